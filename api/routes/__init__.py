@@ -1,0 +1,1 @@
+"""Routes by feature. A handler parses, calls the engine and returns."""

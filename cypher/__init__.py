@@ -1,0 +1,1 @@
+"""Named queries and numbered migrations. Data only."""

@@ -1,0 +1,48 @@
+// name: append
+MATCH (s:Session {workspace: $workspace, id: $session})
+SET s.last_seq = $last_seq
+WITH s
+UNWIND $messages AS message
+MATCH (p:Peer {workspace: $workspace, id: message.peer})
+CREATE (p)-[:SENT]->(m:Message)-[:IN_SESSION]->(s)
+SET m = message, m.workspace = $workspace, m.session = $session, m.received_at = datetime()
+WITH collect(m) AS added
+OPTIONAL CALL (added) {
+  MATCH (earlier:Message {workspace: $workspace, session: $session})
+  WHERE earlier.seq < added[0].seq
+  RETURN earlier ORDER BY earlier.workspace DESC, earlier.session DESC, earlier.seq DESC LIMIT 1
+}
+WITH [m IN [earlier] + added WHERE m IS NOT NULL] AS run
+UNWIND range(1, size(run) - 1) AS index
+WITH run[index - 1] AS before, run[index] AS after
+CREATE (before)-[:NEXT]->(after)
+
+// name: get_all
+UNWIND $ids AS id
+MATCH (n:Message {workspace: $workspace, id: id}) WHERE n.session = $session
+RETURN n {{records.message}} AS item ORDER BY n.seq
+
+// name: update
+MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session
+SET n += $properties
+RETURN n {{records.message}} AS item
+
+// name: outcome
+MATCH (m:Message {workspace: $workspace, id: $id}) WHERE m.session = $session
+RETURN m.outcome AS state, m.outcome_reason AS reason, COLLECT {
+  MATCH (observer:Peer)-[b:OBSERVES]->(o:Observation)-[source:DERIVED_FROM]->(m)
+  WHERE NOT source.context AND {{lens.source}}
+  WITH b, min(source.start) AS start, observer
+  RETURN b.id ORDER BY start, observer.id <> m.peer, observer.id
+} AS conclusion_ids
+
+// name: set_outcome
+MATCH (m:Message {workspace: $workspace, id: $id})
+SET m.outcome = $state, m.outcome_reason = $reason
+
+// name: matching
+MATCH (n:Message {workspace: $workspace, session: $session}) WHERE n.seq > 0 AND {{filter}}
+
+// name: page
+WITH n ORDER BY n.seq {{order}} SKIP $skip LIMIT $limit
+RETURN n {{records.message}} AS item

@@ -1,0 +1,13 @@
+// name: version
+CALL dbms.components() YIELD name, versions
+WHERE name = 'Neo4j Kernel'
+RETURN versions[0] AS version
+
+// name: applied_migrations
+MATCH (m:Migration) RETURN m.number AS number
+
+// name: record_migration
+MERGE (m:Migration {number: $number}) ON CREATE SET m.applied_at = datetime()
+
+// name: await_indexes
+CALL db.awaitIndexes(3600)

@@ -1,0 +1,1 @@
+"""From one message to checked, explicit observations."""

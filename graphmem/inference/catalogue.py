@@ -1,0 +1,62 @@
+"""The models that graphmem knows by name, and the meaning of any other name a user gives."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+from graphmem.errors import ModelError
+
+Role = Literal["generate", "embed", "entail"]
+
+_HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>[\w./-]+))?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    role: Role
+    repo: str | None = None
+    revision: str | None = None
+    file: str | None = None
+    path: Path | None = None
+    gigabytes: float | None = None
+    licence: str | None = None
+    query_prefix: str = ""
+    passage_prefix: str = ""
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    return tomllib.loads(files("graphmem.models").joinpath("catalogue.toml").read_text("utf-8"))
+
+
+def entries() -> dict[str, Entry]:
+    return {name: Entry(name, **fields) for name, fields in _catalogue()["models"].items()}
+
+
+def defaults(role: Role, hardware_class: str) -> list[Entry]:
+    names = _catalogue()["defaults"][role]
+    return [entries()[name] for name in (names[hardware_class] if role == "generate" else names)]
+
+
+def find(name: str, role: Role) -> Entry:
+    """`name` is a catalogue name, a local path, or `owner/repo[:file or quantisation]`."""
+    known = next((entry for entry in entries().values() if name in (entry.name, entry.repo)), None)
+    if known and known.role != role:
+        raise ModelError(f"{name} serves the role {known.role!r}, not {role!r}.")
+    if known:
+        return known
+    path = Path(name).expanduser()
+    if path.exists():
+        return Entry(str(path.absolute()), role, path=path.absolute())
+    hub = _HUB_NAME.fullmatch(name)
+    if hub and not hub["repo"].endswith(".gguf"):
+        return Entry(name, role, repo=hub["repo"], file=hub["file"])
+    raise ModelError(
+        f"{name!r} is not a catalogue name, an existing path or a Hugging Face name (owner/repo). "
+        "See `graphmem models list`."
+    )

@@ -1,0 +1,81 @@
+"""The embedding and entailment models, run by sentence-transformers."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from graphmem.errors import ModelError
+from graphmem.inference.catalogue import Entry
+from graphmem.inference.hardware import Hardware
+from graphmem.inference.interfaces import Urgency
+from graphmem.inference.lane import Lane
+
+_BATCH = 8
+
+
+def _device(hardware: Hardware) -> str:
+    if hardware.gpu == "cuda" and torch.cuda.is_available():
+        return "cuda"
+    if hardware.gpu == "metal" and torch.backends.mps.is_available():
+        return "mps"
+    return "cpu"
+
+
+def _precision(hardware: Hardware) -> dict[str, torch.dtype]:
+    """bfloat16 is several times faster on a CPU that has it, and far slower on one that has not."""
+    native = _device(hardware) == "cpu" and hardware.has_bfloat16
+    return {"dtype": torch.bfloat16 if native else torch.float32}
+
+
+class TransformerEmbedder:
+    def __init__(self, entry: Entry, path: Path, lane: Lane, hardware: Hardware) -> None:
+        self.name = entry.name
+        self._entry = entry
+        self._lane = lane
+        self._model = SentenceTransformer(str(path), device=_device(hardware))
+
+    async def embed_query(self, text: str) -> list[float]:
+        embed = partial(self._embed, [self._entry.query_prefix + text])
+        return (await self._lane.run(embed, Urgency.LOOKUP))[0]
+
+    async def embed_passages(self, texts: Sequence[str], urgency: Urgency) -> list[list[float]]:
+        passages = [self._entry.passage_prefix + text for text in texts]
+        return await self._lane.run(partial(self._embed, passages), urgency)
+
+    def _embed(self, texts: list[str]) -> list[list[float]]:
+        vectors: list[list[float]] = []
+        for start in range(0, len(texts), _BATCH):
+            self._lane.give_way()
+            vectors += self._model.encode(
+                texts[start : start + _BATCH], normalize_embeddings=True, show_progress_bar=False
+            ).tolist()
+        return vectors
+
+
+class TransformerVerifier:
+    def __init__(self, entry: Entry, path: Path, lane: Lane, hardware: Hardware) -> None:
+        self.name = entry.name
+        self._lane = lane
+        self._model = CrossEncoder(
+            str(path), device=_device(hardware), max_length=512, model_kwargs=_precision(hardware)
+        )
+        labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
+        if "entailment" not in labels:
+            raise ModelError(f"{entry.name} is no entailment model: its labels are {list(labels)}.")
+        self._column = labels["entailment"]
+
+    async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        return await self._lane.run(partial(self._score, list(pairs)), urgency)
+
+    def _score(self, pairs: list[tuple[str, str]]) -> list[float]:
+        scores: list[float] = []
+        for start in range(0, len(pairs), _BATCH):
+            self._lane.give_way()
+            chances = self._model.predict(
+                pairs[start : start + _BATCH], apply_softmax=True, show_progress_bar=False
+            )
+            scores += chances[:, self._column].tolist()
+        return scores

@@ -1,0 +1,61 @@
+"""The seam between the engine and its models. Real and scripted models both plug in here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Protocol
+
+from graphmem.inference.prompts import Prompt
+
+
+class Urgency(IntEnum):
+    """Lower goes first, and interrupts what is higher."""
+
+    LOOKUP = 0
+    CHAT = 1
+    INDEXING = 2
+    BACKGROUND = 3
+
+
+@dataclass(frozen=True)
+class Task:
+    """One question to a generating model, whose reply must be JSON that fits `schema`."""
+
+    prompt: Prompt
+    text: str
+    schema: Mapping[str, Any]
+    max_tokens: int
+    urgency: Urgency = Urgency.BACKGROUND
+
+
+class Generator(Protocol):
+    name: str
+
+    async def generate(self, task: Task) -> dict[str, Any] | None:
+        """The reply, or None if it ran past `task.max_tokens`."""
+
+    async def prepare(self, prompt: Prompt) -> None:
+        """Do ahead of time whatever makes the first use of `prompt` fast."""
+
+
+class Embedder(Protocol):
+    name: str
+
+    async def embed_query(self, text: str) -> list[float]: ...
+
+    async def embed_passages(self, texts: Sequence[str], urgency: Urgency) -> list[list[float]]: ...
+
+
+class Verifier(Protocol):
+    name: str
+
+    async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        """For each (premise, claim), the probability that the premise entails the claim."""
+
+
+@dataclass(frozen=True)
+class Models:
+    deriver: Generator
+    answerer: Generator
+    embedder: Embedder
+    verifier: Verifier

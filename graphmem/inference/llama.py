@@ -1,0 +1,83 @@
+"""A GGUF model run in this process by llama.cpp, with its output constrained by outlines."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import outlines
+from outlines.backends.llguidance import LLGuidanceBackend
+
+from graphmem.errors import ModelError
+from graphmem.inference.chat_template import ChatTemplate
+from graphmem.inference.decoding import Reply, decode
+from graphmem.inference.interfaces import Task, Urgency
+from graphmem.inference.lane import Lane
+from graphmem.inference.llama_log import quiet_llama_log
+from graphmem.inference.prompts import Prompt
+from graphmem.inference.sequences import Sequences
+
+CONTEXT_TOKENS = 2560
+# Urgent work waits for one step at most, so steps are short on a CPU.
+_CPU_STEP, _GPU_STEP = 32, 512
+_DRAFT_ROOM = 16
+# The spacing of json.dumps, as in the prompts' examples, with no room to pad.
+_SPACING = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+
+
+class LlamaGenerator:
+    def __init__(self, name: str, path: Path, lane: Lane, threads: int, use_gpu: bool) -> None:
+        self.name = name
+        self._lane = lane
+        self._llm = _load(path, use_gpu)
+        self._template = ChatTemplate(self._llm)
+        self._grammars = LLGuidanceBackend(outlines.from_llamacpp(self._llm))
+        step = _GPU_STEP if use_gpu else _CPU_STEP
+        self._sequences = Sequences(self._llm, CONTEXT_TOKENS, threads, step)
+        model = self._llm.model
+        self._ends = partial(llama_cpp.llama_vocab_is_eog, llama_cpp.llama_model_get_vocab(model))
+        self._can_step_back = not (
+            llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
+        )
+
+    async def generate(self, task: Task) -> dict[str, Any] | None:
+        return await self._lane.run(partial(self._generate, task), task.urgency)
+
+    async def prepare(self, prompt: Prompt) -> None:
+        await self._lane.run(partial(self._prepare, prompt), Urgency.BACKGROUND)
+
+    def _prepare(self, prompt: Prompt) -> None:
+        with self._sequences.borrow(prompt) as sequence:
+            sequence.read(self._template.frame(prompt)[0], 0, self._lane.give_way)
+
+    def _generate(self, task: Task) -> dict[str, Any] | None:
+        opening, closing = self._template.frame(task.prompt)
+        text = self._template.plain(task.text)
+        room = CONTEXT_TOKENS - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
+        text = text[-room:]  # A task puts its context first and its question last.
+        schema = json.dumps({**task.schema, "x-guidance": _SPACING})
+        grammar = self._grammars.get_json_schema_logits_processor(schema)
+        reply = Reply(grammar, self._llm.n_vocab(), self._ends)
+        with self._sequences.borrow(task.prompt) as sequence:
+            read = partial(sequence.read, pause=self._lane.give_way)
+            source = text if self._can_step_back else []
+            decode(read, opening + text + closing, source, reply, task.max_tokens)
+        if not reply.finished:
+            return None
+        fields: dict[str, Any] = json.loads(self._llm.detokenize(reply.tokens))
+        return fields
+
+
+def _load(path: Path, use_gpu: bool) -> llama_cpp.Llama:
+    quiet_llama_log()
+    try:
+        # This object holds the weights and the tokenizer; `Sequences` makes the real context.
+        return llama_cpp.Llama(
+            str(path), n_gpu_layers=-1 if use_gpu else 0, n_ctx=64, n_batch=64, verbose=False
+        )
+    except ValueError as error:
+        raise ModelError(
+            f"llama.cpp could not load {path}. It is not a whole GGUF file of a supported model, "
+            "or it does not fit in memory."
+        ) from error

@@ -1,0 +1,93 @@
+"""llama.cpp's attention cache, split into sequences so that each prompt keeps its own prefix."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from graphmem.errors import ModelError
+
+SEQUENCE_COUNT = 3
+
+
+class Sequence:
+    """The tokens that the model has already read, and the means to read more."""
+
+    def __init__(self, context: llama_cpp.llama_context_p, number: int, step: int) -> None:
+        self.tokens: list[int] = []
+        self.owner: object = None
+        self._context = context
+        self._number = number
+        self._step = step
+        self._batch = llama_cpp.llama_batch_init(step, 0, 1)
+        model = llama_cpp.llama_get_model(context)
+        self._width = llama_cpp.llama_vocab_n_tokens(llama_cpp.llama_model_get_vocab(model))
+
+    def read(self, tokens: list[int], scored: int, pause: Callable[[], None]) -> NDArray[np.float32]:
+        """Make `tokens` this sequence, and return the logits after each of its last `scored`."""
+        first_scored = len(tokens) - scored
+        self._rewind(min(self._shared_with(tokens), first_scored))
+        rows = []
+        while (start := len(self.tokens)) < len(tokens):
+            pause()
+            chunk = tokens[start : start + self._step]
+            self._decode(chunk, first_scored)
+            rows += [self._logits(i) for i in range(max(first_scored - start, 0), len(chunk))]
+        return np.array(rows, dtype=np.float32)
+
+    def _shared_with(self, tokens: list[int]) -> int:
+        pairs = enumerate(zip(self.tokens, tokens, strict=False))
+        return next((i for i, (a, b) in pairs if a != b), min(len(self.tokens), len(tokens)))
+
+    def _rewind(self, length: int) -> None:
+        memory = llama_cpp.llama_get_memory(self._context)
+        if not llama_cpp.llama_memory_seq_rm(memory, self._number, length, -1):
+            length = 0  # A recurrent model cannot step back, only start again.
+            llama_cpp.llama_memory_seq_rm(memory, self._number, -1, -1)
+        del self.tokens[length:]
+
+    def _decode(self, chunk: list[int], first_scored: int) -> None:
+        batch = self._batch
+        batch.n_tokens = len(chunk)
+        for index, token in enumerate(chunk):
+            position = len(self.tokens) + index
+            batch.token[index] = token
+            batch.pos[index] = position
+            batch.n_seq_id[index] = 1
+            batch.seq_id[index][0] = self._number
+            batch.logits[index] = position >= first_scored
+        if status := llama_cpp.llama_decode(self._context, batch):
+            self._rewind(0)
+            raise ModelError(f"llama.cpp failed to decode (status {status}).")
+        self.tokens += chunk
+
+    def _logits(self, index: int) -> NDArray[np.float32]:
+        pointer = llama_cpp.llama_get_logits_ith(self._context, index)
+        return np.ctypeslib.as_array(pointer, shape=(self._width,)).copy()
+
+
+class Sequences:
+    """Lends each prompt the sequence that it used last, or else the one idle for longest."""
+
+    def __init__(self, llm: llama_cpp.Llama, length: int, threads: int, step: int) -> None:
+        options = llama_cpp.llama_context_default_params()
+        options.n_ctx = length * SEQUENCE_COUNT
+        options.n_seq_max = SEQUENCE_COUNT
+        options.n_batch = options.n_ubatch = step
+        options.n_threads = options.n_threads_batch = threads
+        context = llama_cpp.llama_init_from_model(llm.model, options)
+        if context is None:
+            raise ModelError("There is not enough memory for the model's context.")
+        self._idle = [Sequence(context, number, step) for number in range(SEQUENCE_COUNT)]
+
+    @contextmanager
+    def borrow(self, owner: object) -> Iterator[Sequence]:
+        sequence = next((idle for idle in self._idle if idle.owner == owner), self._idle[0])
+        self._idle.remove(sequence)
+        sequence.owner = owner
+        try:
+            yield sequence
+        finally:
+            self._idle.append(sequence)

@@ -1,0 +1,1 @@
+"""Finding the evidence that a reader may see for a question."""

@@ -1,0 +1,102 @@
+"""Every setting. A flag beats a `GRAPHMEM_*` variable, which beats `graphmem.toml` in the home."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from graphmem.errors import SetupError
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Port = Annotated[int, Field(ge=1, le=65535)]
+GeneratingRole = Literal["derive", "chat"]
+
+FILE_NAME = "graphmem.toml"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("graphmem"))
+    cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("graphmem"))
+    port: Port = 8000
+    url: str | None = None
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: str = Field(default="", repr=False)
+    neo4j_database: str | None = None
+    neo4j_bolt_port: Port | None = None
+    neo4j_http_port: Port | None = None
+    neo4j_heap: str = Field(default="1g", pattern=r"^\d+[mg]$")
+    neo4j_page_cache: str = Field(default="768m", pattern=r"^\d+[mg]$")
+    maven_mirror: str | None = None
+
+    llm_model: str | None = None
+    llm_url: str | None = None
+    llm_api_key: str | None = Field(default=None, repr=False)
+    derive_model: str | None = None
+    derive_url: str | None = None
+    chat_model: str | None = None
+    chat_url: str | None = None
+    embed_model: str | None = None
+    entail_model: str | None = None
+    gpu: bool = True
+    threads: int | None = Field(default=None, ge=1)
+
+    worker: bool = True
+    job_lease_seconds: float = Field(default=20, gt=0)
+    job_attempts: int = Field(default=5, ge=1)
+    job_retry_seconds: float = Field(default=4, ge=0)
+    sentences_per_message: int = Field(default=60, ge=1)
+
+    @property
+    def file(self) -> Path:
+        return self.home / FILE_NAME
+
+    def generator_for(self, role: GeneratingRole) -> tuple[str | None, str | None]:
+        """The model's name and, if it is served elsewhere, its URL."""
+        model, url = getattr(self, f"{role}_model"), getattr(self, f"{role}_url")
+        return model or self.llm_model, url or self.llm_url
+
+
+def load_settings(**flags: Any) -> Settings:
+    variables = {name: os.environ.get(f"GRAPHMEM_{name.upper()}") for name in Settings.model_fields}
+    given = {name: value for name, value in variables.items() if value}
+    given |= {name: value for name, value in flags.items() if value is not None}
+    located = _validated(given, None)
+    return _validated(read_settings_file(located.file) | given | {"home": located.home}, located)
+
+
+def read_settings_file(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(settings_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}") from error
+
+
+def settings_text(path: Path) -> str:
+    """The file's text as editors save it, byte order mark or not; empty if there is no file."""
+    try:
+        raw = path.read_bytes()
+        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _validated(values: dict[str, Any], located: Settings | None) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        where = f"in {located.file}" if located else f"(GRAPHMEM_{name.upper()})"
+        cause = "there is no such setting" if name not in Settings.model_fields else problem["msg"]
+        raise SetupError(f"Bad setting {name!r} {where}: {cause}.") from error

@@ -1,0 +1,1 @@
+"""Reads and writes of the graph, one module per kind of node."""

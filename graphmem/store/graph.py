@@ -1,0 +1,89 @@
+"""The one seam to Neo4j. Everything runs in managed transactions, which the driver retries."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import DriverError, TransientError
+
+from graphmem.errors import UnavailableError
+from graphmem.store.queries import query
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Connection:
+    uri: str
+    user: str
+    password: str = field(repr=False)
+    database: str | None = None
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.AsyncManagedTransaction) -> None:
+        self._transaction = transaction
+
+    async def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self.run_text(query(name), parameters)
+
+    async def run_text(self, text: str, parameters: Mapping[str, Any]) -> list[Row]:
+        result = await self._transaction.run(f"CYPHER 25 {text}", dict(parameters))
+        return [_native(dict(record.items())) async for record in result]
+
+
+class Graph:
+    def __init__(self, connection: Connection) -> None:
+        self._database = connection.database
+        self.driver = neo4j.AsyncGraphDatabase.driver(
+            connection.uri,
+            auth=(connection.user, connection.password),
+            telemetry_disabled=True,
+            notifications_min_severity="OFF",
+            max_transaction_retry_time=10,
+            initial_retry_delay=0.05,
+        )
+
+    async def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self.reading(lambda tx: tx.run(name, **parameters))
+
+    async def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self.writing(lambda tx: tx.run(name, **parameters))
+
+    async def reading(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
+        with _outage_explained():
+            async with self._session() as session:
+                return await session.execute_read(lambda tx: work(Transaction(tx)))
+
+    async def writing(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
+        """`work` may run more than once, so it must change nothing but the graph."""
+        with _outage_explained():
+            async with self._session() as session:
+                return await session.execute_write(lambda tx: work(Transaction(tx)))
+
+    async def close(self) -> None:
+        await self.driver.close()
+
+    def _session(self) -> neo4j.AsyncSession:
+        # Shared bookmarks let a read on any member of a cluster see this process's writes.
+        bookmarks = self.driver.execute_query_bookmark_manager
+        return self.driver.session(database=self._database, bookmark_manager=bookmarks)
+
+
+@contextmanager
+def _outage_explained() -> Iterator[None]:
+    try:
+        yield
+    except (DriverError, TransientError) as error:
+        raise UnavailableError(f"Neo4j is not available: {error}") from error
+
+
+def _native(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _native(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_native(item) for item in value]
+    return value.to_native() if isinstance(value, neo4j.time.DateTime | neo4j.time.Date) else value

@@ -1,0 +1,66 @@
+"""Peers: the people and agents of a workspace."""
+
+from collections.abc import Iterable
+
+from graphmem.errors import NotFoundError
+from graphmem.ids import new_id
+from graphmem.language.names import declared_name, name_openings
+from graphmem.records import Json, Page, Paging, Peer, Workspace
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
+from graphmem.store.metadata import BLANK, decoded, properties
+
+_FIELDS = NAMED_FIELDS | {"workspace_id": WORKSPACE_ID}
+_ALL = Listing("peers.matching", _FIELDS, Peer)
+_IN_SESSION = Listing("peers.in_session", _FIELDS, Peer)
+
+
+async def get(graph: Graph, workspace: Workspace, peer: str) -> Peer:
+    if rows := await graph.read("peers.get", workspace=workspace.uid, id=peer):
+        return Peer(**decoded(rows[0]["item"]))
+    raise NotFoundError(f"There is no peer {peer!r} in the workspace {workspace.id!r}.")
+
+
+async def save(
+    graph: Graph,
+    workspace: Workspace,
+    peer: str,
+    metadata: Json | None = None,
+    configuration: Json | None = None,
+) -> tuple[Peer, bool]:
+    """The peer, with what is given replaced, and whether this call made it."""
+    changes = properties(metadata, configuration)
+    if metadata is not None:
+        changes["name"] = declared_name(metadata)
+    if not changes and (rows := await graph.read("peers.get", workspace=workspace.uid, id=peer)):
+        return Peer(**decoded(rows[0]["item"])), False
+    [row] = await graph.write(
+        "peers.save", workspace=workspace.uid, id=peer, uid=new_id(), blank=BLANK, properties=changes
+    )
+    return Peer(**decoded(row["item"])), row["created"]
+
+
+async def ensure_all(tx: Transaction, workspace: Workspace, ids: Iterable[str]) -> None:
+    # In one order everywhere, so that two transactions cannot deadlock over them.
+    peers = [{"id": peer, "uid": new_id()} for peer in sorted(ids)]
+    await tx.run("peers.ensure_all", workspace=workspace.uid, peers=peers, blank=BLANK)
+
+
+async def possibly_named(graph: Graph, workspace: str, text: str, ids: list[str]) -> list[Peer]:
+    """The peers `ids`, and those whose name starts like a word of `text`."""
+    rows = await graph.read("peers.named", workspace=workspace, words=name_openings(text), ids=ids)
+    return [Peer(**decoded(row["item"])) for row in rows]
+
+
+async def page(
+    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
+) -> Page[Peer]:
+    return await _ALL.page(
+        graph, filters, paging, workspace=workspace.uid, workspace_id=workspace.id
+    )
+
+
+async def page_in_session(
+    graph: Graph, workspace: Workspace, session: str, paging: Paging
+) -> Page[Peer]:
+    return await _IN_SESSION.page(graph, None, paging, workspace=workspace.uid, session=session)

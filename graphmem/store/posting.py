@@ -1,0 +1,88 @@
+"""Accepting messages: one transaction holds them, their jobs and their receipt."""
+
+import asyncio
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from graphmem import configuration
+from graphmem.ids import fingerprint, new_id
+from graphmem.jobs import queue
+from graphmem.language.tokens import count_tokens
+from graphmem.records import Json, MemberSettings, Message, NewMessage, Session, Workspace
+from graphmem.store import receipts, sessions
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.messages import as_message
+from graphmem.store.metadata import properties
+from graphmem.store.roster import Roster
+
+
+def batch_fingerprint(workspace: Workspace, session: str, batch: list[NewMessage]) -> str:
+    return fingerprint(workspace.uid, session, [asdict(message) for message in batch])
+
+
+def identifies_itself(batch: list[NewMessage]) -> bool:
+    """Whether the client's own times prove that an identical batch is this one again.
+
+    One message timed to the second proves nothing: a person can say "ok" twice in a second, and
+    exported chats often give many messages one time.
+    """
+    times = [message.created_at for message in batch if message.created_at]
+    return len(times) == len(batch) and (len(set(times)) > 1 or times[0].microsecond > 0)
+
+
+async def post(
+    graph: Graph, workspace: Workspace, session: str, batch: list[NewMessage], key: str
+) -> list[Message]:
+    """Store `batch`, unless a request with this `key` already did."""
+    request = batch_fingerprint(workspace, session, batch)
+    ids = [new_id() for _ in batch]
+    token_counts = await asyncio.to_thread(lambda: [count_tokens(new.content) for new in batch])
+    place = {"workspace": workspace.uid, "session": session}
+
+    async def work(tx: Transaction) -> list[Message]:
+        locked, _ = await sessions.lock(tx, workspace, session)
+        if earlier := await receipts.claim(tx, workspace.uid, f"{locked.uid}/{key}", request, ids):
+            rows = await tx.run("messages.get_all", ids=earlier, **place)
+            return [as_message(row["item"]) for row in rows]
+        roster = await Roster.load(tx, workspace, session)
+        await roster.add({new.peer: MemberSettings() for new in batch})
+        now = datetime.now(UTC)
+        messages = [
+            Message(
+                id=ids[index],
+                session=session,
+                peer=new.peer,
+                seq=locked.last_seq + index + 1,
+                content=new.content,
+                metadata=new.metadata,
+                created_at=new.created_at or now,
+                token_count=token_counts[index],
+            )
+            for index, new in enumerate(batch)
+        ]
+        nodes = [
+            asdict(message) | properties(new.metadata) | _prospects(new, roster, locked, workspace)
+            for message, new in zip(messages, batch, strict=True)
+        ]
+        await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
+        await queue.add_derivations(tx, workspace.uid, session, nodes)
+        await queue.add_embedding(tx, workspace.uid, session, ids)
+        return messages
+
+    return await graph.writing(work)
+
+
+def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Workspace) -> Json:
+    """Who learns from a message is settled now: later changes to the session do not reach it."""
+    layers = new.configuration, session.configuration, workspace.configuration
+    observers = roster.observers_of(new.peer)
+    reason = None
+    if not observers:
+        reason = "Its author is not observed (observe_me is false)."
+    elif not configuration.resolve("reasoning", "enabled", True, *layers):
+        reason = "Reasoning is switched off (reasoning.enabled is false)."
+    return {
+        "observers": observers,
+        "outcome": "skipped" if reason else "pending",
+        "outcome_reason": reason,
+    }

@@ -1,0 +1,75 @@
+"""Sessions: conversations, with the lock that orders everything inside one."""
+
+from collections.abc import Mapping
+
+from graphmem.errors import NotFoundError
+from graphmem.ids import new_id
+from graphmem.records import Json, MemberSettings, Page, Paging, Session, Workspace
+from graphmem.store.filters import Field
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
+from graphmem.store.metadata import BLANK, decoded, properties
+from graphmem.store.roster import Roster
+
+_FIELDS = NAMED_FIELDS | {"workspace_id": WORKSPACE_ID, "is_active": Field("n.is_active", "boolean")}
+_ALL = Listing("sessions.matching", _FIELDS, Session)
+_OF_PEER = Listing("sessions.of_peer", _FIELDS, Session)
+
+
+def _missing(workspace: Workspace, session: str) -> NotFoundError:
+    return NotFoundError(f"There is no session {session!r} in the workspace {workspace.id!r}.")
+
+
+async def get(graph: Graph, workspace: Workspace, session: str) -> Session:
+    if rows := await graph.read("sessions.get", workspace=workspace.uid, id=session):
+        return Session(**decoded(rows[0]["item"]))
+    raise _missing(workspace, session)
+
+
+async def lock(tx: Transaction, workspace: Workspace, session: str) -> tuple[Session, bool]:
+    """The session, held until `tx` ends, and whether this call made it."""
+    [row] = await tx.run(
+        "sessions.lock", workspace=workspace.uid, id=session, uid=new_id(), blank=BLANK
+    )
+    return Session(**decoded(row["item"])), row["created"]
+
+
+async def lock_existing(tx: Transaction, workspace: Workspace, session: str) -> Session:
+    locked, created = await lock(tx, workspace, session)
+    if created:
+        raise _missing(workspace, session)  # Raising rolls the new session back.
+    return locked
+
+
+async def save(
+    graph: Graph,
+    workspace: Workspace,
+    session: str,
+    metadata: Json | None = None,
+    configuration: Json | None = None,
+    members: Mapping[str, MemberSettings] | None = None,
+) -> tuple[Session, bool]:
+    """Replace its metadata, merge its configuration by top-level key and add `members`."""
+
+    async def work(tx: Transaction) -> tuple[Session, bool]:
+        stored, created = await lock(tx, workspace, session)
+        if members:
+            await (await Roster.load(tx, workspace, session)).add(members)
+        if metadata is None and not configuration:
+            return stored, created
+        changes = properties(metadata, stored.configuration | (configuration or {}))
+        [row] = await tx.run(
+            "sessions.update", workspace=workspace.uid, id=session, properties=changes
+        )
+        return Session(**decoded(row["item"])), created
+
+    return await graph.writing(work)
+
+
+async def page(
+    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging, peer: str | None = None
+) -> Page[Session]:
+    """All active sessions, or those that `peer` is or was in."""
+    return await (_OF_PEER if peer else _ALL).page(
+        graph, filters, paging, workspace=workspace.uid, workspace_id=workspace.id, peer=peer
+    )

@@ -1,0 +1,1 @@
+"""Running graphmem: the command line and the managed Neo4j."""

@@ -1,0 +1,1 @@
+"""The Neo4j that graphmem fetches, starts and stops for its user."""
