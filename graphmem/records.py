@@ -140,6 +140,65 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Hit:
+    """Something that recall found. Scores compare only within one result."""
+
+    item: Conclusion | Message
+    score: float
+
+
+@dataclass(frozen=True)
+class Question:
+    """`asker` answers from its own memory, about `target` unless the text names someone else."""
+
+    text: str
+    asker: str
+    target: str | None = None
+    sessions: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`citations` are what the answer used; `read` is all that was considered."""
+
+    content: str
+    citations: list[Citation]
+    read: list[Conclusion | Message]
+
+
+@dataclass(frozen=True)
+class JobCounts:
+    pending: int = 0
+    in_progress: int = 0
+    completed: int = 0
+    failed: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.pending + self.in_progress + self.completed + self.failed
+
+
+@dataclass(frozen=True)
+class QueueStatus:
+    """`counts` and `sessions` leave out embedding, which `drained` does wait for."""
+
+    counts: JobCounts
+    sessions: dict[str, JobCounts]
+    drained: bool
+
+
+@dataclass(frozen=True)
+class FailedJob:
+    id: str
+    kind: str
+    session: str | None
+    message: str | None
+    attempts: int
+    error: str
+    failed_at: datetime
+
+
+@dataclass(frozen=True)
 class Paging:
     page: int = 1
     size: int = 50

@@ -1,0 +1,50 @@
+"""What every part of a running graphmem shares: the graph, the settings and, once loaded, models."""
+
+import asyncio
+import contextlib
+
+from graphmem.errors import UnavailableError
+from graphmem.inference.interfaces import Models
+from graphmem.settings import Settings
+from graphmem.store.graph import Graph
+
+# Inside the 60 seconds after which Honcho's SDKs give up.
+_PATIENCE_SECONDS = 45
+
+
+class Engine:
+    """Writes need no model, so an engine starts without them."""
+
+    def __init__(self, graph: Graph, settings: Settings, models: Models | None = None) -> None:
+        self.graph = graph
+        self.settings = settings
+        self.models: Models | None = None
+        self.model_problem: str | None = None
+        self._settled = asyncio.Event()
+        self._listeners: list[asyncio.Event] = []
+        if models:
+            self.use_models(models)
+
+    def use_models(self, models: Models) -> None:
+        self.models = models
+        self._settled.set()
+
+    def do_without_models(self, problem: str) -> None:
+        self.model_problem = problem
+        self._settled.set()
+
+    async def loaded_models(self, patience: float | None = _PATIENCE_SECONDS) -> Models:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._settled.wait(), patience)
+        if self.models is None:
+            raise UnavailableError(self.model_problem or "The models are still loading.")
+        return self.models
+
+    def announce_jobs(self) -> None:
+        """Spare this process's workers the wait for their next poll."""
+        for listener in self._listeners:
+            listener.set()
+
+    def listen_for_jobs(self) -> asyncio.Event:
+        self._listeners.append(asyncio.Event())
+        return self._listeners[-1]
