@@ -1,0 +1,89 @@
+// A job is pending, running, done or failed. `due` is when a worker may take it, in milliseconds by
+// the database's clock: for a running job that is the end of its lease. Finished jobs have none.
+
+// name: add
+// The fraction keeps jobs that are queued together in order.
+UNWIND range(0, size($jobs) - 1) AS index
+CREATE (j:Job)
+SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.due = timestamp() - 1 + index / 1000.0
+
+// name: claim
+// Reads take no lock, so the job is locked and then checked again.
+MATCH (j:Job {kind: $kind}) WHERE j.due <= timestamp()
+WITH j ORDER BY j.kind, j.due LIMIT 1
+SET j.lock = true REMOVE j.lock
+WITH j, coalesce(j.due <= timestamp(), false) AS free
+CALL (j, free) {
+  FILTER free
+  SET j.state = 'running', j.token = $token, j.due = timestamp() + $lease, j.attempts = j.attempts + 1
+}
+RETURN free, j {.id, .kind, .workspace, .session, .messages, .attempts, .token} AS job
+
+// name: held
+// Goes on only while the worker with $token still has the job, which then stays locked.
+MATCH (j:Job {id: $id})
+SET j.lock = true REMOVE j.lock
+WITH j WHERE j.token = $token
+
+// name: renew
+{{jobs.held}}
+SET j.due = timestamp() + $lease
+RETURN j.id
+
+// name: postpone
+{{jobs.held}}
+SET j.state = 'pending', j.token = null, j.due = timestamp() + $delay, j.error = $error
+RETURN j.id
+
+// name: release
+{{jobs.held}}
+SET j.state = 'pending', j.token = null, j.due = 0.0, j.attempts = j.attempts - 1
+
+// name: finish
+{{jobs.held}}
+SET j.state = 'done', j.token = null, j.due = null, j.error = null, j.finished_at = datetime()
+RETURN j.id
+
+// name: fail
+{{jobs.held}}
+SET j.state = 'failed', j.token = null, j.due = null, j.error = $error, j.failed_at = datetime()
+WITH j WHERE j.kind = 'derive'
+MATCH (m:Message {workspace: j.workspace, id: j.messages[0]})
+SET m.outcome = 'failed', m.outcome_reason = $error
+
+// name: retry_failed
+MATCH (j:Job {workspace: $workspace, state: 'failed'})
+SET j.lock = true REMOVE j.lock
+WITH j WHERE j.state = 'failed'
+SET j.state = 'pending', j.attempts = 0, j.due = timestamp(), j.failed_at = null
+CALL (j) {
+  MATCH (m:Message {workspace: j.workspace, id: j.messages[0]}) WHERE j.kind = 'derive'
+  SET m.outcome = 'pending', m.outcome_reason = null
+}
+RETURN count(j) AS retried
+
+// name: counts
+// A job whose worker died is pending again once its lease has run out.
+MATCH (j:Job {workspace: $workspace}) WHERE j.state IS NOT NULL
+  AND ($session IS NULL OR j.session = $session)
+  AND (($sender IS NULL AND $observer IS NULL) OR j.sender = $sender OR $observer IN j.observers)
+RETURN j.kind AS kind, j.session AS session, count(*) AS jobs,
+  CASE WHEN j.state = 'running' AND j.due < timestamp() THEN 'pending' ELSE j.state END AS state
+
+// name: unfinished
+MATCH (j:Job {workspace: $workspace}) WHERE j.state IN ['pending', 'running']
+RETURN j.id LIMIT 1
+
+// name: failures
+MATCH (j:Job {workspace: $workspace, state: 'failed'})
+WITH j ORDER BY j.failed_at DESC LIMIT $limit
+RETURN j {
+  .id, .kind, .session, .attempts, .error, .failed_at,
+  message: CASE WHEN size(j.messages) = 1 THEN j.messages[0] END
+} AS item
+
+// name: sweep
+MATCH (j:Job) WHERE j.finished_at < datetime() - duration({hours: $hours})
+WITH j LIMIT $limit
+DELETE j
+RETURN count(*) AS removed

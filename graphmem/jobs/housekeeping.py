@@ -1,0 +1,22 @@
+"""What a worker does now and then besides jobs."""
+
+from functools import partial
+
+from graphmem.jobs import queue
+from graphmem.store import receipts
+from graphmem.store.graph import Graph, Transaction
+
+_BATCH = 5000
+
+
+async def tidy(graph: Graph, embedding_model: str) -> bool:
+    """Say whether there is more to remove."""
+    await graph.writing(partial(_adopt, embedding_model))
+    [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
+    [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
+    return _BATCH in (jobs["removed"], kept["removed"])
+
+
+async def _adopt(embedding_model: str, tx: Transaction) -> None:
+    rows = await tx.run("vectors.adopt_model", model=embedding_model)
+    await queue.add_reembeddings(tx, [row["workspace"] for row in rows])

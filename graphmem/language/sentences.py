@@ -1,0 +1,49 @@
+"""Splitting text into sentences, as spans of the original."""
+
+import re
+
+_ENDING = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s|$)|[。！？।؟]++[」』”）]*+|\n""")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|vs|approx|[ei]\.[ge]|U\.[SK])|(?<![\w'’])[A-HJ-Z])$"
+)
+_ABBREVIATION_BEFORE_MORE = re.compile(
+    r"\b(?:etc|Inc|Ltd|Co|No|[ap]\.m|Ph\.D|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$"
+)
+_BULLET = re.compile(r"\s*(?:[-*•]\s+|\d{1,2}[.)]\s+)?")
+_LOOK_BACK = 8
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans = []
+    start = 0
+    for end in [*(m.end() for m in _ENDING.finditer(text) if _ends_sentence(text, m)), len(text)]:
+        piece = text[start:end]
+        bullet = _BULLET.match(piece)
+        first = start + (bullet.end() if bullet else 0)
+        last = start + len(piece.rstrip())
+        if any(character.isalnum() for character in text[first:last]):
+            spans.append((first, last))
+        start = end
+    return spans
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
+    before = text[max(ending.start() - _LOOK_BACK, 0) : ending.start()]
+    following = text[ending.end() + 1 : ending.end() + 2]
+    goes_on = following.islower() or following.isdigit()
+    if ending[0] in ("...", "…"):
+        return not goes_on
+    if ending[0] != ".":
+        return True
+    numbers_an_item = re.search(r"(^|\n) *\d{1,2}$", before) and (
+        "\n" in before or ending.start() <= 2
+    )
+    return not (
+        numbers_an_item
+        or _ABBREVIATION.search(before)
+        or (goes_on and _ABBREVIATION_BEFORE_MORE.search(before))
+    )
