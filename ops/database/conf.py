@@ -1,0 +1,54 @@
+"""The text of `neo4j.conf`: loopback only, and nothing reported to anyone."""
+
+import re
+from pathlib import Path
+
+from graphmem.settings import Settings
+
+from ..ports import LOOPBACK
+from .access import Access
+
+_HEADER = "# graphmem rewrites this file at every start. Change the neo4j_* settings instead.\n"
+
+_FIXED = {
+    "server.default_listen_address": LOOPBACK,
+    "server.fleet_discovery.enabled": "false",
+    "dbms.fleet_manager.enabled": "false",
+    "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
+    "server.bolt.telemetry.enabled": "false",
+    "db.query.default_language": "CYPHER_25",
+    "dbms.security.procedures.unrestricted": "gds.*",
+    # By default an empty database takes 258 MB.
+    "db.tx_log.preallocate": "false",
+    "db.tx_log.rotation.size": "32m",
+    "db.tx_log.rotation.retention_policy": "128m size",
+    # By default stopping takes 10 seconds.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+}
+
+
+def conf_text(settings: Settings, access: Access, installation: Path) -> str:
+    bolt, http = f"{LOOPBACK}:{access.bolt_port}", f"{LOOPBACK}:{access.http_port}"
+    values = _FIXED | {
+        "server.bolt.listen_address": bolt,
+        "server.bolt.advertised_address": bolt,
+        "server.http.listen_address": http,
+        "server.http.advertised_address": http,
+        "server.memory.pagecache.size": settings.neo4j_page_cache,
+        "server.directories.plugins": (installation / "plugins").as_posix(),
+        # Neo4j Browser calls outside services even with telemetry off. This stops it.
+        "dbms.security.http_static_content_security_policy_header": (
+            f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{bolt}"
+        ),
+    }
+    return _HEADER + "".join(f"{key}={_escaped(value)}\n" for key, value in values.items())
+
+
+def _escaped(value: str) -> str:
+    """In ASCII, as Java's properties files are, so that no character set has to be agreed on."""
+    return re.sub(r"[^ -~]|\\", lambda match: _code_units(match[0]), value)
+
+
+def _code_units(character: str) -> str:
+    return "\\u" + character.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")

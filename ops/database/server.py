@@ -1,0 +1,140 @@
+"""The life of a home's Neo4j process."""
+
+import logging
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graphmem.errors import SetupError
+from graphmem.settings import Settings
+
+from .. import processes
+from ..files import sole_use, write_private, writing_in
+from ..ports import accepts_connections
+from . import jars, java
+from .access import Access, access_file, choose_access, neo4j_folder, read_access, save_access
+from .conf import conf_text
+
+log = logging.getLogger(__name__)
+
+# Long enough to recover a large store after a crash.
+_START_SECONDS = 600
+_STOP_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Neo4jServer:
+    access: Access
+    process: subprocess.Popen[bytes]
+    log_file: Path
+    launched: float = field(default_factory=time.monotonic)
+
+    def has_started(self) -> bool:
+        """Raises if it never will."""
+        self.check_alive()
+        if accepts_connections(self.access.bolt_port):
+            return True
+        if time.monotonic() - self.launched > _START_SECONDS:
+            raise SetupError(f"Neo4j did not start in {_START_SECONDS} s. See {self.log_file}")
+        return False
+
+    def check_alive(self) -> None:
+        if (status := self.process.poll()) is not None:
+            raise SetupError(f"Neo4j stopped by itself (exit status {status}). See {self.log_file}")
+
+    def stop(self) -> None:
+        # Until it listens it has taken no write, and it would finish starting before it stopped.
+        patience = _STOP_SECONDS if accepts_connections(self.access.bolt_port) else 3
+        self.process.terminate()
+        try:
+            self.process.wait(patience)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+
+def install_neo4j(settings: Settings) -> Path:
+    return jars.install(jars.locked_jars(), settings.cache, settings.maven_mirror)
+
+
+@contextmanager
+def running_neo4j(settings: Settings) -> Iterator[Neo4jServer]:
+    """Fetch, start and wait for the home's Neo4j, and stop it afterwards."""
+    with launched_neo4j(settings, install_neo4j(settings)) as server:
+        while not server.has_started():
+            time.sleep(0.1)
+        yield server
+
+
+@contextmanager
+def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServer]:
+    """The home's Neo4j, still starting, so that the caller can do other work meanwhile."""
+    home, folder = settings.home, neo4j_folder(settings.home)
+    log_file = folder / "logs" / "console.log"
+    with _owning(home):
+        _end_orphan(home)
+        with writing_in(folder):
+            access = _prepare(settings, installation, log_file)
+            command = java.server_command(folder, installation, settings.neo4j_heap)
+            server = Neo4jServer(access, java.launch(command, folder, log_file), log_file)
+        try:
+            processes.remember(process_file(home), server.process.pid, command)
+            yield server
+        finally:
+            server.stop()
+            process_file(home).unlink(missing_ok=True)
+
+
+def running_access(home: Path) -> Access | None:
+    """The way into the home's Neo4j, if one runs."""
+    return read_access(home) if processes.recall(process_file(home)) else None
+
+
+def end_left_neo4j(home: Path) -> bool:
+    """End the Neo4j of a run that was killed, and tell whether there was one."""
+    if not processes.recall(process_file(home)):
+        return False
+    with _owning(home):
+        _end_orphan(home)
+    return True
+
+
+def process_file(home: Path) -> Path:
+    return neo4j_folder(home) / "process.json"
+
+
+def _owning(home: Path) -> AbstractContextManager[None]:
+    refusal = f"Another process is running the Neo4j of {home}. Stop it, or pick another --home."
+    return sole_use(neo4j_folder(home) / "owner.lock", refusal)
+
+
+def _end_orphan(home: Path) -> None:
+    """Ended, not adopted: it may run on other jars and settings than this start's."""
+    if found := processes.recall(process_file(home)):
+        orphan, _ = found
+        log.info("Stopping the Neo4j that an earlier run left behind (pid %d).", orphan.pid)
+        processes.end(orphan, _STOP_SECONDS)
+    process_file(home).unlink(missing_ok=True)
+
+
+def _prepare(settings: Settings, installation: Path, log_file: Path) -> Access:
+    folder = neo4j_folder(settings.home)
+    folder.chmod(0o700)
+    for name in ("conf", "logs", "web"):
+        (folder / name).mkdir(exist_ok=True)
+    last = read_access(settings.home)
+    is_new = not (folder / "data" / "databases" / "system").exists()
+    if last is None and not is_new:
+        raise SetupError(
+            f"{access_file(settings.home)} is missing, and it held the password of the graph in "
+            f"{folder}. Restore it, or move that folder away to start an empty graph."
+        )
+    access = choose_access(settings, last)
+    save_access(settings.home, access)
+    write_private(folder / "conf" / "neo4j.conf", conf_text(settings, access, installation))
+    if is_new:
+        java.set_initial_password(folder, installation, access.password, log_file)
+    return access
