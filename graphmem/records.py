@@ -94,9 +94,10 @@ class Span:
 
 @dataclass(frozen=True)
 class Fact:
-    """A checked statement, not yet in the graph."""
+    """A checked statement, not yet in the graph. `claim` is `content` without who says so."""
 
     content: str
+    claim: str
     about: str
     attribution: Attribution
     confidence: float

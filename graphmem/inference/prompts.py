@@ -1,7 +1,6 @@
 """Prompts, read from `models/prompts/`."""
 
 import hashlib
-import json
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -27,9 +26,6 @@ class Prompt:
 def load_prompt(name: str) -> Prompt:
     source = files("graphmem.models").joinpath(f"prompts/{name}.toml").read_text("utf-8")
     fields = tomllib.loads(source)
-    examples = tuple(
-        (example["given"].strip(), json.dumps(example["reply"], ensure_ascii=False))
-        for example in fields["example"]
-    )
+    examples = tuple((example["given"].strip(), example["reply"]) for example in fields["example"])
     digest = hashlib.sha256(source.encode()).hexdigest()[:8]
     return Prompt(f"{name}-{digest}", fields["instructions"].strip(), examples)

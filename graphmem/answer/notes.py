@@ -1,0 +1,66 @@
+"""The few statements that an answer may be built from, each with its citations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from graphmem.answer.subjects import Inquiry
+from graphmem.derive import cues
+from graphmem.derive.own_words import own_sentences
+from graphmem.language import dates
+from graphmem.language.names import declared_name, display_name
+from graphmem.language.words import terms
+from graphmem.records import Citation, Conclusion, Hit, Lens, Message
+from graphmem.store import conclusions, peers
+from graphmem.store.conclusions import Source
+from graphmem.store.graph import Graph
+
+MOST_BELIEFS, MOST_QUOTES = 5, 2
+_MESSAGES_READ = 5
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    said_on: date
+    item: Conclusion | Message
+    citations: tuple[Citation, ...]
+
+
+async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) -> list[Note]:
+    """The best beliefs, and the words of messages that hold what those lack."""
+    beliefs = [hit.item for hit in hits if isinstance(hit.item, Conclusion)][:MOST_BELIEFS]
+    messages = [hit.item for hit in hits if isinstance(hit.item, Message)][:_MESSAGES_READ]
+    sources = await conclusions.sources(graph, lens, [belief.id for belief in beliefs])
+    notes = [_of_belief(belief, sources) for belief in beliefs]
+    authors = await peers.possibly_named(graph, lens.workspace, "", [m.peer for m in messages])
+    names = {peer.id: display_name(peer.id, declared_name(peer.metadata)) for peer in authors}
+    subjects = {person.id for person in inquiry.subjects}
+    quotes = [
+        note
+        for message in messages
+        if not subjects or message.peer in subjects
+        for note in _of_message(message, names[message.peer], sources)
+    ]
+    asked = set(terms(inquiry.text)) - set(terms(" ".join(p.name for p in inquiry.subjects)))
+    quotes.sort(key=lambda note: -len(asked & set(terms(note.text))))
+    # With no beliefs, as before derivation has caught up, the messages are all there is.
+    wanted = [note for note in quotes if not notes or asked & set(terms(note.text))]
+    return notes + wanted[: MOST_QUOTES if notes else MOST_BELIEFS]
+
+
+def _of_belief(belief: Conclusion, sources: list[Source]) -> Note:
+    own = [source for source in sources if source.conclusion == belief.id and not source.context]
+    cited = [Citation(source.message.id, "message", source.quote) for source in own[:1]]
+    citations = (Citation(belief.id, "conclusion", belief.content), *cited)
+    return Note(belief.content, belief.since.date(), belief, citations)
+
+
+def _of_message(message: Message, speaker: str, used: list[Source]) -> Iterator[Note]:
+    said_on = message.created_at.date()
+    covered = {source.start for source in used if source.message.id == message.id}
+    for start, end in cues.asserted(message.content, own_sentences(message.content)[0]):
+        if start not in covered:
+            quote = message.content[start:end]
+            text = f'{speaker} said: "{dates.resolved(quote, said_on)}"'
+            yield Note(text, said_on, message, (Citation(message.id, "message", quote),))

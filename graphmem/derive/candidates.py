@@ -1,0 +1,200 @@
+"""Choosing the sentences of a message that may hold a fact. Code does this, not the model."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from graphmem.derive import cues
+from graphmem.derive.own_words import own_sentences
+from graphmem.derive.trimming import trimmed, without_question
+from graphmem.language.names import Naming, Person, namings
+from graphmem.language.words import content_words, is_english, specifics, words
+from graphmem.records import Span
+from graphmem.store.observations import Turn
+
+_LONGEST_SHORT_REPLY = 8
+_SHORTEST_FOREIGN = 3
+
+
+class Passed(StrEnum):
+    """Why a sentence gave nothing."""
+
+    PASTED = "pasted or quoted text"
+    QUESTION = "a question"
+    HYPOTHETICAL = "a hypothetical"
+    JOKE = "a joke"
+    GUESS = "a guess"
+    LISTENER = "remarks to the listener"
+    SMALL_TALK = "small talk"
+    UNCLEAR = "a claim about a name that several peers have"
+    UNOBSERVED = "a claim about a peer who is not observed"
+    UNSUPPORTED = "nothing that could be checked against its words"
+    ECHO = "memory that had just been handed out"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`subject` is whom the fact must open with; None leaves the model its own wording."""
+
+    said: Excerpt
+    subject: Person | None = None
+    earlier: Excerpt | None = None
+    prompted_by: Excerpt | None = None
+    is_reply: bool = False
+    english: bool = True
+
+    @property
+    def context(self) -> list[Excerpt]:
+        return [excerpt for excerpt in (self.prompted_by, self.earlier) if excerpt]
+
+
+def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
+    content = turn.message.content
+    spans, has_pasted = own_sentences(content)
+    raw = [content[start:end] for start, end in spans]
+    chosen: list[Candidate] = []
+    passed = [Passed.PASTED] if has_pasted else []
+    prompted_by, earlier = _last_words(turn), None
+    for index, (start, end) in enumerate(spans):
+        said = Excerpt(Span(turn.message.id, start, end), trimmed(raw[index], turn.others))
+        if cues.MAKE_BELIEVE.search(said.text):
+            return chosen, [*passed, Passed.HYPOTHETICAL]
+        verdict = _judge(said, raw[index : index + 2], turn, earlier, prompted_by)
+        if isinstance(verdict, Passed):
+            passed.append(verdict)
+        else:
+            chosen.append(verdict)
+        if cues.substance(said.text) or isinstance(verdict, Candidate):
+            # What follows now leans on this sentence, if on anything.
+            states_something = verdict not in (Passed.QUESTION, Passed.HYPOTHETICAL, Passed.JOKE)
+            prompted_by, earlier = None, said if states_something else None
+    return chosen, passed
+
+
+def _last_words(turn: Turn) -> Excerpt | None:
+    """What the previous speaker ended on: a question if there is one."""
+    before = turn.before
+    if before is None or before.peer == turn.message.peer:
+        return None
+    everyone = [turn.speaker, *turn.others]
+    endings = [
+        Excerpt(Span(before.id, start, end), trimmed(before.content[start:end], everyone))
+        for start, end in own_sentences(before.content)[0][-3:]
+    ]
+    questions = [ending for ending in endings if cues.QUESTION.search(ending.text)]
+    for ranked in ([q for q in questions if cues.substance(q.text)], questions, endings):
+        if ranked:
+            return ranked[-1]
+    return None
+
+
+def _judge(
+    said: Excerpt, raw: list[str], turn: Turn, earlier: Excerpt | None, prompted_by: Excerpt | None
+) -> Candidate | Passed:
+    """`raw` is the sentence as written, and the one after it."""
+    if not is_english(said.text):
+        if cues.QUESTION.search(said.text):
+            return Passed.QUESTION
+        too_short = len(words(said.text)) < _SHORTEST_FOREIGN or len(said.text) < 6
+        return Passed.SMALL_TALK if too_short else Candidate(said, english=False)
+    text = without_question(said.text)
+    if cues.QUESTION.search(text) or (text != said.text and not cues.FIRST_PERSON.search(text)):
+        return Passed.QUESTION
+    if cues.HYPOTHETICAL.search(text):
+        return Passed.HYPOTHETICAL
+    if any(cues.RETRACTION.search(sentence) for sentence in raw):
+        return Passed.JOKE
+    said = replace(said, text=text)
+    if prompted_by and (reply := _as_reply(said, raw[0], turn, prompted_by)):
+        return reply
+    verdict = _as_statement(said, turn, earlier)
+    if isinstance(verdict, Passed):
+        return verdict
+    if verdict.subject != turn.speaker and _is_jest(raw, verdict):
+        return Passed.JOKE
+    if cues.REFERS_BACK.search(text) and verdict.subject in (turn.speaker, None):
+        asked = prompted_by if prompted_by and cues.QUESTION.search(prompted_by.text) else None
+        return replace(verdict, earlier=earlier, prompted_by=asked)
+    return verdict
+
+
+def _is_jest(raw: list[str], candidate: Candidate) -> bool:
+    """Laughter at one's own news is common; at someone else, it may be the whole point."""
+    only_laughs = [sentence for sentence in raw[1:] if not cues.substance(sentence)]
+    laughs = any(cues.LAUGHTER.search(sentence) for sentence in [raw[0], *only_laughs])
+    return laughs and (candidate.subject is not None or not cues.SINGULAR.search(raw[0]))
+
+
+def _as_reply(said: Excerpt, raw: str, turn: Turn, prompted_by: Excerpt) -> Candidate | None:
+    """A few words that mean something only after the previous speaker's."""
+    asked = prompted_by.text
+    reply = Candidate(said, turn.speaker, prompted_by=prompted_by, is_reply=True)
+    if not cues.QUESTION.search(asked):
+        echoes = cues.ECHO.match(said.text) and cues.OPENS_WITH_SPEAKER.match(asked)
+        return reply if echoes and cues.substance(asked) else None
+    if cues.OFFER.search(asked) or not cues.SECOND_PERSON.search(asked):
+        return None
+    if any(turn.speaker not in naming.people for naming in _addressed(turn, prompted_by)):
+        return None
+    whole = replace(reply, said=replace(said, text=raw))
+    if cues.is_bare_assent(raw):
+        return (
+            whole if cues.substance(asked) and not asked.lower().startswith(("wh", "how")) else None
+        )
+    short = len(words(said.text)) <= _LONGEST_SHORT_REPLY and not cues.SECOND_PERSON.search(
+        said.text
+    )
+    stands_alone = cues.FIRST_PERSON.search(said.text) and not cues.OPENS_WITH_PRONOUN.match(
+        said.text
+    )
+    about_another = namings(said.text, turn.others) and len(content_words(said.text)) > 1
+    if short and cues.substance(said.text) and not stands_alone and not about_another:
+        return reply
+    return None
+
+
+def _addressed(turn: Turn, question: Excerpt) -> list[Naming]:
+    written = turn.before.content[question.span.start : question.span.end] if turn.before else ""
+    everyone = [turn.speaker, *turn.others]
+    return [] if namings(question.text, everyone) else namings(written, everyone)
+
+
+def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candidate | Passed:
+    text = said.text
+    if not cues.substance(text):
+        return Passed.SMALL_TALK
+    if cues.STANDING_REQUEST.search(text):
+        return Candidate(said, turn.speaker)
+    if cues.RALLYING.search(text) or cues.SERVICE.search(text):
+        return Passed.SMALL_TALK
+    claim = cues.OPINION.sub("", text)
+    opening = next((naming for naming in namings(claim, turn.others) if naming.start == 0), None)
+    if opening and not claim[opening.end :].startswith((" and I ", " & I ")):
+        return _as_hearsay(replace(said, text=text), opening.people, turn)
+    if cues.SECOND_PERSON.search(text) and not cues.substance(cues.own_clauses(text)):
+        return Passed.LISTENER
+    if cues.OPENS_WITH_SPEAKER.match(claim) or opening or cues.drops_its_subject(text):
+        return Candidate(said, turn.speaker)
+    if cues.GUESS.search(text) and not cues.FIRST_PERSON.search(cues.GUESS.sub("", claim)):
+        return Passed.GUESS
+    if cues.SINGULAR.search(claim):
+        return Candidate(said)
+    if cues.OPENS_WITH_PRONOUN.match(claim) and earlier is None:
+        return Passed.SMALL_TALK
+    return Candidate(said) if specifics(claim) or cues.is_concrete(claim) else Passed.SMALL_TALK
+
+
+def _as_hearsay(said: Excerpt, people: tuple[Person, ...], turn: Turn) -> Candidate | Passed:
+    present = [person for person in people if person.id in turn.present] or list(people)
+    if cues.GUESS.search(said.text) or cues.OPINION.match(said.text.replace("heard", "")):
+        return Passed.GUESS
+    if len(present) > 1:
+        return Passed.UNCLEAR
+    if present[0].id in turn.unobserved:
+        return Passed.UNOBSERVED
+    return Candidate(replace(said, text=cues.OPINION.sub("", said.text)), present[0])

@@ -1,0 +1,45 @@
+"""Memory that was handed to an agent and comes back in a message is not new evidence."""
+
+from graphmem.inference.interfaces import Urgency, Verifier
+from graphmem.language.names import namings
+from graphmem.language.words import terms
+from graphmem.records import Fact
+from graphmem.store import handouts
+from graphmem.store.graph import Graph
+from graphmem.store.observations import Turn
+
+_MIN_SHARED_WORDS = 0.6
+_MIN_ENTAILMENT = 0.5
+_COMPARED = 3
+
+
+async def without_echoes(
+    graph: Graph, verifier: Verifier, turn: Turn, facts: list[Fact]
+) -> list[Fact]:
+    suspects = [fact for fact in facts if not _is_first_hand(turn, fact)]
+    handed = await handouts.before(graph, turn.workspace, turn.received_at) if suspects else []
+    return [
+        fact
+        for fact in facts
+        if fact not in suspects or not await _repeats(verifier, fact.claim, handed)
+    ]
+
+
+def _is_first_hand(turn: Turn, fact: Fact) -> bool:
+    """Memory speaks in the third person, so one who says "I live in Oslo" again is a witness."""
+    span = fact.sources[0]
+    said = turn.message.content[span.start : span.end]
+    return fact.attribution == "self" and not namings(said, [turn.speaker])
+
+
+async def _repeats(verifier: Verifier, claim: str, handed: list[str]) -> bool:
+    wanted = set(terms(claim))
+    shared = {text: len(wanted & set(terms(text))) / max(len(wanted), 1) for text in handed}
+    closest = sorted(shared, key=shared.__getitem__, reverse=True)[:_COMPARED]
+    pairs = [(text, claim) for text in closest if shared[text] > 0]
+    if len(wanted & set(terms(" ".join(closest)))) < _MIN_SHARED_WORDS * len(wanted):
+        return False
+    if len(pairs) > 1:
+        pairs.append((" ".join(closest), claim))  # One sentence may join several memories.
+    scores = await verifier.entailment(pairs, Urgency.BACKGROUND)
+    return any(score >= _MIN_ENTAILMENT for score in scores)

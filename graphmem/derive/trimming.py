@@ -1,0 +1,72 @@
+"""Cutting a sentence down to what it states.
+
+Whoever is spoken to is removed here, so the model never sees a name that a fact is not about.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from graphmem.language.names import Person, namings
+from graphmem.language.words import lexicon
+
+_LEAD_INS = (
+    r"by the way|guess what|you know what|for the record|just so you know|to be honest|heads up"
+    r"|(?:good|bad|big|great) news|as you know|i mean|i (?:remember|recall)(?= that)"
+    r"|(?:please )?(?:remember|note)(?= that| i\b| my\b)|as i recall|from what i (?:know|remember)"
+    r"|according to my (?:memory|notes|records)|(?:just )?wanted to (?:tell you|let you know)(?= that)"
+)
+_EMOJI = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[)(DP](?!\S)")
+_TRAILING_QUESTION = re.compile(
+    r"(?:[,;]| [-–—]|[-–—] ?)\s*(?:(?:so|and|but) )?"
+    r"(?:what|how|why|where|when|which|who|any|can|could|would|should|do|does|did|is|are|have"
+    r"|will|you|wanna|want)\b[^,;]*\?\W*$",
+    re.IGNORECASE,
+)
+
+
+@cache
+def _opener() -> re.Pattern[str]:
+    interjections = "|".join(sorted(lexicon("interjections")))
+    assent = "|".join(sorted(lexicon("assent")))
+    return re.compile(
+        rf"(?:(?:{interjections})\b(?![-'’]\w)(?! (?:to|for|of|that)\b)"
+        rf"|(?:{assent})(?=[,!.]| [-–—])|(?:{_LEAD_INS})\b(?: that\b)?)[\s,!.:–—-]*",
+        re.IGNORECASE,
+    )
+
+
+def trimmed(sentence: str, people: Sequence[Person]) -> str:
+    text = " ".join(_EMOJI.sub(" ", sentence).split())
+    text = _without_address(text, people)
+    while opener := _opener().match(text):
+        text = text[opener.end() :]
+    return text
+
+
+def without_question(text: str) -> str:
+    """The statement in "I'm vegan, what can I cook?"."""
+    if question := _TRAILING_QUESTION.search(text):
+        return text[: question.start()] + "."
+    return text
+
+
+def _without_address(text: str, people: Sequence[Person]) -> str:
+    for naming in reversed(namings(text, people)):
+        before, after = text[: naming.start], text[naming.end :]
+        opens = not before.strip("@ ") or _is_only_openers(before)
+        set_off = re.match(r"\s*(?:[,!:.?–—-]|$)", after)
+        in_a_list = re.match(r",? (?:and|or)\b|, [A-Z]\w+(?:,| and)", after)
+        if before.endswith("@") and opens:
+            text = before[:-1] + after.lstrip(" ,:")
+        elif set_off and not in_a_list and opens and after.strip(" .!"):
+            text = before + after.lstrip(" ,!:.–—-")
+        elif set_off and not in_a_list and before.rstrip().endswith(","):
+            text = before.rstrip(" ,") + after
+    return text
+
+
+def _is_only_openers(text: str) -> bool:
+    while opener := _opener().match(text):
+        text = text[opener.end() :]
+    return not text.strip("@ ")

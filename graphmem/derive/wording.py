@@ -1,0 +1,39 @@
+"""The model's one task in derivation: restate a sentence so that it stands alone."""
+
+import re
+
+from graphmem.derive.candidates import Candidate
+from graphmem.inference.interfaces import Generator, Task
+from graphmem.inference.prompts import load_prompt
+from graphmem.language.names import Person
+
+PROMPT = "restate"
+
+
+async def restate(generator: Generator, candidate: Candidate, speaker: Person) -> str | None:
+    """The model's wording, None if it sees no fact, and "" if it did not finish."""
+    lines = [f"Speaker: {speaker.name}"]
+    if candidate.prompted_by:
+        lines.append(f"Replying to: {candidate.prompted_by.text}")
+    if candidate.earlier:
+        lines.append(f"Just said: {candidate.earlier.text}")
+    lines.append(f"Sentence: {candidate.said.text}")
+    opening = _literal(candidate.subject.name) if candidate.subject else r"\w"
+    sentence = {"type": "string", "pattern": f"^{opening}.+$"}
+    schema = {
+        "type": "object",
+        "properties": {"fact": {"anyOf": [sentence, {"type": "null"}]}},
+        "required": ["fact"],
+        "additionalProperties": False,
+    }
+    # Room for the name several times over: an id such as "U02AB_9917" is many tokens.
+    limit = 40 + len(candidate.said.text) // 2 + 2 * len(speaker.name)
+    reply = await generator.generate(Task(load_prompt(PROMPT), "\n".join(lines), schema, limit))
+    if reply is None:
+        return ""
+    return None if reply["fact"] is None else " ".join(str(reply["fact"]).split())
+
+
+def _literal(text: str) -> str:
+    """`re.escape` also escapes what other regex dialects refuse to see escaped."""
+    return re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text)

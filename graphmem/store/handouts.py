@@ -1,0 +1,36 @@
+"""Which memory was handed to an agent, and when."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from graphmem.language.dates import resolved
+from graphmem.language.names import display_name
+from graphmem.language.sentences import sentences
+from graphmem.records import Conclusion, Message
+from graphmem.store.graph import Graph
+
+WINDOW = timedelta(hours=1)
+_MOST_OBSERVATIONS, _MOST_MESSAGES = 1000, 50
+
+
+async def record(graph: Graph, workspace: str, items: Sequence[Conclusion | Message]) -> None:
+    if items:
+        await graph.write(
+            "handouts.record",
+            workspace=workspace,
+            conclusions=[item.id for item in items if isinstance(item, Conclusion)],
+            messages=sorted(item.id for item in items if isinstance(item, Message)),
+        )
+
+
+async def before(graph: Graph, workspace: str, moment: datetime) -> list[str]:
+    """The statements handed out in the `WINDOW` up to `moment`."""
+    window = {"workspace": workspace, "earliest": moment - WINDOW, "latest": moment}
+    believed = await graph.read("handouts.observations", limit=_MOST_OBSERVATIONS, **window)
+    quoted = await graph.read("handouts.messages", limit=_MOST_MESSAGES, **window)
+    return [row["content"] for row in believed] + [
+        f"{display_name(message['peer'], message['name'])} says: "
+        f'"{resolved(sentence, message["created_at"].date())}"'
+        for message in (row["item"] for row in quoted)
+        for sentence in sentences(message["content"])
+    ]

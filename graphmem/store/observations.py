@@ -1,0 +1,118 @@
+"""What derivation reads from the graph, and what it writes."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+
+from graphmem.ids import new_id
+from graphmem.language.names import Person, display_name, name_openings
+from graphmem.records import Fact, Message
+from graphmem.store.graph import Graph, Row, Transaction
+from graphmem.store.messages import as_message
+
+_ALIKE = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A message in its setting. `others` are the peers it may name; `present` are in its session."""
+
+    workspace: str
+    message: Message
+    speaker: Person
+    received_at: datetime
+    observers: list[str]
+    before: Message | None = None
+    saw_before: list[str] = field(default_factory=list)
+    others: list[Person] = field(default_factory=list)
+    present: frozenset[str] = frozenset()
+    unobserved: frozenset[str] = frozenset()
+
+    def witnesses_of(self, fact: Fact) -> list[str]:
+        """One who missed the question learns nothing from "Five years!"."""
+        needs_before = any(span.message != self.message.id for span in fact.sources)
+        return [peer for peer in self.observers if not needs_before or peer in self.saw_before]
+
+
+@dataclass(frozen=True)
+class Makers:
+    model: str
+    prompt: str
+    verifier: str
+    embedder: str
+
+
+async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
+    rows = await graph.read("observations.turn", workspace=workspace, id=message)
+    if not rows:
+        return None
+    [row] = rows
+    said = as_message(row["message"])
+    before = as_message(row["before"]) if row["before"] else None
+    words = name_openings(f"{said.content} {before.content if before else ''}")
+    named = await graph.read(
+        "observations.acquaintances", workspace=workspace, id=message, words=words
+    )
+    return Turn(
+        workspace=workspace,
+        message=said,
+        speaker=Person(said.peer, display_name(said.peer, row["name"])),
+        received_at=row["received_at"],
+        observers=row["observers"],
+        before=before,
+        saw_before=row["saw_before"],
+        others=[Person(peer["id"], display_name(peer["id"], peer["name"])) for peer in named],
+        present=frozenset(peer["id"] for peer in named if peer["in_session"]),
+        unobserved=frozenset(peer["id"] for peer in named if not _is_observed(peer)),
+    )
+
+
+def _is_observed(peer: Row) -> bool:
+    if peer["observe_me"] is not None:
+        return bool(peer["observe_me"])
+    return json.loads(peer["configuration"]).get("observe_me") is not False
+
+
+async def alike(
+    graph: Graph, turn: Turn, fact: Fact, model: str, vector: list[float]
+) -> dict[str, str]:
+    """The nearest things that the same speaker said about the same peer, by id."""
+    rows = await graph.read(
+        "observations.alike",
+        workspace=turn.workspace,
+        about=fact.about,
+        stated_by=turn.speaker.id,
+        model=model,
+        vector=vector,
+        limit=_ALIKE,
+    )
+    return {row["id"]: row["content"] for row in rows}
+
+
+async def record(
+    tx: Transaction, turn: Turn, node: str, fact: Fact, vector: list[float], makers: Makers
+) -> None:
+    """Make the observation `node` unless it exists, then add this source and its witnesses."""
+    place = {"workspace": turn.workspace, "id": node}
+    first_day, last_day = fact.period or (None, None)
+    fields = {
+        "content": fact.content,
+        "about": fact.about,
+        "stated_by": turn.speaker.id,
+        "attribution": fact.attribution,
+        "confidence": fact.confidence,
+        "first_day": first_day,
+        "last_day": last_day,
+        "model": makers.model,
+        "prompt": makers.prompt,
+        "verifier": makers.verifier,
+    }
+    await tx.run("observations.add", fields=fields, vector=vector, model=makers.embedder, **place)
+    await tx.run(
+        "observations.support",
+        message=turn.message.id,
+        position=fact.sources[0].start,
+        sources=[asdict(span) for span in fact.sources],
+        beliefs=[{"observer": peer, "id": new_id()} for peer in turn.witnesses_of(fact)],
+        **place,
+    )

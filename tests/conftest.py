@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from graphmem.engine import Engine
+from graphmem.ids import new_id
+from graphmem.records import DEFAULT_ORGANIZATION
+from graphmem.settings import Settings
+from graphmem.store import workspaces
+from graphmem.store.connecting import open_graph
+from tests.support.database import neo4j_for_tests
+from tests.support.jobs import run_jobs
+from tests.support.models import scripted_models
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def connection(tmp_path_factory):
+    with neo4j_for_tests(tmp_path_factory.mktemp("neo4j")) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+async def graph(connection):
+    opened = await open_graph(connection)
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+async def workspace(graph):
+    return (await workspaces.ensure(graph, DEFAULT_ORGANIZATION, new_id()))[0]
+
+
+@pytest.fixture
+async def engine(graph, tmp_path):
+    return Engine(graph, Settings(home=tmp_path, job_retry_seconds=0), scripted_models())
+
+
+@pytest.fixture
+def drain(engine):
+    return lambda workspace: run_jobs(engine, workspace)

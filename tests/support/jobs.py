@@ -1,0 +1,21 @@
+"""Running one workspace's jobs, on a server that other tests have left jobs in."""
+
+from graphmem.ids import new_id
+from graphmem.jobs.queue import Job
+from graphmem.jobs.worker import perform
+
+TAKE = """
+MATCH (j:Job {workspace: $workspace, state: 'pending'})
+WITH j ORDER BY j.due LIMIT 1
+SET j.state = 'running', j.token = $token, j.due = timestamp() + 60000, j.attempts = j.attempts + 1
+RETURN j {.id, .kind, .workspace, .session, .messages, .attempts, .token} AS job
+"""
+
+
+async def cypher(graph, text, **parameters):
+    return await graph.writing(lambda tx: tx.run_text(text, parameters))
+
+
+async def run_jobs(engine, workspace):
+    while rows := await cypher(engine.graph, TAKE, workspace=workspace.uid, token=new_id()):
+        await perform(engine, engine.models, Job(**rows[0]["job"]))

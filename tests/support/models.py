@@ -1,0 +1,78 @@
+"""Scripted models for tests of logic. They plug in where the real ones do."""
+
+import re
+import zlib
+
+from graphmem.inference.interfaces import Models
+from graphmem.language.words import terms
+
+IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
+UNCHANGED = {"went", "ran", "got", "was", "had", "will", "can", "met", "saw", "bought", "never"}
+
+
+def third_person(sentence, name):
+    def conjugate(match):
+        verb = match[1]
+        past = verb.endswith("ed") or verb in UNCHANGED
+        return f"{name} {IRREGULAR.get(verb, verb if past else verb + 's')}"
+
+    sentence = re.sub(r"\bI ([\w']+)", conjugate, sentence.replace("I'm", "I am"))
+    return re.sub(r"\bme\b", name, re.sub(r"\b[Mm]y\b", f"{name}'s", sentence))
+
+
+class ScriptedGenerator:
+    """Restates by rule and answers with the first note. `script` overrides either by a substring.
+
+    A scripted value may be an exception to raise, or an async function of the task.
+    """
+
+    name = "scripted"
+
+    def __init__(self):
+        self.script = {}
+        self.tasks = []
+
+    async def prepare(self, prompt):
+        pass
+
+    async def generate(self, task):
+        self.tasks.append(task)
+        [field] = task.schema["required"]
+        for cue, reply in self.script.items():
+            if cue in task.text.splitlines()[-1]:
+                if isinstance(reply, Exception):
+                    raise reply
+                return {field: await reply(task) if callable(reply) else reply}
+        if field == "answer":
+            return {field: task.text.splitlines()[0].removeprefix("- ")}
+        given = dict(line.split(": ", 1) for line in task.text.splitlines())
+        return {field: third_person(given["Sentence"], given["Speaker"])}
+
+
+class HashingEmbedder:
+    def __init__(self, name="hashing", width=64):
+        self.name = name
+        self.width = width
+
+    async def embed_query(self, text):
+        vector = [0.01] * self.width
+        for term in terms(text):
+            vector[zlib.crc32(term.encode()) % self.width] += 1
+        return vector
+
+    async def embed_passages(self, texts, urgency):
+        return [await self.embed_query(text) for text in texts]
+
+
+class OverlapVerifier:
+    """A claim is entailed if the premise has all its words."""
+
+    name = "overlap"
+
+    async def entailment(self, pairs, urgency):
+        return [float(set(terms(claim)) <= set(terms(premise))) for premise, claim in pairs]
+
+
+def scripted_models():
+    generator = ScriptedGenerator()
+    return Models(generator, generator, HashingEmbedder(), OverlapVerifier())
