@@ -24,6 +24,7 @@ class Settings(BaseModel):
     cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("graphmem"))
     port: Port = 8000
     url: str | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

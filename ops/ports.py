@@ -13,6 +13,10 @@ LOOPBACK = "127.0.0.1"
 _QUIET_PORTS = range(20000, 32000)
 
 
+def local_url(port: int) -> str:
+    return f"http://{LOOPBACK}:{port}"
+
+
 def listen(port: int) -> socket.socket:
     try:
         return socket.create_server((LOOPBACK, port))

@@ -88,3 +88,11 @@ def _port(setting: str, wanted: int | None, last: int | None, other: int | None)
             "setting to let graphmem find a free port."
         )
     return wanted or (last if last and last != other and is_free(last) else free_port([other]))
+
+
+def own_connection(settings: Settings) -> "Connection":
+    """The way into the user's own server, the one that `neo4j_uri` names."""
+    from graphmem.store.graph import Connection
+
+    uri = settings.neo4j_uri or ""
+    return Connection(uri, settings.neo4j_user, settings.neo4j_password, settings.neo4j_database)

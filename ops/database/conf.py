@@ -1,8 +1,5 @@
 """The text of `neo4j.conf`: loopback only, and nothing reported to anyone."""
 
-import re
-from pathlib import Path
-
 from graphmem.settings import Settings
 
 from ..ports import LOOPBACK
@@ -24,11 +21,11 @@ _FIXED = {
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "128m size",
     # By default stopping takes 10 seconds.
-    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }
 
 
-def conf_text(settings: Settings, access: Access, installation: Path) -> str:
+def conf_text(settings: Settings, access: Access) -> str:
     bolt, http = f"{LOOPBACK}:{access.bolt_port}", f"{LOOPBACK}:{access.http_port}"
     values = _FIXED | {
         "server.bolt.listen_address": bolt,
@@ -36,19 +33,9 @@ def conf_text(settings: Settings, access: Access, installation: Path) -> str:
         "server.http.listen_address": http,
         "server.http.advertised_address": http,
         "server.memory.pagecache.size": settings.neo4j_page_cache,
-        "server.directories.plugins": (installation / "plugins").as_posix(),
         # Neo4j Browser calls outside services even with telemetry off. This stops it.
         "dbms.security.http_static_content_security_policy_header": (
             f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{bolt}"
         ),
     }
-    return _HEADER + "".join(f"{key}={_escaped(value)}\n" for key, value in values.items())
-
-
-def _escaped(value: str) -> str:
-    """In ASCII, as Java's properties files are, so that no character set has to be agreed on."""
-    return re.sub(r"[^ -~]|\\", lambda match: _code_units(match[0]), value)
-
-
-def _code_units(character: str) -> str:
-    return "\\u" + character.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+    return _HEADER + "".join(f"{key}={value}\n" for key, value in values.items())

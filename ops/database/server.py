@@ -1,6 +1,7 @@
 """The life of a home's Neo4j process."""
 
 import logging
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator
@@ -134,7 +135,19 @@ def _prepare(settings: Settings, installation: Path, log_file: Path) -> Access:
         )
     access = choose_access(settings, last)
     save_access(settings.home, access)
-    write_private(folder / "conf" / "neo4j.conf", conf_text(settings, access, installation))
+    write_private(folder / "conf" / "neo4j.conf", conf_text(settings, access))
+    _link_plugins(folder / "plugins", installation / "plugins")
     if is_new:
         java.set_initial_password(folder, installation, access.password, log_file)
     return access
+
+
+def _link_plugins(link: Path, plugins: Path) -> None:
+    """Not named in neo4j.conf, where Neo4j garbles a path that is not ASCII."""
+    if link.is_symlink():
+        link.unlink()
+    shutil.rmtree(link, ignore_errors=True)
+    try:
+        link.symlink_to(plugins, target_is_directory=True)
+    except OSError:  # Not every file system has links.
+        shutil.copytree(plugins, link)

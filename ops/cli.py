@@ -1,0 +1,64 @@
+"""The `graphmem` command. Commands import what is slow only once they run."""
+
+import contextlib
+import os
+import sys
+import threading
+from typing import Any
+
+import click
+
+from graphmem import __version__
+from graphmem.errors import GraphmemError
+
+from .commands import ask, demo, doctor, down, models, status, up, worker
+from .terminal import console, harmless
+
+
+class _ExplainingGroup(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GraphmemError as error:
+            raise click.ClickException(harmless(str(error))) from error
+
+
+@click.group(
+    "graphmem",
+    cls=_ExplainingGroup,
+    commands=[
+        ask.ask,
+        demo.demo,
+        doctor.doctor,
+        down.down,
+        models.models,
+        status.status,
+        up.up,
+        worker.worker,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="graphmem")
+def cli() -> None:
+    """Memory for AI agents, kept as a reasoning graph in Neo4j.
+
+    Start with `graphmem demo`.
+    """
+
+
+def main() -> None:
+    try:
+        cli(prog_name="graphmem")
+    except SystemExit as ending:
+        if threading.active_count() > 1:
+            _exit_at_once(int(ending.code or 0))
+        raise
+
+
+def _exit_at_once(code: int) -> None:
+    """Python's own exit would wait for a download, or crash under a model that is loading."""
+    with contextlib.suppress(OSError):
+        console(stderr=True).show_cursor()
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)

@@ -1,0 +1,45 @@
+"""`graphmem ask`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from ..instance import server_url
+from ..proof import answer_tree
+from ..terminal import console
+from .options import configure, home_option
+
+
+@click.command()
+@click.argument("question")
+@click.option("--workspace", "-w", required=True, metavar="ID", help="The workspace to ask in.")
+@click.option("--peer", "-p", required=True, metavar="ID", help="The peer whose memory answers.")
+@click.option("--target", "-t", metavar="ID", help="Whom it is about, if not the peer itself.")
+@click.option("--session", "-s", metavar="ID", help="Answer from this session alone.")
+@click.option("--json", "as_json", is_flag=True, help="Print the reply and its chains as JSON.")
+@home_option
+def ask(
+    question: str,
+    workspace: str,
+    peer: str,
+    target: str | None,
+    session: str | None,
+    as_json: bool,
+    home: Path | None,
+) -> None:
+    """Ask a question, and show the answer's proof.
+
+    Under the answer is each conclusion that it cites, and under that the messages it rests on.
+    """
+    from ..client import Client
+
+    with Client(server_url(configure(home=home))) as client:
+        if client.readiness()["status"] == "loading":
+            click.echo("Waiting for the server to load its models.", err=True)
+        client.wait_until_ready()
+        reply = client.ask(workspace, peer, question, target, session)
+    if as_json:
+        click.echo(json.dumps(reply, indent=2))
+    else:
+        console().print(answer_tree(reply))

@@ -1,0 +1,131 @@
+"""`graphmem models`."""
+
+import os
+from pathlib import Path
+
+import click
+from rich.table import Column, Table
+
+from graphmem.errors import ModelError
+from graphmem.inference import catalogue, downloads
+from graphmem.inference.catalogue import Entry
+from graphmem.inference.hardware import detect
+from graphmem.settings import Settings, settings_text
+
+from ..files import write_private
+from ..roles import SERVED_ROLES, SETTING_OF, catalogue_role, endpoint_of, role_choices
+from ..terminal import console, plain, say
+from .options import configure, home_option
+
+_role_option = click.option(
+    "--role",
+    type=click.Choice(list(SETTING_OF)),
+    help="What the model is for. generate means both derive and chat, and is assumed for a model "
+    "that is not in the catalogue.",
+)
+
+
+@click.group()
+def models() -> None:
+    """List, download and choose models.
+
+    A model's NAME is a catalogue name, a Hugging Face name (owner/repo, or owner/repo:FILE to pick
+    a GGUF file or a quantisation) or a local path.
+    """
+
+
+@models.command("list")
+@home_option
+def list_models(home: Path | None) -> None:
+    """Show the catalogue, and what is in use."""
+    settings = configure(home=home)
+    in_use = _in_use(settings)
+    headers = ("name", "role", Column("GB", justify="right"), "licence", "cached", "used for")
+    table = Table(*headers, box=None, pad_edge=False)
+    for entry in dict.fromkeys([*catalogue.entries().values(), *in_use.values()]):
+        size = f"{entry.gigabytes:g}" if entry.gigabytes else ""
+        cached = "yes" if downloads.cached(entry, settings.cache) else ""
+        roles = ", ".join(role for role, used in in_use.items() if used == entry)
+        table.add_row(plain(entry.name), entry.role, size, entry.licence, cached, roles)
+    console().print(table)
+    for role in SERVED_ROLES:
+        if url := endpoint_of(role, settings):
+            say(f"{role} is served at {url}")
+
+
+@models.command()
+@click.argument("name", required=False)
+@_role_option
+@home_option
+def pull(name: str | None, role: str | None, home: Path | None) -> None:
+    """Download a model into the cache.
+
+    With no NAME, download those in the settings, or else the defaults for this hardware.
+    """
+    settings = configure(home=home)
+    named = catalogue.find(name, catalogue_role(role or _role_of(name))) if name else None
+    for choices in [(named,)] if named else _local_choices(settings, role):
+        entry, path = downloads.fetch_first(list(choices), settings.cache)
+        say(f"{entry.name} is at {path}")
+
+
+@models.command()
+@click.argument("name")
+@_role_option
+@home_option
+def use(name: str, role: str | None, home: Path | None) -> None:
+    """Download a model and choose it in graphmem.toml.
+
+    A running server keeps its models until it is restarted.
+    """
+    settings = configure(home=home)
+    role = role or _role_of(name)
+    if not endpoint_of(role, settings):  # An endpoint has its own names and its own files.
+        entry = catalogue.find(name, catalogue_role(role))
+        downloads.fetch(entry, settings.cache)
+        name = entry.name
+    _write_setting(settings.file, SETTING_OF[role], name)
+    say(f"Set {SETTING_OF[role]} to {name} in {settings.file}. It applies from the next start.")
+    for winner in _overriding(role, settings):
+        say(f"{winner} is set too, and takes precedence.", "yellow")
+
+
+def _role_of(name: str) -> str:
+    known = (entry for entry in catalogue.entries().values() if name in (entry.name, entry.repo))
+    return next((entry.role for entry in known), "generate")
+
+
+def _local_choices(settings: Settings, only: str | None) -> list[tuple[Entry, ...]]:
+    hardware = detect(settings)
+    roles = [role for role in SERVED_ROLES if only in (None, role, catalogue_role(role))]
+    local = [role for role in roles if not endpoint_of(role, settings)]
+    return list(dict.fromkeys(tuple(role_choices(role, settings, hardware)) for role in local))
+
+
+def _in_use(settings: Settings) -> dict[str, Entry]:
+    hardware, in_use = detect(settings), {}
+    for role in SERVED_ROLES:
+        if endpoint_of(role, settings):
+            continue
+        try:
+            choices = role_choices(role, settings, hardware)
+        except ModelError as error:  # This list is where that error sends the user.
+            say(f"No model for {role}: {error}", "yellow")
+        else:
+            in_use[role] = downloads.best_cached(choices, settings.cache) or choices[0]
+    return in_use
+
+
+def _write_setting(file: Path, name: str, value: str) -> None:
+    import tomlkit
+
+    document = tomlkit.parse(settings_text(file))
+    document[name] = value
+    write_private(file.resolve(), tomlkit.dumps(document))
+
+
+def _overriding(role: str, settings: Settings) -> list[str]:
+    variable = f"GRAPHMEM_{SETTING_OF[role].upper()}"
+    narrower = [SETTING_OF["derive"], SETTING_OF["chat"]] if role == "generate" else []
+    winners = [name for name in narrower if getattr(settings, name)]
+    return [variable, *winners] if os.environ.get(variable) else winners

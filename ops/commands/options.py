@@ -1,0 +1,26 @@
+"""What the commands share: options that override settings, and reading those settings."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphmem.settings import Settings, load_settings
+
+from ..terminal import set_up_output
+
+home_option = click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder that holds the graph and graphmem.toml.",
+)
+port_option = click.option(
+    "--port", type=click.IntRange(1, 65535), metavar="N", help="The port to serve on (8000)."
+)
+
+
+def configure(**flags: Any) -> Settings:
+    settings = load_settings(**flags)
+    set_up_output(settings.log_level)
+    return settings

@@ -1,0 +1,49 @@
+"""`graphmem status`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+from rich.table import Column, Table
+
+from graphmem.records import Json
+
+from ..instance import server_url
+from ..terminal import console, plain, say
+from .options import configure, home_option
+
+_COUNTS = ("pending", "in_progress", "completed", "failed")
+
+
+@click.command()
+@home_option
+def status(home: Path | None) -> None:
+    """Show the server's state, models and queues.
+
+    Exits with 1 if no server answers.
+    """
+    from ..client import Client
+
+    with Client(server_url(configure(home=home))) as client:
+        readiness = client.readiness()
+        if not client.takes_writes():
+            say(f"graphmem at {client.url} takes no writes now. {readiness.get('detail', '')}")
+            return
+        say(f"graphmem is up at {client.url}", "bold")
+        say(_models_line(readiness))
+        queues = {name: client.queue_status(name) for name in client.workspaces()}
+    console().print(_queue_table(queues) if queues else "There are no workspaces yet.")
+
+
+def _models_line(readiness: Json) -> str:
+    if readiness["status"] != "ready":
+        return f"Models: {readiness['status']}. {readiness['detail']}"
+    return "Models: " + ", ".join(f"{name} ({role})" for role, name in readiness["models"].items())
+
+
+def _queue_table(queues: Mapping[str, Json]) -> Table:
+    columns = [Column(count.replace("_", " "), justify="right") for count in _COUNTS]
+    table = Table("workspace", *columns, box=None, pad_edge=False)
+    for workspace, queue in queues.items():
+        table.add_row(plain(workspace), *(str(queue[f"{count}_work_units"]) for count in _COUNTS))
+    return table

@@ -1,0 +1,44 @@
+"""`graphmem up`."""
+
+import sys
+import threading
+import webbrowser
+from functools import partial
+from pathlib import Path
+
+import click
+
+from graphmem.settings import Settings
+
+from ..database.access import USER, access_file, read_access
+from ..tasks import forever, run_until_signalled
+from ..terminal import say
+from .options import configure, home_option, port_option
+
+
+@click.command()
+@home_option
+@port_option
+@click.option("--no-open", is_flag=True, help="Do not open the server's address in a browser.")
+def up(home: Path | None, port: int | None, no_open: bool) -> None:
+    """Run Neo4j, the API and a worker.
+
+    Everything runs in the foreground, on loopback, until Ctrl-C, SIGTERM or `graphmem down`.
+    The first run downloads Neo4j and the models.
+    """
+    from ..serving import serve
+
+    settings = configure(home=home, port=port)
+    opens_browser = not no_open and sys.stdout.isatty()
+    run_until_signalled(serve(settings, partial(stay_up, settings, opens_browser)))
+
+
+async def stay_up(settings: Settings, opens_browser: bool, url: str) -> None:
+    say(f"graphmem is up at {url}", "bold")
+    if not settings.neo4j_uri and (access := read_access(settings.home)):
+        say(f"Neo4j Browser: {access.browser_url}")
+        say(f"Its user is {USER}, and the password is in {access_file(settings.home)}")
+    if opens_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    await forever()

@@ -1,0 +1,45 @@
+"""`graphmem worker`."""
+
+from pathlib import Path
+
+import click
+
+from graphmem.errors import ModelError, SetupError, UnavailableError
+from graphmem.settings import Settings
+
+from ..database.access import own_connection
+from ..database.server import running_access
+from ..tasks import run_until_signalled
+from ..terminal import say
+from .options import configure, home_option
+
+
+@click.command()
+@home_option
+def worker(home: Path | None) -> None:
+    """Work on the queue, without serving HTTP.
+
+    Run any number, against GRAPHMEM_NEO4J_URI or the Neo4j that `graphmem up` runs for the home.
+    """
+    run_until_signalled(_work(configure(home=home)))
+
+
+async def _work(settings: Settings) -> None:
+    access = None if settings.neo4j_uri else running_access(settings.home)
+    if not access and not settings.neo4j_uri:
+        raise SetupError(
+            f"No Neo4j is running for the home {settings.home}. "
+            "Start `graphmem up` first, or set GRAPHMEM_NEO4J_URI."
+        )
+    from graphmem.jobs.worker import work
+
+    from ..runtime import opened_engine
+
+    connection = access.connection() if access else own_connection(settings)
+    async with opened_engine(settings, connection) as engine:
+        try:
+            await engine.loaded_models(patience=None)
+        except UnavailableError as error:
+            raise ModelError("A worker can do nothing without its models.") from error
+        say(f"Working on the queue at {connection.uri}")
+        await work(engine)

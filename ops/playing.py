@@ -1,0 +1,87 @@
+"""Playing the demo's script against a server, through the HTTP API that any client uses."""
+
+import time
+import tomllib
+from importlib.resources import files
+from itertools import count
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from graphmem.errors import UnavailableError
+from graphmem.records import Json
+
+from .client import Client, workspace_path
+from .proof import answer_tree
+from .terminal import console, plain, say
+
+_STALL_SECONDS = 600
+
+
+def demo_script() -> Json:
+    return tomllib.loads(files(__package__).joinpath("demo.toml").read_text("utf-8"))
+
+
+def play(url: str, script: Json) -> None:
+    with Client(url) as client:
+        while client.readiness()["status"] == "loading" and not client.takes_writes():
+            time.sleep(0.25)
+        workspace = _fresh_workspace(client)
+        say(f"\nA conversation, in the workspace {workspace}:\n", "bold")
+        _converse(client, workspace, script)
+        say("")
+        if client.readiness()["status"] == "loading":
+            say("The messages are stored. Waiting for the models to load.", "dim")
+        client.wait_until_ready()
+        _watch_derivation(client, workspace)
+        for question in script["questions"]:
+            _ask(client, workspace, question)
+        say("")
+
+
+def _fresh_workspace(client: Client) -> str:
+    names = ("demo" if number == 1 else f"demo-{number}" for number in count(1))
+    return next(name for name in names if client.create_workspace(name))
+
+
+def _converse(client: Client, workspace: str, script: Json) -> None:
+    session = script["session"]
+    peers = {peer: {"observe_others": True} for peer in script["peers"]}
+    client.call("POST", workspace_path(workspace, "sessions"), {"id": session, "peers": peers})
+    path = workspace_path(workspace, "sessions", session)
+    for step in script["steps"]:
+        if "leaves" in step:
+            client.call("DELETE", f"{path}/peers", [step["leaves"]])
+            say(f"  ({step['leaves']} leaves)", "italic")
+        else:
+            message = {"peer_id": step["peer"], "content": step["says"]}
+            client.call("POST", f"{path}/messages", {"messages": [message]})
+            console().print(plain(f"  {step['peer']}: ", "bold"), plain(step["says"]), sep="")
+
+
+def _watch_derivation(client: Client, workspace: str) -> None:
+    columns = ("Deriving", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console(), refresh_per_second=2) as progress:
+        bar = progress.add_task("", total=None)
+        last_status, last_change = None, time.monotonic()
+        while True:
+            status = client.queue_status(workspace)
+            total = status["total_work_units"]
+            left = status["pending_work_units"] + status["in_progress_work_units"]
+            progress.update(bar, total=total, completed=total - left)
+            if not left:
+                break
+            if status != last_status:
+                last_status, last_change = status, time.monotonic()
+            elif time.monotonic() - last_change > _STALL_SECONDS:
+                raise UnavailableError("The queue does not move. Is a worker running?")
+            time.sleep(0.5)
+        # The counts leave out embedding, and this waits for that too.
+        client.call("POST", workspace_path(workspace, "queue", "wait"), {"timeout": 50})
+    if failed := status["failed_work_units"]:
+        say(f"{failed} of {total} jobs failed. The server's log says why.", "yellow")
+
+
+def _ask(client: Client, workspace: str, question: Json) -> None:
+    say(f"\nAsking {question['peer']}: {question['query']}", "magenta")
+    reply = client.ask(workspace, question["peer"], question["query"], question.get("target"))
+    console().print(answer_tree(reply))

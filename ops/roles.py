@@ -1,0 +1,34 @@
+"""The roles that the command line names, and the settings and models behind each."""
+
+from graphmem.inference.catalogue import Entry, Role
+from graphmem.inference.hardware import Hardware
+from graphmem.settings import Settings
+
+SETTING_OF = {
+    "generate": "llm_model",
+    "derive": "derive_model",
+    "chat": "chat_model",
+    "embed": "embed_model",
+    "entail": "entail_model",
+}
+# `generate` is only a way to say both `derive` and `chat`.
+SERVED_ROLES = ("derive", "chat", "embed", "entail")
+
+
+def catalogue_role(role: str) -> Role:
+    return "embed" if role == "embed" else "entail" if role == "entail" else "generate"
+
+
+def endpoint_of(role: str, settings: Settings) -> str | None:
+    if catalogue_role(role) != "generate":
+        return None
+    return getattr(settings, f"{role}_url", None) or settings.llm_url
+
+
+def role_choices(role: str, settings: Settings, hardware: Hardware) -> list[Entry]:
+    """What a server would try for `role`, in order."""
+    from graphmem.inference.loading import choices_for
+
+    kind = catalogue_role(role)
+    chosen = getattr(settings, SETTING_OF[role]) or getattr(settings, SETTING_OF[kind])
+    return choices_for(kind, chosen, hardware)
