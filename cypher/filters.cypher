@@ -47,4 +47,9 @@ n.metadata_texts[k]
 ({{path}} + {{value}}) IN n.metadata_terms
 
 // name: metadata_element
-any({{index}} IN range(0, size(n.metadata_terms) - 1) WHERE {{condition}})
+// `element` takes the path of each object or array that stands directly in the array at `path`.
+any({{element}} IN [
+  term IN n.metadata_terms
+  WHERE term STARTS WITH {{path}} + '#' AND substring(term, size({{path}})) =~ '#[0-9]+.'
+  | left(term, size(term) - 1)
+] WHERE {{condition}})

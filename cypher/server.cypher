@@ -11,3 +11,6 @@ MERGE (m:Migration {number: $number}) ON CREATE SET m.applied_at = datetime()
 
 // name: await_indexes
 CALL db.awaitIndexes(3600)
+
+// name: ping
+RETURN true AS up

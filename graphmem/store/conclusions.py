@@ -56,4 +56,4 @@ async def page(
 async def sources(graph: Graph, lens: Lens, ids: list[str]) -> list[Source]:
     """Only those that each conclusion's own observer witnessed."""
     rows = await graph.read("conclusions.source_messages", ids=ids, **asdict(lens))
-    return [Source(**row | {"message": as_message(row["message"])}) for row in rows]
+    return [Source(message=as_message(row.pop("message")), **row) for row in rows]

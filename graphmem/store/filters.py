@@ -11,6 +11,7 @@ from graphmem.store import metadata
 from graphmem.store.queries import query
 
 MAX_DEPTH = 5
+MAX_METADATA_DEPTH = 10
 MAX_CONDITIONS = 200
 WILDCARD = "*"
 _ORDERINGS = ("gt", "gte", "lt", "lte")
@@ -114,12 +115,16 @@ class _Compiler:
     def _membership(self, name: str, field: Field, operator: str, operand: Any) -> str:
         if operator not in ("eq", "in", *_SUBSTRINGS):
             raise _refusal(name, "takes an id, `contains` or `in`.")
-        wanted = [_typed(name, field, item) for item in (operand if operator == "in" else [operand])]
+        wanted = [
+            _typed(name, field, item) for item in (operand if operator == "in" else [operand])
+        ]
         return _any([self._test("has_member", field.expression, item) for item in wanted])
 
     def _metadata(self, wanted: Any) -> str:
         if not isinstance(wanted, dict):
             raise _refusal("metadata", "takes an object.")
+        if _depth(wanted) > MAX_METADATA_DEPTH:
+            raise _refusal("metadata", f"nested more than {MAX_METADATA_DEPTH} deep.")
         return _all([self._metadata_entry(key, value) for key, value in wanted.items()])
 
     def _metadata_entry(self, key: str, value: Any) -> str:
@@ -163,9 +168,15 @@ class _Compiler:
     def _holds_element(self, path: str, wanted: Any) -> str:
         if not isinstance(wanted, dict | list):
             return self._holds(f"{path} + '#'", wanted)
-        index = f"i{self._spend()}"
-        condition = self._holds(f"{path} + '#' + toString({index})", wanted)
-        return query("filters.metadata_element", index=index, condition=condition)
+        element = f"element_{self._spend()}"
+        condition = self._holds(element, wanted)
+        return query("filters.metadata_element", element=element, path=path, condition=condition)
+
+
+def _depth(value: Any) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
 
 
 def _check_operators(name: str, comparisons: Json) -> None:
@@ -195,5 +206,6 @@ def _typed(name: str, field: Field, operand: Any) -> Any:
     if field.kind == "level" and operand not in get_args(Level):
         raise _refusal(name, f"{operand!r} is not one of {', '.join(get_args(Level))}.")
     if not isinstance(operand, bool if field.kind == "boolean" else str):
-        raise _refusal(name, f"{operand!r} is not {'a boolean' if field.kind == 'boolean' else 'text'}.")
+        expected = "a boolean" if field.kind == "boolean" else "text"
+        raise _refusal(name, f"{operand!r} is not {expected}.")
     return operand

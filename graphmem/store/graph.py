@@ -14,6 +14,8 @@ from graphmem.store.queries import query
 T = TypeVar("T")
 Row = dict[str, Any]
 
+RETRY_SECONDS = 10
+
 
 @dataclass(frozen=True)
 class Connection:
@@ -32,7 +34,7 @@ class Transaction:
 
     async def run_text(self, text: str, parameters: Mapping[str, Any]) -> list[Row]:
         result = await self._transaction.run(f"CYPHER 25 {text}", dict(parameters))
-        return [_native(dict(record.items())) async for record in result]
+        return [_native(dict(record)) async for record in result]
 
 
 class Graph:
@@ -43,7 +45,7 @@ class Graph:
             auth=(connection.user, connection.password),
             telemetry_disabled=True,
             notifications_min_severity="OFF",
-            max_transaction_retry_time=10,
+            max_transaction_retry_time=RETRY_SECONDS,
             initial_retry_delay=0.05,
         )
 
@@ -63,6 +65,10 @@ class Graph:
         with _outage_explained():
             async with self._session() as session:
                 return await session.execute_write(lambda tx: work(Transaction(tx)))
+
+    async def ping(self) -> None:
+        """As a write, so that it needs the member of a cluster that takes writes."""
+        await self.write("server.ping")
 
     async def close(self) -> None:
         await self.driver.close()

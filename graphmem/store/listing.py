@@ -19,7 +19,7 @@ NAMED_FIELDS = {"id": Field("n.id"), "created_at": CREATED_AT, "metadata": METAD
 
 @dataclass(frozen=True)
 class Listing(Generic[T]):
-    """`matching` names the query that finds the nodes; `page` in its file orders and returns them."""
+    """`matching` names the query that finds the nodes; `page` in its file returns them in order."""
 
     matching: str
     fields: Fields

@@ -49,7 +49,9 @@ async def configure(
     await graph.writing(work)
 
 
-async def settings_of(graph: Graph, workspace: Workspace, session: str, peer: str) -> MemberSettings:
+async def settings_of(
+    graph: Graph, workspace: Workspace, session: str, peer: str
+) -> MemberSettings:
     rows = await graph.read(
         "members.latest_stay", workspace=workspace.uid, session=session, peer=peer
     )

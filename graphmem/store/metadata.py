@@ -15,7 +15,7 @@ from typing import Any
 
 from graphmem.records import Json
 
-_NUMERIC = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_NUMERIC = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 def properties(metadata: Json | None = None, configuration: Json | None = None) -> Json:
@@ -36,12 +36,11 @@ def properties(metadata: Json | None = None, configuration: Json | None = None) 
     return stored
 
 
-BLANK = properties({}, {})
-
-
 def decoded(item: Json) -> Json:
     """A node's fields, with the JSON ones parsed."""
-    return item | {key: json.loads(item[key]) for key in ("metadata", "configuration") if key in item}
+    return item | {
+        key: json.loads(item[key]) for key in ("metadata", "configuration") if key in item
+    }
 
 
 def as_text(value: Any) -> str:
@@ -78,3 +77,6 @@ def _terms(path: str, value: Any) -> Iterator[str]:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+BLANK = properties({}, {})

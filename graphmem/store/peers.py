@@ -35,7 +35,12 @@ async def save(
     if not changes and (rows := await graph.read("peers.get", workspace=workspace.uid, id=peer)):
         return Peer(**decoded(rows[0]["item"])), False
     [row] = await graph.write(
-        "peers.save", workspace=workspace.uid, id=peer, uid=new_id(), blank=BLANK, properties=changes
+        "peers.save",
+        workspace=workspace.uid,
+        id=peer,
+        uid=new_id(),
+        blank=BLANK,
+        properties=changes,
     )
     return Peer(**decoded(row["item"])), row["created"]
 

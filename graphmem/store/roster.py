@@ -69,5 +69,7 @@ class Roster:
             row["peer"]: MemberSettings(row["observe_me"], row["observe_others"]) for row in rows
         }
         self._unobserved_by_default = {
-            row["peer"] for row in rows if json.loads(row["configuration"]).get("observe_me") is False
+            row["peer"]
+            for row in rows
+            if json.loads(row["configuration"]).get("observe_me") is False
         }

@@ -11,7 +11,10 @@ from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
 from graphmem.store.metadata import BLANK, decoded, properties
 from graphmem.store.roster import Roster
 
-_FIELDS = NAMED_FIELDS | {"workspace_id": WORKSPACE_ID, "is_active": Field("n.is_active", "boolean")}
+_FIELDS = NAMED_FIELDS | {
+    "workspace_id": WORKSPACE_ID,
+    "is_active": Field("n.is_active", "boolean"),
+}
 _ALL = Listing("sessions.matching", _FIELDS, Session)
 _OF_PEER = Listing("sessions.of_peer", _FIELDS, Session)
 
@@ -67,7 +70,11 @@ async def save(
 
 
 async def page(
-    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging, peer: str | None = None
+    graph: Graph,
+    workspace: Workspace,
+    filters: Json | None,
+    paging: Paging,
+    peer: str | None = None,
 ) -> Page[Session]:
     """All active sessions, or those that `peer` is or was in."""
     return await (_OF_PEER if peer else _ALL).page(
