@@ -1,0 +1,117 @@
+"""The pieces that many request and reply shapes share."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
+
+from graphmem.language.tokens import count_tokens
+from graphmem.records import Json, Page
+
+T = TypeVar("T")
+Out = TypeVar("Out")
+
+ID_PATTERN = r"^[a-zA-Z0-9_-]+$"
+MAX_ID_LENGTH = 512
+MAX_METADATA_KEYS = 100
+MAX_METADATA_DEPTH = 5
+MAX_METADATA_VALUES = 5_000
+# Far enough from the calendar's ends that "a century ago" can still be worked out.
+YEARS = range(1000, 9000)
+
+
+def without_nul(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {without_nul(key): without_nul(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_nul(item) for item in value]
+    return value.replace("\0", "") if isinstance(value, str) else value
+
+
+def _contents(value: Any) -> Iterable[Any]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _size(value: Any) -> int:
+    return sum(1 + _size(item) for item in _contents(value))
+
+
+def _object_depth(value: Any) -> int:
+    return isinstance(value, dict) + max(map(_object_depth, _contents(value)), default=0)
+
+
+def _within_limits(metadata: Json) -> Json:
+    if len(metadata) > MAX_METADATA_KEYS:
+        raise ValueError(f"metadata may have {MAX_METADATA_KEYS} top-level keys")
+    if _object_depth(metadata) > MAX_METADATA_DEPTH:
+        raise ValueError(f"metadata may nest objects {MAX_METADATA_DEPTH} deep")
+    if _size(metadata) > MAX_METADATA_VALUES:
+        raise ValueError(f"metadata may hold {MAX_METADATA_VALUES:,} values")
+    return metadata
+
+
+def _in_utc(moment: datetime) -> datetime:
+    if moment.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def at_most_tokens(limit: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if len(text.encode()) > limit and count_tokens(text) > limit:
+            raise ValueError(f"the text may be {limit:,} tokens long")
+        return text
+
+    return AfterValidator(check)
+
+
+WITHOUT_NUL = BeforeValidator(without_nul)
+
+Id = Annotated[str, Field(pattern=ID_PATTERN, min_length=1, max_length=MAX_ID_LENGTH)]
+Metadata = Annotated[Json, WITHOUT_NUL, AfterValidator(_within_limits)]
+Time = Annotated[datetime, AfterValidator(_in_utc)]
+
+
+def omitted_when_none() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+def refuse_unsupported(given: Json, options: Iterable[str]) -> None:
+    """Ignoring an option that narrows a read would return more than was asked for."""
+    for option in options:
+        if given.get(option) is not None:
+            raise ValueError(f"`{option}` is not supported yet")
+
+
+class Body(BaseModel):
+    """A request's shape. A null is an absent field, and unknown fields are ignored."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class Filtered(Body):
+    filters: Json | None = None
+
+
+class PageOut(BaseModel, Generic[Out]):
+    items: list[Out]
+    total: int
+    page: int
+    size: int
+    pages: int
+
+
+def paged(page: Page[T], shape: Callable[[T], Out]) -> PageOut[Out]:
+    return PageOut(
+        items=[shape(item) for item in page.items],
+        total=page.total,
+        page=page.paging.page,
+        size=page.paging.size,
+        pages=-(-page.total // page.paging.size),
+    )

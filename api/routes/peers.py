@@ -1,0 +1,87 @@
+"""Peers."""
+
+from functools import partial
+from typing import Literal
+
+from litestar import Response, Router, post, put
+from litestar.params import FromPath, JSONBody
+from pydantic import field_validator
+
+from graphmem.store import peers, sessions
+
+from ..configuration import PeerConfiguration, stored
+from ..dependencies import TheGraph, ThePaging, TheWorkspace
+from ..fields import Body, Filtered, Id, Metadata, PageOut, paged
+from ..paths import PEER, WORKSPACE
+from ..shapes import PeerOut, SessionOut
+
+
+class PeerChange(Body):
+    metadata: JSONBody[Metadata] | None = None
+    configuration: PeerConfiguration | None = None
+
+
+class PeerIn(PeerChange):
+    id: Id
+
+
+class PeerSelection(Filtered):
+    kind: Literal["all", "scope"] | None = None
+
+    @field_validator("kind")
+    @classmethod
+    def _supported(cls, kind: str) -> str:
+        if kind == "scope":
+            raise ValueError("scopes are not supported yet")
+        return kind
+
+
+@post(f"{WORKSPACE}/peers")
+async def get_or_create_peer(
+    graph: TheGraph, named: TheWorkspace, data: JSONBody[PeerIn]
+) -> Response[PeerOut]:
+    """201 if it was made. Otherwise 200, and the fields given replace its own."""
+    workspace = await named.ensured()
+    peer, created = await peers.save(
+        graph, workspace, data.id, data.metadata, stored(data.configuration)
+    )
+    return Response(PeerOut.of(workspace, peer), status_code=201 if created else 200)
+
+
+@post(f"{WORKSPACE}/peers/list", status_code=200)
+async def list_peers(
+    graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[PeerSelection]
+) -> PageOut[PeerOut]:
+    workspace = await named.or_empty()
+    page = await peers.page(graph, workspace, data.filters, paging)
+    return paged(page, partial(PeerOut.of, workspace))
+
+
+@put(PEER)
+async def update_peer(
+    graph: TheGraph, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[PeerChange]
+) -> PeerOut:
+    workspace = await named.ensured()
+    peer, _ = await peers.save(graph, workspace, peer_id, data.metadata, stored(data.configuration))
+    return PeerOut.of(workspace, peer)
+
+
+@post(f"{PEER}/sessions", status_code=200)
+async def list_sessions_of_peer(
+    graph: TheGraph,
+    named: TheWorkspace,
+    peer_id: FromPath[str],
+    paging: ThePaging,
+    data: JSONBody[Filtered],
+) -> PageOut[SessionOut]:
+    """Those it has left too."""
+    workspace = await named.or_empty()
+    page = await sessions.page(graph, workspace, data.filters, paging, peer_id)
+    return paged(page, partial(SessionOut.of, workspace))
+
+
+router = Router(
+    "/",
+    route_handlers=[get_or_create_peer, list_peers, update_peer, list_sessions_of_peer],
+    tags=["peers"],
+)

@@ -1,0 +1,57 @@
+"""Recall: the conclusions and messages that bear on a query, with no generating model."""
+
+from typing import Annotated
+
+from litestar import Router, post
+from litestar.params import JSONBody
+from pydantic import BaseModel, Field
+
+from graphmem.recall import search
+from graphmem.records import Conclusion, Hit, Lens, Workspace
+
+from ..dependencies import TheEngine, TheWorkspace
+from ..fields import WITHOUT_NUL, Id
+from ..narrowing import Narrowed
+from ..paths import WORKSPACE
+from ..shapes import ConclusionNode, MessageNode
+
+
+class RecallIn(Narrowed):
+    query: Annotated[str, Field(min_length=1, max_length=25_000), WITHOUT_NUL]
+    limit: Annotated[int, Field(ge=1, le=100)] = 10
+    observer: Id | None = None
+    target: Id | None = None
+
+
+class ConclusionHit(ConclusionNode):
+    score: float = 0
+
+
+class MessageHit(MessageNode):
+    score: float = 0
+
+
+class Recalled(BaseModel):
+    items: list[ConclusionHit | MessageHit]
+
+
+def _scored(workspace: Workspace, hit: Hit) -> ConclusionHit | MessageHit:
+    item = hit.item
+    shown = (
+        ConclusionHit.of(item) if isinstance(item, Conclusion) else MessageHit.of(workspace, item)
+    )
+    shown.score = hit.score
+    return shown
+
+
+@post(f"{WORKSPACE}/recall", status_code=200)
+async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn]) -> Recalled:
+    """Best first. With an `observer`, only what that peer witnessed or believes."""
+    workspace = await named.existing()
+    lens = Lens(workspace.uid, data.observer, data.sessions)
+    about = [data.target] if data.target else None
+    hits = await search.recall(engine, lens, data.query, data.limit, about)
+    return Recalled(items=[_scored(workspace, hit) for hit in hits])
+
+
+router = Router("/", route_handlers=[recall], tags=["recall"])

@@ -1,0 +1,94 @@
+"""Honcho's objects as replies carry them."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from graphmem.records import Attribution, Conclusion, Json, Level, Message, Peer, Session, Workspace
+
+
+class _Named(BaseModel):
+    id: str
+    uid: str
+    metadata: Json
+    configuration: Json
+    created_at: datetime
+
+
+class WorkspaceOut(_Named):
+    @classmethod
+    def of(cls, workspace: Workspace) -> Self:
+        return cls(**vars(workspace))
+
+
+class PeerOut(_Named):
+    workspace_id: str
+
+    @classmethod
+    def of(cls, workspace: Workspace, peer: Peer) -> Self:
+        return cls(workspace_id=workspace.id, **vars(peer))
+
+
+class SessionOut(_Named):
+    workspace_id: str
+    is_active: bool
+
+    @classmethod
+    def of(cls, workspace: Workspace, session: Session) -> Self:
+        return cls(workspace_id=workspace.id, **vars(session))
+
+
+class MessageOut(BaseModel):
+    id: str
+    content: str
+    peer_id: str
+    session_id: str
+    workspace_id: str
+    metadata: Json
+    created_at: datetime
+    token_count: int
+
+    @classmethod
+    def of(cls, workspace: Workspace, message: Message) -> Self:
+        return cls(
+            workspace_id=workspace.id,
+            session_id=message.session,
+            peer_id=message.peer,
+            **vars(message),
+        )
+
+
+class ConclusionOut(BaseModel):
+    id: str
+    content: str
+    observer_id: str
+    observed_id: str
+    session_id: str | None
+    level: Level
+    created_at: datetime
+    source_ids: list[str]
+    times_derived: int
+    since: datetime
+    until: datetime | None
+    attribution: Attribution
+    stated_by: str
+    confidence: float
+
+    @classmethod
+    def of(cls, conclusion: Conclusion) -> Self:
+        return cls(
+            observer_id=conclusion.observer,
+            observed_id=conclusion.observed,
+            session_id=conclusion.session,
+            created_at=conclusion.since,
+            **vars(conclusion),
+        )
+
+
+class ConclusionNode(ConclusionOut):
+    type: Literal["conclusion"] = "conclusion"
+
+
+class MessageNode(MessageOut):
+    type: Literal["message"] = "message"

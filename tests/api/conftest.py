@@ -1,0 +1,44 @@
+import httpx
+import pytest
+
+from graphmem.engine import Engine
+from graphmem.settings import Settings
+from tests.support.serving import serving
+
+
+@pytest.fixture(scope="session")
+async def url(graph):
+    """A server whose models never load, which capture must not need."""
+    async with serving(Engine(graph, Settings())) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+async def root(url):
+    async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False) as client:
+        yield client
+
+
+def _client_of(address, workspace):
+    base_url = f"{address}/v3/workspaces/{workspace.id}"
+    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False)
+
+
+@pytest.fixture
+async def api(url, workspace):
+    """A client whose paths start inside a fresh workspace."""
+    async with _client_of(url, workspace) as client:
+        yield client
+
+
+@pytest.fixture
+async def thinking_url(engine):
+    """A server with the scripted models."""
+    async with serving(engine) as address:
+        yield address
+
+
+@pytest.fixture
+async def thinking(thinking_url, workspace):
+    async with _client_of(thinking_url, workspace) as client:
+        yield client

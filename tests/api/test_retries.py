@@ -1,0 +1,94 @@
+import asyncio
+
+import pytest
+
+from graphmem.api import retries
+from graphmem.api.retries import ParkedKeys
+from graphmem.errors import UnavailableError
+from graphmem.store import posting
+
+MESSAGES = "/sessions/s/messages"
+OK = {"messages": [{"peer_id": "ana", "content": "ok"}]}
+
+
+async def stored(api):
+    return (await api.post(f"{MESSAGES}/list")).json()["total"]
+
+
+async def test_a_message_really_sent_again_is_stored_again(api):
+    await api.post(MESSAGES, json=OK)
+    await asyncio.gather(api.post(MESSAGES, json=OK), api.post(MESSAGES, json=OK))
+    assert await stored(api) == 3
+
+
+async def test_an_idempotency_key_serves_one_request(api):
+    key = {"Idempotency-Key": "first"}
+    first, again = [await api.post(MESSAGES, json=OK, headers=key) for _ in range(2)]
+    other = await api.post(MESSAGES, json={"messages": OK["messages"] * 2}, headers=key)
+    assert again.json() == first.json()
+    assert (other.status_code, await stored(api)) == (409, 1)
+
+
+@pytest.mark.parametrize(("time", "copies"), [("12:00:00.25", 1), ("12:00:00", 2)])
+async def test_only_a_precise_time_proves_a_repeat(api, time, copies):
+    batch = {"messages": [OK["messages"][0] | {"created_at": f"2024-01-01T{time}Z"}]}
+    for _ in range(2):
+        await api.post(MESSAGES, json=batch)
+    assert await stored(api) == copies
+
+
+async def test_the_retry_of_a_5xx_that_had_committed_adds_nothing(api, monkeypatch):
+    post = posting.post
+
+    async def commit_and_fail(*arguments):
+        monkeypatch.undo()
+        await post(*arguments)
+        raise UnavailableError("Neo4j went away.")
+
+    monkeypatch.setattr(posting, "post", commit_and_fail)
+    statuses = [(await api.post(MESSAGES, json=OK)).status_code for _ in range(2)]
+    assert (statuses, await stored(api)) == ([503, 201], 1)
+    await api.post(MESSAGES, json=OK)
+    assert await stored(api) == 2
+
+
+async def test_a_retry_may_overtake_the_request_that_the_client_gave_up_on(api, monkeypatch):
+    post, park = posting.post, ParkedKeys.park
+    arrived, parked, released = asyncio.Event(), asyncio.Event(), asyncio.Event()
+    late_result = asyncio.Future()
+
+    async def stall(*arguments):
+        monkeypatch.setattr(posting, "post", post)
+        arrived.set()
+        await released.wait()
+        late_result.set_result(await post(*arguments))
+        return late_result.result()
+
+    monkeypatch.setattr(posting, "post", stall)
+    monkeypatch.setattr(ParkedKeys, "park", lambda *arguments: (park(*arguments), parked.set()))
+    async with asyncio.timeout(30):
+        abandoned = asyncio.create_task(api.post(MESSAGES, json=OK))
+        await arrived.wait()
+        abandoned.cancel()
+        await parked.wait()
+        [retried] = (await api.post(MESSAGES, json=OK)).json()
+        released.set()
+        [late] = await late_result
+    assert (late.id, await stored(api)) == (retried["id"], 1)
+
+
+def test_a_parked_key_serves_one_identical_batch_for_a_while():
+    now = 0
+    keys = ParkedKeys(lambda: now)
+    keys.park("a", "first")
+    keys.park("a", "second")
+    assert [keys.take("b"), keys.take("a")] == [None, "first"]
+    now = retries.PARKED_SECONDS + 1
+    assert keys.take("a") is None
+
+
+def test_the_oldest_parked_key_makes_room():
+    keys = ParkedKeys()
+    for number in range(retries.MAX_PARKED + 1):
+        keys.park(f"batch {number}", "key")
+    assert [keys.take("batch 0"), keys.take("batch 1")] == [None, "key"]
