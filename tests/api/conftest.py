@@ -1,3 +1,5 @@
+import ssl
+
 import httpx
 import pytest
 
@@ -21,7 +23,9 @@ async def root(url):
 
 def _client_of(address, workspace):
     base_url = f"{address}/v3/workspaces/{workspace.id}"
-    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False)
+    # Loading the usual certificates takes longer than most of these tests.
+    no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False, verify=no_certificates)
 
 
 @pytest.fixture

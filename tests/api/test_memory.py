@@ -1,5 +1,6 @@
 """The routes that show what was learned: conclusions, chains, the queue, recall and chat."""
 
+import asyncio
 import json
 
 import pytest
@@ -129,3 +130,32 @@ async def test_a_stream_fails_before_its_headers(api, message, monkeypatch):
     monkeypatch.setattr(Engine, "loaded_models", broken)
     reply = await api.post("/peers/ana/chat", json=QUESTION | {"stream": True})
     assert (reply.status_code, reply.json()) == (503, {"detail": "The model is broken."})
+
+
+async def test_chat_stops_when_its_client_leaves(api, message, monkeypatch):
+    started, stopped = asyncio.Event(), asyncio.Event()
+
+    async def endless(*_):
+        started.set()
+        try:
+            await asyncio.Future()
+        finally:
+            stopped.set()
+
+    monkeypatch.setattr(Engine, "loaded_models", endless)
+    async with asyncio.timeout(30):
+        asking = asyncio.create_task(api.post("/peers/ana/chat", json=QUESTION))
+        await started.wait()
+        asking.cancel()
+        assert await stopped.wait()
+
+
+async def test_a_fault_is_logged_and_not_shown(api, message, monkeypatch, caplog):
+    async def faulty(*_):
+        raise RuntimeError("An inner detail.")
+
+    monkeypatch.setattr(Engine, "loaded_models", faulty)
+    reply = await api.post("/peers/ana/chat", json=QUESTION)
+    assert (reply.status_code, list(reply.json())) == (500, ["detail"])
+    assert "inner detail" in caplog.text
+    assert "inner detail" not in reply.text
