@@ -10,6 +10,7 @@ from graphmem.store.connecting import open_graph
 from tests.support.database import neo4j_for_tests
 from tests.support.jobs import run_jobs
 from tests.support.models import scripted_models
+from tests.support.talk import Talk
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -41,3 +42,14 @@ async def engine(graph, tmp_path):
 @pytest.fixture
 def drain(engine):
     return lambda workspace: run_jobs(engine, workspace)
+
+
+@pytest.fixture
+def talk(engine, workspace):
+    return Talk(engine, workspace)
+
+
+@pytest.fixture
+def script(engine):
+    """What the scripted model replies when the sentence or question holds a key."""
+    return engine.models.deriver.script

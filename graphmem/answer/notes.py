@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 
 from graphmem.answer.subjects import Inquiry
 from graphmem.derive import cues
@@ -22,15 +21,15 @@ _MESSAGES_READ = 5
 @dataclass(frozen=True)
 class Note:
     text: str
-    said_on: date
     item: Conclusion | Message
     citations: tuple[Citation, ...]
 
 
 async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) -> list[Note]:
     """The best beliefs, and the words of messages that hold what those lack."""
-    beliefs = [hit.item for hit in hits if isinstance(hit.item, Conclusion)][:MOST_BELIEFS]
-    messages = [hit.item for hit in hits if isinstance(hit.item, Message)][:_MESSAGES_READ]
+    items = [hit.item for hit in hits if inquiry.could_be_answered_by(hit.item.content)]
+    beliefs = [item for item in items if isinstance(item, Conclusion)][:MOST_BELIEFS]
+    messages = [item for item in items if isinstance(item, Message)][:_MESSAGES_READ]
     sources = await conclusions.sources(graph, lens, [belief.id for belief in beliefs])
     notes = [_of_belief(belief, sources) for belief in beliefs]
     authors = await peers.possibly_named(graph, lens.workspace, "", [m.peer for m in messages])
@@ -41,6 +40,7 @@ async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) ->
         for message in messages
         if not subjects or message.peer in subjects
         for note in _of_message(message, names[message.peer], sources)
+        if inquiry.could_be_answered_by(note.text)
     ]
     asked = set(terms(inquiry.text)) - set(terms(" ".join(p.name for p in inquiry.subjects)))
     quotes.sort(key=lambda note: -len(asked & set(terms(note.text))))
@@ -53,7 +53,7 @@ def _of_belief(belief: Conclusion, sources: list[Source]) -> Note:
     own = [source for source in sources if source.conclusion == belief.id and not source.context]
     cited = [Citation(source.message.id, "message", source.quote) for source in own[:1]]
     citations = (Citation(belief.id, "conclusion", belief.content), *cited)
-    return Note(belief.content, belief.since.date(), belief, citations)
+    return Note(belief.content, belief, citations)
 
 
 def _of_message(message: Message, speaker: str, used: list[Source]) -> Iterator[Note]:
@@ -63,4 +63,4 @@ def _of_message(message: Message, speaker: str, used: list[Source]) -> Iterator[
         if start not in covered:
             quote = message.content[start:end]
             text = f'{speaker} said: "{dates.resolved(quote, said_on)}"'
-            yield Note(text, said_on, message, (Citation(message.id, "message", quote),))
+            yield Note(text, message, (Citation(message.id, "message", quote),))

@@ -4,20 +4,35 @@ import re
 from dataclasses import dataclass
 
 from graphmem.language.names import Person, declared_name, display_name, namings
+from graphmem.language.words import stems_of, terms
 from graphmem.records import Question
 from graphmem.store import peers
 from graphmem.store.graph import Graph
 
 _THE_TARGET = re.compile(r"\b(?:the|this) (?:user|person|peer|customer|speaker)\b", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(?:i|me|my|you|your|he|him|his|she|her|they|them|their)\b", re.IGNORECASE)
+_AUXILIARY = r"\b(?i:do|does|did|is|are|was|were|has|have|had|will|would|can|could)\s+"
+_NAMED_SUBJECT = re.compile(rf"{_AUXILIARY}([A-Z]\w+)|\b([A-Z]\w+)['’]s\b")
+_OWNED_SUBJECT = re.compile(rf"{_AUXILIARY}(?:[\w-]+['’]s|my|his|her|their)\s+(\w+)\s+\w")
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """`text` has names spelled as observations spell them. With no `subjects`, it is about anyone."""
+    """`text` spells names as observations do. With no `subjects`, it is about anyone."""
 
     text: str
     subjects: list[Person]
+
+    def could_be_answered_by(self, statement: str) -> bool:
+        """Facts about Ana do not answer a question about her brother, or about one Zoltan."""
+        stated = set(terms(statement))
+        named = " ".join("".join(groups) for groups in _NAMED_SUBJECT.findall(self.text))
+        peer_names = set(terms(" ".join(person.name for person in self.subjects)))
+        asked_about = set(terms(named))
+        if asked_about and not asked_about & (peer_names | stated):
+            return False
+        owned = set(terms(" ".join(_OWNED_SUBJECT.findall(self.text))))
+        return not owned & stems_of("relations") or bool(stated & stems_of("relations"))
 
 
 async def inquiry(graph: Graph, workspace: str, question: Question) -> Inquiry:

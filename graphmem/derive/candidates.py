@@ -52,6 +52,13 @@ class Candidate:
     def context(self) -> list[Excerpt]:
         return [excerpt for excerpt in (self.prompted_by, self.earlier) if excerpt]
 
+    @property
+    def doubtful(self) -> bool:
+        """Whether the model may call it empty talk. Left to judge all, it drops real news."""
+        text = self.said.text
+        personal = self.subject or cues.SINGULAR.search(text)
+        return not specifics(text) and not (personal and len(cues.substance(text)) >= 2)
+
 
 def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
     content = turn.message.content
@@ -180,6 +187,8 @@ def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candida
         return Passed.LISTENER
     if cues.OPENS_WITH_SPEAKER.match(claim) or opening or cues.drops_its_subject(text):
         return Candidate(said, turn.speaker)
+    if len(cues.substance(text)) < 2 and not specifics(text):
+        return Passed.SMALL_TALK
     if cues.GUESS.search(text) and not cues.FIRST_PERSON.search(cues.GUESS.sub("", claim)):
         return Passed.GUESS
     if cues.SINGULAR.search(claim):

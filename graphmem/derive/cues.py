@@ -58,6 +58,7 @@ OPINION = _pattern(
 RALLYING = _pattern(
     r"^(?:let's|lets|here's to|keep|good luck|wishing|hope|don't (?:give up|worry))\b"
     r"|\bwe (?:can|all|got this|gotta|should)\b|\bwe'll\b[^.]*\btogether\b"
+    r"|^i (?:\S+ )?agree\b|^(?:love|loving|like|liking|digging) (?:that|this|those|the|it|how)\b"
 )
 # Offers of help and reports of thinking aloud, as assistants make them.
 SERVICE = _pattern(
@@ -91,8 +92,10 @@ def drops_its_subject(text: str) -> bool:
     opening = _DROPPED_SUBJECT.match(text)
     if opening is None:
         return False
-    first_clause = re.split(r"[,;:–—]| - | (?:and|but|because|that|which|who|so) ", text)[0]
-    return not (opening[0].lower().endswith("ing") and _HAS_OWN_VERB.search(first_clause))
+    clause = re.split(r"[,;:–—]| - | (?:but|because|that|which|who|so|and (?=it|I))", text)[0]
+    is_subject = opening[0].lower().endswith("ing") and _HAS_OWN_VERB.search(clause)
+    # "Made me think" has dropped an "it".
+    return not is_subject and not text[opening.end() :].startswith((" me ", " us "))
 
 
 def substance(text: str) -> set[str]:
@@ -125,7 +128,7 @@ def is_concrete(text: str) -> bool:
 def speaks_in_person(text: str) -> bool:
     """Whether "I" or "you" is left outside any title, where a reader could not tell who is meant."""
     unquoted = re.sub(r"\"[^\"]*\"|“[^”]*”", "", text)
-    return bool(re.search(r"\b(?:I|[Mm]y|me|myself|[Ww]e|[Oo]ur|[Yy]our?)\b", unquoted))
+    return bool(re.search(r"\b(?:I|[Mm]y|me|myself|[Ww]e|[Oo]ur|[Yy]our?)\b(?![-/])", unquoted))
 
 
 def mid_sentence(text: str) -> str:

@@ -71,7 +71,10 @@ def _quoted(turn: Turn, candidate: Candidate) -> Fact:
     said_on = turn.message.created_at.date()
     text = candidate.said.text
     mentions = dates.mentions(text, said_on) if candidate.english else []
-    when = f" on {dates.spelled(said_on)}" if mentions or not candidate.english else ""
+    when = "" if candidate.english else f" on {dates.spelled(said_on)}"
+    for mention in reversed(mentions):
+        if mention.wording != text[mention.start : mention.end]:
+            text = f"{text[: mention.end]} [{mention.wording}]{text[mention.end :]}"
     own = not candidate.english or bool(cues.FIRST_PERSON.search(text))
     about, attribution = _attribution(turn, candidate, own)
     content = f"{turn.speaker.name} said{when}: “{text}”"

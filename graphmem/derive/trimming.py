@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from functools import cache
 
 from graphmem.language.names import Person, namings
-from graphmem.language.words import lexicon
+from graphmem.language.words import lexicon, words
 
 _LEAD_INS = (
     r"by the way|guess what|you know what|for the record|just so you know|to be honest|heads up"
     r"|(?:good|bad|big|great) news|as you know|i mean|i (?:remember|recall)(?= that)"
     r"|(?:please )?(?:remember|note)(?= that| i\b| my\b)|as i recall|from what i (?:know|remember)"
-    r"|according to my (?:memory|notes|records)|(?:just )?wanted to (?:tell you|let you know)(?= that)"
+    r"|according to my (?:memory|notes|records)|in the meantime|in other news"
+    r"|(?:i )?(?:just )?wanted to (?:tell you|let you know)(?= that)"
 )
+_GREETING_WORDS = {"thank", "you", "there", "good", "morning", "evening", "night", "bye", "dear"}
 _EMOJI = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[)(DP](?!\S)")
 _TRAILING_QUESTION = re.compile(
     r"(?:[,;]| [-–—]|[-–—] ?)\s*(?:(?:so|and|but) )?"
@@ -54,19 +56,16 @@ def without_question(text: str) -> str:
 def _without_address(text: str, people: Sequence[Person]) -> str:
     for naming in reversed(namings(text, people)):
         before, after = text[: naming.start], text[naming.end :]
-        opens = not before.strip("@ ") or _is_only_openers(before)
-        set_off = re.match(r"\s*(?:[,!:.?–—-]|$)", after)
         in_a_list = re.match(r",? (?:and|or)\b|, [A-Z]\w+(?:,| and)", after)
-        if before.endswith("@") and opens:
-            text = before[:-1] + after.lstrip(" ,:")
-        elif set_off and not in_a_list and opens and after.strip(" .!"):
-            text = before + after.lstrip(" ,!:.–—-")
-        elif set_off and not in_a_list and before.rstrip().endswith(","):
+        set_off = re.match(r"\s*(?:[,!:.?–—-]|$)", after) and not in_a_list
+        # A name that is the whole sentence may answer "Who?".
+        alone = not before and not after.strip(" .!")
+        if (set_off or before.endswith("@")) and _is_only_openers(before) and not alone:
+            text = after.lstrip(" ,!:.–—-")
+        elif set_off and before.rstrip().endswith(","):
             text = before.rstrip(" ,") + after
     return text
 
 
 def _is_only_openers(text: str) -> bool:
-    while opener := _opener().match(text):
-        text = text[opener.end() :]
-    return not text.strip("@ ")
+    return set(words(text)) <= lexicon("interjections") | lexicon("assent") | _GREETING_WORDS

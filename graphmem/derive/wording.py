@@ -6,8 +6,11 @@ from graphmem.derive.candidates import Candidate
 from graphmem.inference.interfaces import Generator, Task
 from graphmem.inference.prompts import load_prompt
 from graphmem.language.names import Person
+from graphmem.language.words import words
 
 PROMPT = "restate"
+_FIRST_PERSON = ("I", "my", "myself", "we", "our")
+_GENDERED = (("she", "her", "hers", "herself"), ("he", "him", "his", "himself"))
 
 
 async def restate(generator: Generator, candidate: Candidate, speaker: Person) -> str | None:
@@ -20,18 +23,28 @@ async def restate(generator: Generator, candidate: Candidate, speaker: Person) -
     lines.append(f"Sentence: {candidate.said.text}")
     opening = _literal(candidate.subject.name) if candidate.subject else r"\w"
     sentence = {"type": "string", "pattern": f"^{opening}.+$"}
+    fact = {"anyOf": [sentence, {"type": "null"}]} if candidate.doubtful else sentence
     schema = {
         "type": "object",
-        "properties": {"fact": {"anyOf": [sentence, {"type": "null"}]}},
+        "properties": {"fact": fact},
         "required": ["fact"],
         "additionalProperties": False,
     }
     # Room for the name several times over: an id such as "U02AB_9917" is many tokens.
     limit = 40 + len(candidate.said.text) // 2 + 2 * len(speaker.name)
-    reply = await generator.generate(Task(load_prompt(PROMPT), "\n".join(lines), schema, limit))
+    text = "\n".join(lines)
+    task = Task(load_prompt(PROMPT), text, schema, limit, avoid=_pronouns_to_avoid(text))
+    reply = await generator.generate(task)
     if reply is None:
         return ""
     return None if reply["fact"] is None else " ".join(str(reply["fact"]).split())
+
+
+def _pronouns_to_avoid(text: str) -> tuple[str, ...]:
+    """A gender guessed from a name would be an invented detail."""
+    present = set(words(text))
+    unstated = [forms for forms in _GENDERED if not present.intersection(forms)]
+    return (*_FIRST_PERSON, *(word for forms in unstated for word in forms))
 
 
 def _literal(text: str) -> str:

@@ -1,11 +1,12 @@
 """A conversation as a GGUF model's tokens, with users' text never read as control tokens."""
 
+import re
 from datetime import UTC, datetime
 
 import llama_cpp
 from jinja2 import TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE
-from transformers.utils.chat_template_utils import render_jinja_template
 
 from graphmem.errors import ModelError
 from graphmem.inference.prompts import Prompt
@@ -13,6 +14,8 @@ from graphmem.inference.prompts import Prompt
 _PLACE_OF_TEXT = "GRAPHMEM-TEXT-GOES-HERE"
 # Some templates print today's date, which would change both the cache and the answers daily.
 _FIXED_DAY = datetime(2026, 1, 1, tzinfo=UTC)
+# It marks replies for training, and is no tag of Jinja's own.
+_TRAINING_TAG = re.compile(r"\{%(-?)\s*(?:end)?generation\s*(-?)%\}")
 
 
 class ChatTemplate:
@@ -61,16 +64,23 @@ class ChatTemplate:
                 raise ModelError(f"The model's chat template failed: {error}") from error
 
     def _apply(self, turns: list[dict[str, str]]) -> str:
-        rendered, _ = render_jinja_template(
-            [turns],
-            chat_template=self._llm.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE),
+        source = self._llm.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE)
+        jinja = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        return jinja.from_string(_TRAINING_TAG.sub(r"{#\1 \2#}", source)).render(
+            messages=turns,
             add_generation_prompt=True,
             enable_thinking=False,
             strftime_now=_FIXED_DAY.strftime,
+            raise_exception=_refuse,
             bos_token=self._text_of(self._llm.token_bos()),
             eos_token=self._text_of(self._llm.token_eos()),
         )
-        return str(rendered[0])
 
     def _text_of(self, token: int) -> str:
         return self._llm.detokenize([token], special=True).decode() if token >= 0 else ""
+
+
+def _refuse(message: str) -> None:
+    raise TemplateError(message)

@@ -2,7 +2,7 @@
 
 Tokens that the grammar forces are not generated, only read with the next pass. And since replies
 mostly copy from the task's text, each pass also tries the tokens that follow there, keeping those
-that the model would have chosen itself.
+that the model would have chosen itself, or nearly: where it wavers, the source's own word wins.
 """
 
 from collections.abc import Callable
@@ -16,25 +16,34 @@ Read = Callable[[list[int], int], Logits]
 
 # llama.cpp's CPU kernels work on four rows at a time, so a pass is filled to a multiple of four.
 _ROWS = 4
+_COPY_BONUS = 2.0
+_AVOID_PENALTY = 10.0
 
 
 class Reply:
     """The tokens chosen so far, and what the grammar allows next."""
 
-    def __init__(self, processor: LogitsProcessor, width: int, ends: Callable[[int], bool]) -> None:
+    def __init__(
+        self, processor: LogitsProcessor, width: int, ends: Callable[[int], bool], avoid: list[int]
+    ) -> None:
         self.tokens: list[int] = []
         self.finished = False
         self._processor = processor
         self._width = width
         self._ends = ends
+        self._avoid = avoid
         self._penalties = self._ask_grammar()
 
     def forced(self) -> int | None:
         allowed = np.flatnonzero(self._penalties == 0)
         return int(allowed[0]) if len(allowed) == 1 else None
 
-    def best(self, logits: Logits) -> int:
-        return int(np.argmax(logits + self._penalties))
+    def best(self, logits: Logits, copied: int | None) -> int:
+        scores = logits + self._penalties
+        scores[self._avoid] -= _AVOID_PENALTY
+        if copied is not None:
+            scores[copied] += _COPY_BONUS
+        return int(np.argmax(scores))
 
     def add(self, token: int) -> None:
         if self._ends(token):
@@ -59,7 +68,7 @@ def decode(read: Read, prompt: list[int], source: list[int], reply: Reply, limit
         draft = continuation(reply.tokens, source, unread)
         rows = read(prompt + reply.tokens + draft, len(draft) + 1)
         for row, guess in zip(rows, [*draft, None], strict=True):
-            token = reply.best(row)
+            token = reply.best(row, next(iter(_following(reply.tokens, source, 2)), None))
             reply.add(token)
             if reply.finished or token != guess:
                 break
@@ -67,11 +76,15 @@ def decode(read: Read, prompt: list[int], source: list[int], reply: Reply, limit
 
 
 def continuation(written: list[int], source: list[int], unread: int) -> list[int]:
-    """What follows in `source` where it best matches the end of `written`; the last on a tie."""
+    """What follows in `source` where it best matches the end of `written`."""
     for length in (3, 2, 1):
-        ending = written[-length:]
-        for start in range(len(source) - length - 1, -1, -1):
-            if source[start : start + length] == ending:
-                count = -unread % _ROWS + (_ROWS if length == 3 else 0)
-                return source[start + length : start + length + count]
+        if following := _following(written, source, length):
+            return following[: -unread % _ROWS + (_ROWS if length == 3 else 0)]
     return []
+
+
+def _following(written: list[int], source: list[int], length: int) -> list[int]:
+    ending = written[-length:]
+    starts = range(len(source) - length - 1, -1, -1)
+    found = next((at for at in starts if source[at : at + length] == ending), None)
+    return [] if found is None else source[found + length :]

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 from filelock import FileLock
@@ -49,7 +50,7 @@ def fetch(entry: Entry, cache: Path) -> Path:
 
 def fetch_first(choices: list[Entry], cache: Path) -> tuple[Entry, Path]:
     """The first of `choices` that can be had, saying why each one before it cannot."""
-    for entry, following in zip(choices, choices[1:], strict=False):
+    for entry, following in pairwise(choices):
         try:
             return entry, fetch(entry, cache)
         except ModelError as error:

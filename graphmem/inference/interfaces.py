@@ -19,13 +19,17 @@ class Urgency(IntEnum):
 
 @dataclass(frozen=True)
 class Task:
-    """One question to a generating model, whose reply must be JSON that fits `schema`."""
+    """One question to a generating model, whose reply must be JSON that fits `schema`.
+
+    A local model is steered away from the words in `avoid`; an endpoint cannot be.
+    """
 
     prompt: Prompt
     text: str
     schema: Mapping[str, Any]
     max_tokens: int
     urgency: Urgency = Urgency.BACKGROUND
+    avoid: tuple[str, ...] = ()
 
 
 class Generator(Protocol):

@@ -10,13 +10,15 @@ import outlines
 from outlines.backends.llguidance import LLGuidanceBackend
 
 from graphmem.errors import ModelError
+from graphmem.ids import fingerprint
 from graphmem.inference.chat_template import ChatTemplate
 from graphmem.inference.decoding import Reply, decode
+from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.llama_log import quiet_llama_log
 from graphmem.inference.prompts import Prompt
-from graphmem.inference.sequences import Sequences
+from graphmem.inference.sequences import Sequence, Sequences
 
 CONTEXT_TOKENS = 2560
 # Urgent work waits for one step at most, so steps are short on a CPU.
@@ -27,8 +29,11 @@ _SPACING = {"whitespace_flexible": False, "item_separator": ", ", "key_separator
 
 
 class LlamaGenerator:
-    def __init__(self, name: str, path: Path, lane: Lane, threads: int, use_gpu: bool) -> None:
+    def __init__(self, name: str, path: Path, lane: Lane, hardware: Hardware, cache: Path) -> None:
         self.name = name
+        use_gpu, threads = hardware.llama_uses_gpu, hardware.cores
+        self._openings = cache / "prompts"
+        self._build = (path, path.stat().st_mtime_ns, llama_cpp.__version__, use_gpu)
         self._lane = lane
         self._llm = _load(path, use_gpu)
         self._template = ChatTemplate(self._llm)
@@ -49,7 +54,12 @@ class LlamaGenerator:
 
     def _prepare(self, prompt: Prompt) -> None:
         with self._sequences.borrow(prompt) as sequence:
-            sequence.read(self._template.frame(prompt)[0], 0, self._lane.give_way)
+            self._begin(sequence, prompt)
+
+    def _begin(self, sequence: Sequence, prompt: Prompt) -> None:
+        opening = self._template.frame(prompt)[0]
+        saved = self._openings / f"{fingerprint(self._build, opening)}.state"
+        sequence.begin_with(opening, saved, self._lane.give_way)
 
     def _generate(self, task: Task) -> dict[str, Any] | None:
         opening, closing = self._template.frame(task.prompt)
@@ -58,8 +68,11 @@ class LlamaGenerator:
         text = text[-room:]  # A task puts its context first and its question last.
         schema = json.dumps({**task.schema, "x-guidance": _SPACING})
         grammar = self._grammars.get_json_schema_logits_processor(schema)
-        reply = Reply(grammar, self._llm.n_vocab(), self._ends)
+        spellings = (self._template.plain(f" {word}") for word in task.avoid)
+        avoid = [tokens[0] for tokens in spellings if len(tokens) == 1]
+        reply = Reply(grammar, self._llm.n_vocab(), self._ends, avoid)
         with self._sequences.borrow(task.prompt) as sequence:
+            self._begin(sequence, task.prompt)
             read = partial(sequence.read, pause=self._lane.give_way)
             source = text if self._can_step_back else []
             decode(read, opening + text + closing, source, reply, task.max_tokens)

@@ -52,7 +52,7 @@ def _generator(
     if advice := hardware.unused_gpu_advice():
         log.warning(advice)
     entry, path = _obtain("generate", model, settings, hardware)
-    return LlamaGenerator(entry.name, path, lane, hardware.cores, hardware.llama_uses_gpu)
+    return LlamaGenerator(entry.name, path, lane, hardware, settings.cache)
 
 
 def _obtain(

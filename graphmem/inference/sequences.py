@@ -1,7 +1,10 @@
 """llama.cpp's attention cache, split into sequences so that each prompt keeps its own prefix."""
 
+import contextlib
+import ctypes
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 import llama_cpp
 import numpy as np
@@ -25,7 +28,9 @@ class Sequence:
         model = llama_cpp.llama_get_model(context)
         self._width = llama_cpp.llama_vocab_n_tokens(llama_cpp.llama_model_get_vocab(model))
 
-    def read(self, tokens: list[int], scored: int, pause: Callable[[], None]) -> NDArray[np.float32]:
+    def read(
+        self, tokens: list[int], scored: int, pause: Callable[[], None]
+    ) -> NDArray[np.float32]:
         """Make `tokens` this sequence, and return the logits after each of its last `scored`."""
         first_scored = len(tokens) - scored
         self._rewind(min(self._shared_with(tokens), first_scored))
@@ -36,6 +41,38 @@ class Sequence:
             self._decode(chunk, first_scored)
             rows += [self._logits(i) for i in range(max(first_scored - start, 0), len(chunk))]
         return np.array(rows, dtype=np.float32)
+
+    def begin_with(self, opening: list[int], saved: Path, pause: Callable[[], None]) -> None:
+        """Read a prompt's fixed opening, which takes a CPU half a minute, only once ever."""
+        if self._shared_with(opening) == len(opening) or self._restore(opening, saved):
+            return
+        self.read(opening, 0, pause)
+        with contextlib.suppress(OSError):  # A read-only cache only costs time.
+            self._save(saved)
+
+    def _restore(self, opening: list[int], saved: Path) -> bool:
+        if not saved.exists():
+            return False
+        self._rewind(0)
+        tokens, count = (llama_cpp.llama_token * len(opening))(), ctypes.c_size_t()
+        loaded = llama_cpp.llama_state_seq_load_file(
+            self._context, bytes(saved), self._number, tokens, len(opening), ctypes.byref(count)
+        )
+        if loaded and list(tokens) == opening:
+            self.tokens = list(opening)
+        else:
+            self._rewind(0)
+        return bool(self.tokens)
+
+    def _save(self, saved: Path) -> None:
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        staging = saved.with_suffix(f".{os.getpid()}.part")
+        tokens = (llama_cpp.llama_token * len(self.tokens))(*self.tokens)
+        if llama_cpp.llama_state_seq_save_file(
+            self._context, bytes(staging), self._number, tokens, len(tokens)
+        ):
+            staging.replace(saved)
+        staging.unlink(missing_ok=True)
 
     def _shared_with(self, tokens: list[int]) -> int:
         pairs = enumerate(zip(self.tokens, tokens, strict=False))
@@ -82,7 +119,7 @@ class Sequences:
             raise ModelError("There is not enough memory for the model's context.")
         self._idle = [Sequence(context, number, step) for number in range(SEQUENCE_COUNT)]
 
-    @contextmanager
+    @contextlib.contextmanager
     def borrow(self, owner: object) -> Iterator[Sequence]:
         sequence = next((idle for idle in self._idle if idle.owner == owner), self._idle[0])
         self._idle.remove(sequence)

@@ -48,7 +48,9 @@ async def add_embedding(tx: Transaction, workspace: str, session: str, ids: list
 
 
 async def add_reembeddings(tx: Transaction, workspaces: list[str]) -> None:
-    await tx.run("jobs.add", jobs=[_new("reembed", workspace, None, []) for workspace in workspaces])
+    await tx.run(
+        "jobs.add", jobs=[_new("reembed", workspace, None, []) for workspace in workspaces]
+    )
 
 
 async def claim(graph: Graph, kind: Kind, lease_seconds: float) -> Job | None:
@@ -75,7 +77,9 @@ async def finish(graph: Graph, job: Job, result: Result | None) -> None:
 
 
 async def postpone(graph: Graph, job: Job, seconds: float, error: str) -> None:
-    await graph.write("jobs.postpone", id=job.id, token=job.token, delay=seconds * 1000, error=error)
+    await graph.write(
+        "jobs.postpone", id=job.id, token=job.token, delay=seconds * 1000, error=error
+    )
 
 
 async def release(graph: Graph, job: Job) -> None:

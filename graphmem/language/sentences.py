@@ -35,7 +35,7 @@ def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
     before = text[max(ending.start() - _LOOK_BACK, 0) : ending.start()]
     following = text[ending.end() + 1 : ending.end() + 2]
     goes_on = following.islower() or following.isdigit()
-    if ending[0] in ("...", "…"):
+    if ending[0] in ("...", "…") or ending[0].endswith(('"', "”", ")")):
         return not goes_on
     if ending[0] != ".":
         return True

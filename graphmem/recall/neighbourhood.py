@@ -58,8 +58,8 @@ async def _add_messages(
 ) -> None:
     if new := sorted(set(ids) - found.messages.keys()):
         for row in await tx.run("recall.messages", ids=new, **probe.parameters):
-            message = as_message(row["item"])
-            found.messages[message.id] = MessageNode(**row | {"item": message})
+            message = as_message(row.pop("item"))
+            found.messages[message.id] = MessageNode(message, **row)
 
 
 async def _add_observations(
@@ -67,5 +67,5 @@ async def _add_observations(
 ) -> None:
     if new := sorted(set(ids) - found.observations.keys()):
         for row in await tx.run("recall.observations", ids=new, **probe.parameters):
-            conclusion = Conclusion(**row["item"])
-            found.observations[row["id"]] = ObservationNode(**row | {"item": conclusion})
+            conclusion = Conclusion(**row.pop("item"))
+            found.observations[row["id"]] = ObservationNode(item=conclusion, **row)
