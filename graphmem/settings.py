@@ -34,6 +34,7 @@ class Settings(BaseModel):
     neo4j_http_port: Port | None = None
     neo4j_heap: str = Field(default="1g", pattern=r"^\d+[mg]$")
     neo4j_page_cache: str = Field(default="768m", pattern=r"^\d+[mg]$")
+    neo4j_quick_start: bool | None = None
     maven_mirror: str | None = None
 
     llm_model: str | None = None

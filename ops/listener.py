@@ -47,7 +47,10 @@ class Listener:
     @contextlib.asynccontextmanager
     async def serving(self, app: Any) -> AsyncIterator[None]:
         """Hand requests to a Litestar application. Afterwards, drain them and stop listening."""
-        async with app.lifespan(), contextlib.aclosing(self):
+        # The lifespan is not told of an error: it would wrap it in an ExceptionGroup.
+        async with contextlib.aclosing(contextlib.AsyncExitStack()) as stack:
+            await stack.enter_async_context(app.lifespan())
+            stack.push_async_callback(self.aclose)
             self._app = app
             yield
 

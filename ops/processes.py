@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,6 +32,12 @@ def recall(file: Path) -> tuple[psutil.Process, dict[str, str]] | None:
     except (OSError, ValueError, LookupError, TypeError, AttributeError, psutil.Error):
         return None
     return (process, notes) if same_start and same_command and is_alive(process) else None
+
+
+def has_few_cores() -> bool:
+    """So few that Neo4j and the models slow each other down."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (usable or 1) <= 4
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -1,5 +1,6 @@
-"""An engine at work: its graph, its models and its worker, started and stopped in order."""
+"""An engine at work: its graph, its models and its worker."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,6 +8,7 @@ from functools import partial
 
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError
+from graphmem.inference.interfaces import Models
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_models
 from graphmem.jobs.worker import work
@@ -21,32 +23,54 @@ log = logging.getLogger(__name__)
 _LAST_STEP_SECONDS = 5
 
 
+class ModelSupply:
+    """The models, loaded in a thread. That can begin before there is an engine to give them to."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._lane = Lane()
+        self._loading: asyncio.Task[Models | str] | None = None
+
+    def begin(self) -> asyncio.Task[Models | str]:
+        self._loading = self._loading or asyncio.create_task(self._models_or_problem())
+        return self._loading
+
+    async def deliver_to(self, engine: Engine) -> None:
+        outcome = await self.begin()
+        if isinstance(outcome, str):
+            engine.do_without_models(outcome)
+            return
+        engine.use_models(outcome)
+        models = (outcome.deriver, outcome.answerer, outcome.embedder, outcome.verifier)
+        log.info("Models ready: %s.", ", ".join(dict.fromkeys(one.name for one in models)))
+
+    def close(self) -> None:
+        if self._loading:
+            self._loading.cancel()
+        self._lane.close(_LAST_STEP_SECONDS)
+
+    async def _models_or_problem(self) -> Models | str:
+        try:
+            return await in_thread(partial(load_models, self._settings, self._lane))
+        except Exception as error:
+            expected = isinstance(error, GraphmemError)
+            problem = str(error) if expected else f"{type(error).__name__}: {error}"
+            log.error("The models did not load. %s", problem, exc_info=not expected)
+            return problem
+
+
 @asynccontextmanager
-async def opened_engine(settings: Settings, connection: Connection) -> AsyncIterator[Engine]:
-    """An engine that takes writes. Its models load in the background."""
+async def opened_engine(
+    settings: Settings, connection: Connection, supply: ModelSupply
+) -> AsyncIterator[Engine]:
+    """An engine that takes writes, and gets its models once they have loaded."""
     engine = Engine(await open_graph(connection), settings)
-    lane = Lane()
     try:
-        async with in_background(_supply_models(engine, lane)):
+        async with in_background(supply.deliver_to(engine)):
             yield engine
     finally:
-        lane.close(_LAST_STEP_SECONDS)
         await engine.graph.close()
 
 
 async def work_if_wanted(engine: Engine) -> None:
     await (work(engine) if engine.settings.worker else forever())
-
-
-async def _supply_models(engine: Engine, lane: Lane) -> None:
-    try:
-        models = await in_thread(partial(load_models, engine.settings, lane))
-    except Exception as error:
-        expected = isinstance(error, GraphmemError)
-        cause = str(error) if expected else f"{type(error).__name__}: {error}"
-        log.error("The models did not load. %s", cause, exc_info=not expected)
-        engine.do_without_models(cause)
-    else:
-        engine.use_models(models)
-        names = [models.deriver.name, models.answerer.name, models.embedder.name]
-        log.info("Models ready: %s.", ", ".join(dict.fromkeys([*names, models.verifier.name])))

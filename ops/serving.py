@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, closing
 from functools import partial
 from importlib import import_module
 
@@ -14,13 +14,20 @@ from .database.server import Neo4jServer, install_neo4j, launched_neo4j
 from .instance import sole_instance
 from .listener import Listener
 from .ports import listen, local_url
-from .tasks import first_to_finish, forever, in_thread
+from .processes import has_few_cores
+from .tasks import first_to_finish, forever, in_background, in_thread
 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, meanwhile: Callable[[str], Awaitable[None]]) -> None:
-    """Call `meanwhile` with the server's URL once it takes writes, and serve until that returns."""
+async def serve(
+    settings: Settings, meanwhile: Callable[[str], Awaitable[None]], models_first: bool = False
+) -> None:
+    """Call `meanwhile` with the server's URL once it takes writes, and serve until that returns.
+
+    On few cores, loading the models while Neo4j starts delays the first write, though it brings
+    the first answer sooner. So it waits, unless `models_first`.
+    """
     url = local_url(settings.port)
     async with AsyncExitStack() as stack:
         stack.enter_context(sole_instance(settings.home, url))
@@ -29,15 +36,18 @@ async def serve(settings: Settings, meanwhile: Callable[[str], Awaitable[None]])
         neo4j = None if settings.neo4j_uri else await _launch_neo4j(settings, stack)
 
         api = await in_thread(partial(import_module, "graphmem.api.app"))
-        from .runtime import opened_engine, work_if_wanted
+        from .runtime import ModelSupply, opened_engine, work_if_wanted
 
+        supply = stack.enter_context(closing(ModelSupply(settings)))
+        if models_first or not has_few_cores():
+            supply.begin()
         while neo4j and not neo4j.has_started():
             await asyncio.sleep(0.05)
         connection = neo4j.access.connection() if neo4j else own_connection(settings)
-        engine = await stack.enter_async_context(opened_engine(settings, connection))
+        engine = await stack.enter_async_context(opened_engine(settings, connection, supply))
         await stack.enter_async_context(listener.serving(api.create_app(engine)))
         await first_to_finish(
-            meanwhile(url), work_if_wanted(engine), _watch(neo4j) if neo4j else forever()
+            meanwhile(url), work_if_wanted(engine), _look_after(neo4j) if neo4j else forever()
         )
 
 
@@ -47,7 +57,8 @@ async def _launch_neo4j(settings: Settings, stack: AsyncExitStack) -> Neo4jServe
     return stack.enter_context(launched_neo4j(settings, installation))
 
 
-async def _watch(neo4j: Neo4jServer) -> None:
-    while True:
-        neo4j.check_alive()
-        await asyncio.sleep(0.5)
+async def _look_after(neo4j: Neo4jServer) -> None:
+    async with in_background(neo4j.archive.make_when_idle()):
+        while True:
+            neo4j.check_alive()
+            await asyncio.sleep(0.5)

@@ -33,7 +33,8 @@ def demo(home: Path | None, port: int | None, keep: bool) -> None:
         return run_until_signalled(_play(server_url(settings)))
     if not port and not is_free(settings.port):
         settings = settings.model_copy(update={"port": free_port()})
-    return run_until_signalled(serve(settings, partial(_play_on_own_server, settings, keep)))
+    play = partial(_play_on_own_server, settings, keep)
+    return run_until_signalled(serve(settings, play, models_first=True))
 
 
 async def _play(url: str) -> None:

@@ -1,6 +1,8 @@
 """`graphmem worker`."""
 
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +14,9 @@ from ..database.server import running_access
 from ..tasks import run_until_signalled
 from ..terminal import say
 from .options import configure, home_option
+
+if TYPE_CHECKING:
+    from graphmem.store.graph import Connection
 
 
 @click.command()
@@ -25,21 +30,27 @@ def worker(home: Path | None) -> None:
 
 
 async def _work(settings: Settings) -> None:
-    access = None if settings.neo4j_uri else running_access(settings.home)
-    if not access and not settings.neo4j_uri:
-        raise SetupError(
-            f"No Neo4j is running for the home {settings.home}. "
-            "Start `graphmem up` first, or set GRAPHMEM_NEO4J_URI."
-        )
+    connection = _connection(settings)
     from graphmem.jobs.worker import work
 
-    from ..runtime import opened_engine
+    from ..runtime import ModelSupply, opened_engine
 
-    connection = access.connection() if access else own_connection(settings)
-    async with opened_engine(settings, connection) as engine:
-        try:
-            await engine.loaded_models(patience=None)
-        except UnavailableError as error:
-            raise ModelError("A worker can do nothing without its models.") from error
-        say(f"Working on the queue at {connection.uri}")
-        await work(engine)
+    with closing(ModelSupply(settings)) as supply:
+        async with opened_engine(settings, connection, supply) as engine:
+            try:
+                await engine.loaded_models(patience=None)
+            except UnavailableError as error:
+                raise ModelError("A worker can do nothing without its models.") from error
+            say(f"Working on the queue at {connection.uri}")
+            await work(engine)
+
+
+def _connection(settings: Settings) -> "Connection":
+    if settings.neo4j_uri:
+        return own_connection(settings)
+    if access := running_access(settings.home):
+        return access.connection()
+    raise SetupError(
+        f"No Neo4j is running for the home {settings.home}. "
+        "Start `graphmem up` first, or set GRAPHMEM_NEO4J_URI."
+    )

@@ -15,9 +15,11 @@ from graphmem.settings import Settings
 from .. import processes
 from ..files import sole_use, write_private, writing_in
 from ..ports import accepts_connections
-from . import jars, java
+from . import jars
 from .access import Access, access_file, choose_access, neo4j_folder, read_access, save_access
+from .classes import ClassArchive
 from .conf import conf_text
+from .java import Java
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ class Neo4jServer:
     access: Access
     process: subprocess.Popen[bytes]
     log_file: Path
+    archive: ClassArchive
     launched: float = field(default_factory=time.monotonic)
 
     def has_started(self) -> bool:
@@ -73,14 +76,16 @@ def running_neo4j(settings: Settings) -> Iterator[Neo4jServer]:
 @contextmanager
 def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServer]:
     """The home's Neo4j, still starting, so that the caller can do other work meanwhile."""
-    home, folder = settings.home, neo4j_folder(settings.home)
-    log_file = folder / "logs" / "console.log"
+    home, quick_start = settings.home, settings.neo4j_quick_start
+    quick_start = processes.has_few_cores() if quick_start is None else quick_start
+    java = Java(installation, neo4j_folder(home), quick_start)
     with _owning(home):
         _end_orphan(home)
-        with writing_in(folder):
-            access = _prepare(settings, installation, log_file)
-            command = java.server_command(folder, installation, settings.neo4j_heap)
-            server = Neo4jServer(access, java.launch(command, folder, log_file), log_file)
+        with writing_in(java.folder):
+            access = _prepare(settings, java)
+            archive = ClassArchive(java)
+            command = java.server_command(settings.neo4j_heap, archive.server_options())
+            server = Neo4jServer(access, java.launch(command), java.log_file, archive)
         try:
             processes.remember(process_file(home), server.process.pid, command)
             yield server
@@ -121,8 +126,8 @@ def _end_orphan(home: Path) -> None:
     process_file(home).unlink(missing_ok=True)
 
 
-def _prepare(settings: Settings, installation: Path, log_file: Path) -> Access:
-    folder = neo4j_folder(settings.home)
+def _prepare(settings: Settings, java: Java) -> Access:
+    folder = java.folder
     folder.chmod(0o700)
     for name in ("conf", "logs", "web"):
         (folder / name).mkdir(exist_ok=True)
@@ -136,9 +141,9 @@ def _prepare(settings: Settings, installation: Path, log_file: Path) -> Access:
     access = choose_access(settings, last)
     save_access(settings.home, access)
     write_private(folder / "conf" / "neo4j.conf", conf_text(settings, access))
-    _link_plugins(folder / "plugins", installation / "plugins")
+    _link_plugins(folder / "plugins", java.installation / "plugins")
     if is_new:
-        java.set_initial_password(folder, installation, access.password, log_file)
+        java.set_initial_password(access.password)
     return access
 
 

@@ -8,7 +8,7 @@ import pytest
 from graphmem.ops.ports import free_port, listen
 from graphmem.ops.reference import reference
 from graphmem.settings import Settings
-from tests.support.processes import environment, variables_for
+from tests.support.processes import environment, run_graphmem, variables_for
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -64,6 +64,12 @@ def test_status_says_how_to_start_a_server(graphmem, monkeypatch):
     result = graphmem("status")
     assert result.exit_code == 1
     assert "Start one with `graphmem up`" in result.output
+
+
+def test_a_worker_needs_a_running_neo4j(tmp_path):
+    result = run_graphmem("worker", "--home", tmp_path)
+    assert result.returncode == 1
+    assert "Start `graphmem up` first" in result.stderr
 
 
 def test_loopback_is_reached_without_the_proxy(graphmem, monkeypatch, web):

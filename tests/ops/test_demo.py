@@ -1,0 +1,63 @@
+"""The demo's script and `ask`, over HTTP, against a server with scripted models."""
+
+import asyncio
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from graphmem.ops.playing import demo_script, play
+from graphmem.ops.tasks import in_background
+from tests.support.jobs import cypher, run_jobs
+from tests.support.serving import serving
+
+QUESTION = "Where does Ana keep bees?"
+SCRIPT = {
+    "session": "garden",
+    "peers": ["Ana", "Ben", "Cy"],
+    "steps": [{"leaves": "Cy"}, {"peer": "Ana", "says": "I keep bees in Porto."}],
+    "questions": [{"peer": peer, "target": "Ana", "query": QUESTION} for peer in ("Ben", "Cy")],
+}
+
+
+async def work_on_demos(engine):
+    """A whole worker would also take the jobs that other tests have left."""
+    demos = "MATCH (w:Workspace) WHERE w.id STARTS WITH 'demo' RETURN w.uid AS uid"
+    while True:
+        for row in await cypher(engine.graph, demos):
+            await run_jobs(engine, SimpleNamespace(**row))
+        await asyncio.sleep(0.1)
+
+
+@pytest.fixture
+async def url(engine, monkeypatch, graphmem):
+    async with serving(engine) as address, in_background(work_on_demos(engine)):
+        monkeypatch.setenv("GRAPHMEM_URL", address)
+        yield address
+
+
+async def test_each_play_has_its_own_workspace_and_proves_its_answers(url, capsys, graphmem):
+    workspaces = []
+    for _ in range(2):
+        await asyncio.to_thread(play, url, SCRIPT)
+        told, to_ben, to_cy = capsys.readouterr().out.split("Asking")
+        workspaces.append(told.partition("workspace ")[2].partition(":")[0])
+        assert "Ana: “I keep bees in Porto.”" in to_ben
+        assert "Porto" not in to_cy
+    assert workspaces[0] != workspaces[1]
+
+    ask = ["ask", QUESTION, "-w", workspaces[0], "-p", "Ben", "-t"]
+    reply = json.loads((await asyncio.to_thread(graphmem, *ask, "Ana", "--json")).stdout)
+    [chain] = reply["chains"].values()
+    assert "I keep bees in Porto." in [node["content"] for node in chain["nodes"]]
+
+    refused = await asyncio.to_thread(graphmem, *ask, "Nobody")
+    assert refused.exit_code == 1
+    assert "Nobody" in refused.output
+
+
+def test_the_shipped_script_names_only_its_own_peers():
+    script = demo_script()
+    lines = [*script["steps"], *script["questions"]]
+    named = {line[key] for line in lines for key in ("peer", "target", "leaves") if key in line}
+    assert named == set(script["peers"])
