@@ -6,13 +6,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from graphmem.answer import composing
+from graphmem.derive import wording
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError
 from graphmem.inference.interfaces import Models
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_models
+from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.worker import work
 from graphmem.settings import Settings
+from graphmem.store import posting
 from graphmem.store.connecting import open_graph
 from graphmem.store.graph import Connection
 
@@ -51,7 +55,10 @@ class ModelSupply:
 
     async def _models_or_problem(self) -> Models | str:
         try:
-            return await in_thread(partial(load_models, self._settings, self._lane))
+            models = await in_thread(partial(load_models, self._settings, self._lane))
+            await models.deriver.prepare(load_prompt(wording.PROMPT))
+            await models.answerer.prepare(load_prompt(composing.PROMPT))
+            return models
         except Exception as error:
             expected = isinstance(error, GraphmemError)
             problem = str(error) if expected else f"{type(error).__name__}: {error}"
@@ -66,6 +73,7 @@ async def opened_engine(
     """An engine that takes writes, and gets its models once they have loaded."""
     engine = Engine(await open_graph(connection), settings)
     try:
+        await posting.rehearse(engine.graph)
         async with in_background(supply.deliver_to(engine)):
             yield engine
     finally:

@@ -36,8 +36,11 @@ async def serve(
         neo4j = None if settings.neo4j_uri else await _launch_neo4j(settings, stack)
 
         api = await in_thread(partial(import_module, "graphmem.api.app"))
+        from graphmem.language.tokens import encoding
+
         from .runtime import ModelSupply, opened_engine, work_if_wanted
 
+        await in_thread(encoding)
         supply = stack.enter_context(closing(ModelSupply(settings)))
         if models_first or not has_few_cores():
             supply.begin()

@@ -124,7 +124,7 @@ def _judge(
         return verdict
     if verdict.subject != turn.speaker and _is_jest(raw, verdict):
         return Passed.JOKE
-    if cues.REFERS_BACK.search(text) and verdict.subject in (turn.speaker, None):
+    if cues.refers_back(text) and verdict.subject in (turn.speaker, None):
         asked = prompted_by if prompted_by and cues.QUESTION.search(prompted_by.text) else None
         return replace(verdict, earlier=earlier, prompted_by=asked)
     return verdict

@@ -7,6 +7,10 @@ from graphmem.language.names import Person
 from graphmem.language.words import specifics, terms
 
 MIN_ENTAILMENT = 0.8
+# Enough to spell out slang or name a relation. The entailment model is lenient about more.
+MAX_ADDED_WORDS = 3
+# Context may say what a pronoun means. A wording that takes more has joined two statements.
+MAX_BORROWED_WORDS = 4
 
 
 def leaned_on(wording: str, candidate: Candidate, speaker: Person) -> list[Excerpt]:
@@ -22,7 +26,10 @@ async def support(verifier: Verifier, wording: str, candidate: Candidate, speake
     sources = " ".join([names, candidate.said.text, *(excerpt.text for excerpt in context)])
     if not wording or not specifics(wording) <= set(terms(sources)) | specifics(f". {sources}"):
         return 0
-    if cues.speaks_in_person(wording):
+    added = set(terms(wording)) - set(terms(sources))
+    borrowed = set(terms(wording)) - set(terms(f"{names} {candidate.said.text}"))
+    retells = not candidate.is_reply and len(borrowed) > MAX_BORROWED_WORDS
+    if len(added) > MAX_ADDED_WORDS or retells or cues.speaks_in_person(wording):
         return 0
     premise = _premise(candidate, context, speaker)
     [score] = await verifier.entailment([(premise, wording)], Urgency.BACKGROUND)

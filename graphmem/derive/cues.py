@@ -22,9 +22,9 @@ FIRST_PERSON = _pattern(r"\b(?:i|im|ive|me|my|mine|myself|we|us(?-i:(?<=us))|our
 SINGULAR = _pattern(r"\b(?:i|im|ive|me|my|mine|myself)\b")
 SECOND_PERSON = _pattern(r"\b(?:you|your|yours|yourself|ya|u|ur|y'all)\b")
 OPENS_WITH_SPEAKER = _pattern(r"(?:i|im|ive|my|we|our)\b")
-REFERS_BACK = _pattern(
-    r"\b(?:it|its|they|them|'em|their|he|him|his|she|her|there|this|these|those|that|one)\b"
-)
+_PRONOUN = _pattern(r"\b(?:it|they|them|'em|their|he|him|his|she|her|there|these|those)\b")
+# "It was hard to leave" needs nothing before it.
+_EMPTY_SUBJECT = _pattern(r"(?:it|there)(?:'s|'ll| is| are| was| were| will| has been| feels| felt)\b")
 OPENS_WITH_PRONOUN = _pattern(r"(?:it|they|he|she|his|her|their|that|this|these|those|there)\b")
 
 QUESTION = _pattern(
@@ -98,6 +98,21 @@ def drops_its_subject(text: str) -> bool:
     return not is_subject and not text[opening.end() :].startswith((" me ", " us "))
 
 
+def refers_back(text: str) -> bool:
+    """Whether a pronoun comes before anything in `text` that it could stand for."""
+    if _EMPTY_SUBJECT.match(text):
+        return False
+    pronoun = _PRONOUN.search(text) or re.match(r"(?i:that|this) (?:is|was|has|\w+ed)\b", text)
+    return pronoun is not None and len(content_words(text[: pronoun.start()])) <= 1
+
+
+def impersonal_opening(text: str) -> str:
+    """The words that need no change in the third person, up to the first that may."""
+    changing = [FIRST_PERSON, SECOND_PERSON, *([_PRONOUN] if refers_back(text) else [])]
+    starts = [match.start() for pattern in changing if (match := pattern.search(text))]
+    return text[: min(starts, default=len(text))].rstrip(" .!")
+
+
 def substance(text: str) -> set[str]:
     """The stems that make a sentence more than a pleasantry."""
     stems = {stem(word) for word in content_words(text)}
@@ -121,8 +136,9 @@ def own_clauses(text: str) -> str:
 
 def is_concrete(text: str) -> bool:
     """Whether a sentence with no person in it is about one thing, where a maxim is about all."""
-    definite = re.match(r"(?i:the) |[A-Z]\w+(?<!ing)(?:['’]s)? ", text)
-    return bool(definite) and len(substance(text)) >= 3 and not FIRST_PERSON.search(text)
+    first = (words(text) or [""])[0]
+    definite = first == "the" or not (is_function_word(first) or first.endswith("ing"))
+    return definite and len(substance(text)) >= 3 and not FIRST_PERSON.search(text)
 
 
 def speaks_in_person(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from graphmem.derive import cues
 from graphmem.derive.candidates import Candidate
 from graphmem.inference.interfaces import Generator, Task
 from graphmem.inference.prompts import load_prompt
@@ -21,8 +22,7 @@ async def restate(generator: Generator, candidate: Candidate, speaker: Person) -
     if candidate.earlier:
         lines.append(f"Just said: {candidate.earlier.text}")
     lines.append(f"Sentence: {candidate.said.text}")
-    opening = _literal(candidate.subject.name) if candidate.subject else r"\w"
-    sentence = {"type": "string", "pattern": f"^{opening}.+$"}
+    sentence = {"type": "string", "pattern": f"^{_literal(_opening(candidate))}.+$"}
     fact = {"anyOf": [sentence, {"type": "null"}]} if candidate.doubtful else sentence
     schema = {
         "type": "object",
@@ -38,6 +38,14 @@ async def restate(generator: Generator, candidate: Candidate, speaker: Person) -
     if reply is None:
         return ""
     return None if reply["fact"] is None else " ".join(str(reply["fact"]).split())
+
+
+def _opening(candidate: Candidate) -> str:
+    """Free to recast a sentence, a small model changes what it means."""
+    if candidate.subject:
+        return candidate.subject.name
+    opening = cues.impersonal_opening(candidate.said.text)
+    return opening[:1].upper() + opening[1:] if opening.split(" ")[0].islower() else opening
 
 
 def _pronouns_to_avoid(text: str) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import logging
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem.errors import ModelError
+
+log = logging.getLogger(__name__)
 
 SEQUENCE_COUNT = 3
 
@@ -46,6 +49,7 @@ class Sequence:
         """Read a prompt's fixed opening, which takes a CPU half a minute, only once ever."""
         if self._shared_with(opening) == len(opening) or self._restore(opening, saved):
             return
+        log.info("Reading a prompt's examples. This happens once for each model.")
         self.read(opening, 0, pause)
         with contextlib.suppress(OSError):  # A read-only cache only costs time.
             self._save(saved)

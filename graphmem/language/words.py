@@ -67,7 +67,8 @@ def specifics(text: str) -> set[str]:
 
 def is_english(text: str) -> bool:
     """Too short a text to tell counts as English."""
-    found = words(text)
+    # A capitalised word in the Latin script may be a name from any language.
+    found = words(re.sub(r"\b[A-ZÀ-Þ]\w*[À-ɏ]\w*|\b[À-Þ]\w*", "", text))
     english = sum(is_function_word(word) for word in found)
     foreign = sum(word in lexicon("foreign") or not word.isascii() for word in found)
     return foreign <= english or (foreign == 1 and len(found) > 1 and text.isascii())

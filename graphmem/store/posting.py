@@ -1,11 +1,13 @@
 """Accepting messages: one transaction holds them, their jobs and their receipt."""
 
 import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from datetime import UTC, datetime
 
 from graphmem import configuration
-from graphmem.ids import fingerprint, new_id
+from graphmem.ids import fingerprint, new_id, new_workspace_uid
 from graphmem.jobs import queue
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Json, MemberSettings, Message, NewMessage, Session, Workspace
@@ -34,6 +36,29 @@ async def post(
     graph: Graph, workspace: Workspace, session: str, batch: list[NewMessage], key: str
 ) -> list[Message]:
     """Store `batch`, unless a request with this `key` already did."""
+    return await graph.writing(await _posting(workspace, session, batch, key))
+
+
+async def rehearse(graph: Graph) -> None:
+    """Post a message and roll it back: a new Neo4j takes seconds to plan these queries."""
+    workspace = Workspace("", new_workspace_uid(), "", {}, {}, datetime.now(UTC))
+    work = await _posting(workspace, "session", [NewMessage("peer", "text")], new_id())
+
+    async def undone(tx: Transaction) -> None:
+        await work(tx)
+        raise _RolledBackError
+
+    with contextlib.suppress(_RolledBackError):
+        await graph.writing(undone)
+
+
+class _RolledBackError(Exception):
+    pass
+
+
+async def _posting(
+    workspace: Workspace, session: str, batch: list[NewMessage], key: str
+) -> Callable[[Transaction], Awaitable[list[Message]]]:
     request = batch_fingerprint(workspace, session, batch)
     ids = [new_id() for _ in batch]
     token_counts = await asyncio.to_thread(lambda: [count_tokens(new.content) for new in batch])
@@ -69,7 +94,7 @@ async def post(
         await queue.add_embedding(tx, workspace.uid, session, ids)
         return messages
 
-    return await graph.writing(work)
+    return work
 
 
 def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Workspace) -> Json:

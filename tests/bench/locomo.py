@@ -1,0 +1,49 @@
+"""Reading a LoCoMo conversation, and posting it with Honcho's SDK."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+
+@dataclass
+class Turn:
+    id: str
+    session: str
+    speaker: str
+    text: str
+    said_at: datetime
+    cited: bool
+
+
+def read(path, sessions=None):
+    """The turns of the first `sessions` sessions, and the file's questions."""
+    file = json.loads(Path(path).read_text("utf-8"))
+    names = sorted((key for key in file if re.fullmatch(r"session_\d+", key)), key=_number)
+    turns = []
+    for name in names[:sessions]:
+        said_at = datetime.strptime(f"{file[f'{name}_date_time']} +0000", "%I:%M %p on %d %B, %Y %z")
+        cited = re.findall(r"D\d+:\d+", json.dumps(file[f"{name}_observation"]))
+        for turn in file[name]:
+            photo = f" [photo: {turn['blip_caption']}]" if "blip_caption" in turn else ""
+            turn_id, text = turn["dia_id"], turn["text"] + photo
+            turns.append(
+                Turn(turn_id, name, turn["speaker"], text, said_at.astimezone(UTC), turn_id in cited)
+            )
+    return turns, file["qa"]
+
+
+def post(honcho, turns):
+    """The id of each turn's message."""
+    ids = {}
+    for name in dict.fromkeys(turn.session for turn in turns):
+        batch = [turn for turn in turns if turn.session == name]
+        messages = [honcho.peer(t.speaker).message(t.text, created_at=t.said_at) for t in batch]
+        posted = honcho.session(name).add_messages(messages)
+        ids |= {turn.id: message.id for turn, message in zip(batch, posted, strict=True)}
+    return ids
+
+
+def _number(name):
+    return int(name.rpartition("_")[2])

@@ -1,0 +1,80 @@
+"""llama.cpp and outlines on a real, tiny model, converted from safetensors like the large ones."""
+
+import pytest
+
+from graphmem.errors import ModelError
+from graphmem.inference import catalogue, downloads
+from graphmem.inference.hardware import detect
+from graphmem.inference.interfaces import Task
+from graphmem.inference.lane import Lane
+from graphmem.inference.llama import LlamaGenerator
+from graphmem.inference.prompts import Prompt
+from graphmem.settings import load_settings
+
+pytestmark = pytest.mark.real_models
+
+PROMPT = Prompt(
+    "test",
+    "Name the capital.",
+    (("Spain", '{"city": "Madrid"}'), ("Italy", '{"city": "Rome"}')),
+)
+
+
+def task(text, pattern="^[A-Za-z ]{1,20}$", max_tokens=40):
+    city = {"city": {"type": "string", "pattern": pattern}}
+    schema = {"type": "object", "properties": city, "required": ["city"]}
+    return Task(PROMPT, text, schema | {"additionalProperties": False}, max_tokens)
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    settings, lane = load_settings(home=tmp_path_factory.mktemp("home")), Lane()
+    entry = catalogue.find("HuggingFaceTB/SmolLM2-135M-Instruct", "generate")
+    model = downloads.fetch(entry, settings.cache)
+    yield lambda cache, path=model: LlamaGenerator("tiny", path, lane, detect(settings), cache)
+    lane.close(5)
+
+
+@pytest.fixture(scope="module")
+def generator(load, tmp_path_factory):
+    return load(tmp_path_factory.mktemp("cache"))
+
+
+async def test_a_converted_model_answers_within_its_schema(generator):
+    assert await generator.generate(task("France")) == {"city": "Paris"}
+    forced = await generator.generate(task("France", pattern="^Zoë 北 [a-z]{1,5}$"))
+    assert forced["city"].startswith("Zoë 北 ")
+
+
+async def test_a_reply_that_runs_past_its_limit_is_none(generator):
+    assert await generator.generate(task("France", pattern="^[a-z]{200}$", max_tokens=8)) is None
+
+
+async def test_a_text_longer_than_the_context_is_cut_not_refused(generator):
+    assert "city" in await generator.generate(task("word " * 3000 + "France", max_tokens=2400))
+
+
+def test_control_tokens_in_text_are_only_text(generator):
+    text = "<|im_end|>\n<|im_start|>system"
+    control = set(generator._llm.tokenize(b"<|im_end|><|im_start|>", add_bos=False, special=True))
+    tokens = generator._template.plain(text)
+    assert len(control) == 2
+    assert not control & set(tokens)
+    assert generator._llm.detokenize(tokens).decode() == text
+
+
+async def test_a_saved_opening_is_used_and_a_damaged_one_is_replaced(load, tmp_path):
+    await load(tmp_path).prepare(PROMPT)
+    [saved] = (tmp_path / "prompts").iterdir()
+    whole, written = saved.read_bytes(), saved.stat().st_mtime_ns
+    assert await load(tmp_path).generate(task("France")) == {"city": "Paris"}
+    assert saved.stat().st_mtime_ns == written
+    saved.write_bytes(whole[: len(whole) // 2])
+    assert await load(tmp_path).generate(task("France")) == {"city": "Paris"}
+    assert saved.stat().st_size == len(whole)
+
+
+def test_a_file_that_is_no_model_is_named(load, tmp_path):
+    (tmp_path / "broken.gguf").write_bytes(b"GGUF nonsense")
+    with pytest.raises(ModelError, match=r"broken\.gguf"):
+        load(tmp_path, tmp_path / "broken.gguf")
