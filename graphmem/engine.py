@@ -1,4 +1,4 @@
-"""What every part of a running graphmem shares: the graph, the settings and, once loaded, models."""
+"""What all parts of a running graphmem share: the graph, the settings and, once loaded, models."""
 
 import asyncio
 import contextlib

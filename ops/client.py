@@ -72,7 +72,8 @@ class Client:
         self, workspace: str, peer: str, query: str, target: str | None, session: str | None = None
     ) -> Json:
         """The chat reply, with `chains`: the chain of each conclusion that it cites, by id."""
-        body = {"query": query, "target": target, "session_id": session}
+        only = {"session_id": session}
+        body = {"query": query, "target": target, **only, "filters": only}
         reply = self.call("POST", workspace_path(workspace, "peers", peer, "chat"), body)
         cited = [item["id"] for item in reply["citations"] if item["type"] == "conclusion"]
         return {

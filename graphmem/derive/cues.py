@@ -24,19 +24,22 @@ SECOND_PERSON = _pattern(r"\b(?:you|your|yours|yourself|ya|u|ur|y'all)\b")
 OPENS_WITH_SPEAKER = _pattern(r"(?:i|im|ive|my|we|our)\b")
 _PRONOUN = _pattern(r"\b(?:it|they|them|'em|their|he|him|his|she|her|there|these|those)\b")
 # "It was hard to leave" needs nothing before it.
-_EMPTY_SUBJECT = _pattern(r"(?:it|there)(?:'s|'ll| is| are| was| were| will| has been| feels| felt)\b")
+_EMPTY_SUBJECT = _pattern(
+    r"(?:it|there)(?:'s|'ll| is| are| was| were| will| has been| feels| felt)\b"
+)
 OPENS_WITH_PRONOUN = _pattern(r"(?:it|they|he|she|his|her|their|that|this|these|those|there)\b")
 
 QUESTION = _pattern(
     r"[?？؟][\W]*$|^(?:(?:what|how|why|where|when|which|who)(?:'s| (?:is|are|was|do|does|did|can"
-    r"|should|would|about))|(?:can|could|would|should|do|does|did|is|are|am|will) (?:i|you|we|my)\b)"
-    r"[^.!]*$"
+    r"|should|would|about))|(?:can|could|would|should|do|does|did|is|are|am|will) "
+    r"(?:i|you|we|my)\b)[^.!]*$"
 )
 HYPOTHETICAL = _pattern(
     r"^(?:what if|if|unless|assuming|had i|were i|i wish|wish i|if only)\b"
     r"|\bif (?:i|we|he|she|they|it|my \w+) (?:were|was|had|could|won|ever)\b"
     r"|(?:\bwould|'d|\bcould)\b[^.]*\bif\b|\b(?:would|could)(?:'ve| have) \w+"
-    r"|\bin (?:my|a|the) (?:dream|nightmare)\b(?! (?:job|home|house))|\bi (?:dreamt|dreamed) (?:that|i)\b"
+    r"|\bin (?:my|a|the) (?:dream|nightmare)\b(?! (?:job|home|house))"
+    r"|\bi (?:dreamt|dreamed) (?:that|i)\b"
 )
 # These set a scene, so they also cover the sentences that follow.
 MAKE_BELIEVE = _pattern(
@@ -62,12 +65,14 @@ RALLYING = _pattern(
 )
 # Offers of help and reports of thinking aloud, as assistants make them.
 SERVICE = _pattern(
-    r"^(?:let me|as an ai|here(?:'s| is| are) (?:a|an|the|some|how|what)\b|i (?:can|could) (?:help|also)"
+    r"^(?:let me|as an ai|here(?:'s| is| are) (?:a|an|the|some|how|what)\b"
+    r"|i (?:can|could) (?:help|also)"
     r"|i(?:'d| would) (?:recommend|suggest|be (?:happy|glad))|i (?:recommend|suggest|apologi[sz]e))"
 )
 STANDING_REQUEST = _pattern(
     r"^(?:please,? )?(?:always|never|call me|don't ever|from now on|going forward|in future"
-    r"|(?:keep|make) (?:your |the |all )?(?:answers|replies|responses))\b(?! (?:give up|stop|forget))"
+    r"|(?:keep|make) (?:your |the |all )?(?:answers|replies|responses))\b"
+    r"(?! (?:give up|stop|forget))"
     r"|^please\b.*\b(?:from now on|going forward|always|never)\b"
 )
 OFFER = _pattern(
@@ -142,7 +147,7 @@ def is_concrete(text: str) -> bool:
 
 
 def speaks_in_person(text: str) -> bool:
-    """Whether "I" or "you" is left outside any title, where a reader could not tell who is meant."""
+    """Whether "I" or "you" is left outside any title, where it is unclear who is meant."""
     unquoted = re.sub(r"\"[^\"]*\"|“[^”]*”", "", text)
     return bool(re.search(r"\b(?:I|[Mm]y|me|myself|[Ww]e|[Oo]ur|[Yy]our?)\b(?![-/])", unquoted))
 

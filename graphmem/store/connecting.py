@@ -9,8 +9,8 @@ from graphmem.store.graph import Connection, Graph
 from graphmem.store.migrations import migrate
 from graphmem.store.queries import query
 
-# The first release whose vector indexes filter with IN.
-OLDEST_VERSION = (2026, 6)
+# The oldest release tested. Its vector indexes filter with IN, which those of 2026.01 cannot.
+OLDEST_VERSION = (2026, 8)
 
 
 async def open_graph(connection: Connection) -> Graph:

@@ -15,7 +15,7 @@ _ALIKE = 3
 
 @dataclass(frozen=True)
 class Turn:
-    """A message in its setting. `others` are the peers it may name; `present` are in its session."""
+    """A message in its setting. `others` are the peers it may name; `present` are members."""
 
     workspace: str
     message: Message

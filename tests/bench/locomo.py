@@ -23,13 +23,17 @@ def read(path, sessions=None):
     names = sorted((key for key in file if re.fullmatch(r"session_\d+", key)), key=_number)
     turns = []
     for name in names[:sessions]:
-        said_at = datetime.strptime(f"{file[f'{name}_date_time']} +0000", "%I:%M %p on %d %B, %Y %z")
+        said_at = datetime.strptime(
+            f"{file[f'{name}_date_time']} +0000", "%I:%M %p on %d %B, %Y %z"
+        )
         cited = re.findall(r"D\d+:\d+", json.dumps(file[f"{name}_observation"]))
         for turn in file[name]:
             photo = f" [photo: {turn['blip_caption']}]" if "blip_caption" in turn else ""
             turn_id, text = turn["dia_id"], turn["text"] + photo
             turns.append(
-                Turn(turn_id, name, turn["speaker"], text, said_at.astimezone(UTC), turn_id in cited)
+                Turn(
+                    turn_id, name, turn["speaker"], text, said_at.astimezone(UTC), turn_id in cited
+                )
             )
     return turns, file["qa"]
 

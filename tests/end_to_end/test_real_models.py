@@ -66,7 +66,11 @@ def test_an_answer_has_the_resolved_date_and_cites_the_message(story):
     question = {"query": "When did Ines go to the aquarium?"}
     reply = server.http.post(f"{W}/peers/Ines/chat", json=question).json()
     assert "11 March 2024" in reply["content"]
-    cited = {"id": acknowledged[0].id, "type": "message", "quote": "I visited the aquarium yesterday."}
+    cited = {
+        "id": acknowledged[0].id,
+        "type": "message",
+        "quote": "I visited the aquarium yesterday.",
+    }
     assert cited in reply["citations"]
 
 

@@ -34,7 +34,10 @@ def test_a_model_that_cannot_be_had_is_named_and_the_next_is_taken(tmp_path, cap
     (tmp_path / "empty").mkdir()
     (tmp_path / "good.gguf").touch()
     choices = [catalogue.find(str(tmp_path / name), "generate") for name in ("empty", "good.gguf")]
-    assert downloads.fetch_first(choices, tmp_path / "cache") == (choices[1], tmp_path / "good.gguf")
+    assert downloads.fetch_first(choices, tmp_path / "cache") == (
+        choices[1],
+        tmp_path / "good.gguf",
+    )
     assert "Could not get" in caplog.text
     assert "good.gguf instead" in caplog.text
     assert downloads.cached(choices[0], tmp_path / "cache") is None

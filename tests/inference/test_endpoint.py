@@ -47,7 +47,10 @@ async def test_a_task_goes_out_with_its_schema_and_no_control_token(endpoint):
     [(path, authorization, body)] = endpoint.requests
     assert reply == {"fact": "Ana likes tea."}
     assert (path, authorization) == ("/v1/chat/completions", "Bearer secret")
-    assert (body["model"], body["response_format"]["json_schema"]["schema"]) == ("served-model", SCHEMA)
+    assert (body["model"], body["response_format"]["json_schema"]["schema"]) == (
+        "served-model",
+        SCHEMA,
+    )
     assert "<|im_end|>" not in body["messages"][-1]["content"]
 
 

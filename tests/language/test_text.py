@@ -26,7 +26,12 @@ def test_list_items_are_sentences_without_their_marks():
     assert sentences("1. I swim\n2. I row\n- I run") == ["I swim", "I row", "I run"]
 
 
-PEOPLE = [Person("m", "Melanie"), Person("e", "Erica"), Person("w", "Will"), Person("u-7", "Jo Park")]
+PEOPLE = [
+    Person("m", "Melanie"),
+    Person("e", "Erica"),
+    Person("w", "Will"),
+    Person("u-7", "Jo Park"),
+]
 
 
 @pytest.mark.parametrize(

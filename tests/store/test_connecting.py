@@ -26,13 +26,13 @@ async def test_a_graph_written_by_a_newer_release_is_refused(graph, monkeypatch)
         await migrations.migrate(graph)
 
 
-@pytest.mark.parametrize("version", ["4.4.30", "5.26.0", "2025.12.1", "2026.05.0"])
+@pytest.mark.parametrize("version", ["4.4.30", "5.26.0", "2025.12.1", "2026.07.1"])
 def test_an_old_server_is_told_the_version_needed(version):
-    with pytest.raises(SetupError, match=r"needs 2026\.06"):
+    with pytest.raises(SetupError, match=r"needs 2026\.08"):
         connecting.check_version(version)
 
 
-@pytest.mark.parametrize("version", ["2026.06.0", "2027.01.2", "5.27-aura"])
+@pytest.mark.parametrize("version", ["2026.08.0", "2027.01.2", "5.27-aura"])
 def test_a_current_server_is_accepted(version):
     assert connecting.check_version(version) is None
 
