@@ -60,6 +60,8 @@ OPINION = _pattern(
 )
 RALLYING = _pattern(
     r"^(?:let's|lets|here's to|keep|good luck|wishing|hope|don't (?:give up|worry))\b"
+    r"|^(?:(?:all the )?best (?:of luck|wishes)|fingers crossed|get well|take care)\b"
+    r"|^sending (?:\w+ ){0,3}(?:vibes|love|hugs|thoughts|wishes|prayers|luck)\b"
     r"|\bwe (?:can|all|got this|gotta|should)\b|\bwe'll\b[^.]*\btogether\b"
     r"|^i (?:\S+ )?agree\b|^(?:love|loving|like|liking|digging) (?:that|this|those|the|it|how)\b"
 )

@@ -6,6 +6,7 @@ from graphmem.engine import Engine
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.queue import Job, Result
+from graphmem.records import Fact
 from graphmem.store import observations
 from graphmem.store.graph import Transaction
 from graphmem.store.observations import Makers
@@ -21,7 +22,7 @@ async def derive(engine: Engine, models: Models, job: Job) -> Result | None:
     passed = read.passed + ([Passed.ECHO] if len(facts) < len(read.facts) else [])
     texts = [fact.content for fact in facts]
     vectors = await models.embedder.embed_passages(texts, Urgency.BACKGROUND)
-    found = {}
+    found: dict[str, tuple[Fact, list[float]]] = {}
     for fact, vector in zip(facts, vectors, strict=True):
         found.setdefault(
             await duplicates.node_for(graph, models, turn, fact, vector), (fact, vector)

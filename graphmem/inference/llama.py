@@ -3,7 +3,7 @@
 import json
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llama_cpp
 import outlines
@@ -12,7 +12,7 @@ from outlines.backends.llguidance import LLGuidanceBackend
 from graphmem.errors import ModelError
 from graphmem.ids import fingerprint
 from graphmem.inference.chat_template import ChatTemplate
-from graphmem.inference.decoding import Reply, decode
+from graphmem.inference.decoding import LogitsProcessor, Reply, decode
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.lane import Lane
@@ -70,7 +70,7 @@ class LlamaGenerator:
         grammar = self._grammars.get_json_schema_logits_processor(schema)
         spellings = (self._template.plain(f" {word}") for word in task.avoid)
         avoid = [tokens[0] for tokens in spellings if len(tokens) == 1]
-        reply = Reply(grammar, self._llm.n_vocab(), self._ends, avoid)
+        reply = Reply(cast("LogitsProcessor", grammar), self._llm.n_vocab(), self._ends, avoid)
         with self._sequences.borrow(task.prompt) as sequence:
             self._begin(sequence, task.prompt)
             read = partial(sequence.read, pause=self._lane.give_way)

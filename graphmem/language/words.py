@@ -69,6 +69,8 @@ def is_english(text: str) -> bool:
     """Too short a text to tell counts as English."""
     # A capitalised word in the Latin script may be a name from any language.
     found = words(re.sub(r"\b[A-ZÀ-Þ]\w*[À-ɏ]\w*|\b[À-Þ]\w*", "", text))
+    if len(found) > 2 and found[0] in lexicon("foreign_openers"):
+        return False
     english = sum(is_function_word(word) for word in found)
     foreign = sum(word in lexicon("foreign") or not word.isascii() for word in found)
     return foreign <= english or (foreign == 1 and len(found) > 1 and text.isascii())

@@ -43,6 +43,8 @@ def chosen(text, after=None):
         ("Hey Ben! Thanks, Cy!", Passed.SMALL_TALK),
         ("Yeah Cy, I totally agree.", Passed.SMALL_TALK),
         ("Patience is the key to happiness.", Passed.SMALL_TALK),
+        ("Fingers crossed the bank approves the loan!", Passed.SMALL_TALK),
+        ("Sending lots of love from Leeds.", Passed.SMALL_TALK),
         ("Let me search the repository.", Passed.SMALL_TALK),
         ("> I am a pilot in Dubai.", Passed.PASTED),
         ("```\nI am a pilot in Dubai.\n```", Passed.PASTED),

@@ -61,6 +61,10 @@ def test_a_peer_is_called_by_a_plain_declared_name_or_else_its_id():
         ("Five years!", True),
         ("Zürich.", True),
         ("Ich wohne in Berlin und habe zwei Katzen.", False),
+        ("Ich wohne seit 2020 in München.", False),
+        ("Ik woon in Gent.", False),
+        ("Soy is an allergen.", True),
+        ("Soy milk upsets my stomach.", True),
         ("Я живу в Киеве.", False),
     ],
 )
