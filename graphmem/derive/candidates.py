@@ -143,7 +143,7 @@ def _as_reply(said: Excerpt, raw: str, turn: Turn, prompted_by: Excerpt) -> Cand
     reply = Candidate(said, turn.speaker, prompted_by=prompted_by, is_reply=True)
     if not cues.QUESTION.search(asked):
         echoes = cues.ECHO.match(said.text) and cues.OPENS_WITH_SPEAKER.match(asked)
-        return reply if echoes and cues.substance(asked) else None
+        return reply if echoes and _points_made_before(turn) == [asked] else None
     if cues.OFFER.search(asked) or not cues.SECOND_PERSON.search(asked):
         return None
     if any(turn.speaker not in naming.people for naming in _addressed(turn, prompted_by)):
@@ -165,6 +165,13 @@ def _as_reply(said: Excerpt, raw: str, turn: Turn, prompted_by: Excerpt) -> Cand
     return None
 
 
+def _points_made_before(turn: Turn) -> list[str]:
+    """After several, "me too" could mean any of them."""
+    content, everyone = turn.before.content if turn.before else "", [turn.speaker, *turn.others]
+    said = (trimmed(content[start:end], everyone) for start, end in own_sentences(content)[0])
+    return [sentence for sentence in said if cues.substance(sentence)]
+
+
 def _addressed(turn: Turn, question: Excerpt) -> list[Naming]:
     written = turn.before.content[question.span.start : question.span.end] if turn.before else ""
     everyone = [turn.speaker, *turn.others]
@@ -183,7 +190,8 @@ def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candida
     opening = next((naming for naming in namings(claim, turn.others) if naming.start == 0), None)
     if opening and not claim[opening.end :].startswith((" and I ", " & I ")):
         return _as_hearsay(replace(said, text=text), opening.people, turn)
-    if cues.SECOND_PERSON.search(text) and not cues.substance(cues.own_clauses(text)):
+    to_listener = cues.SECOND_PERSON.search(text) or cues.PRAISE.search(text)
+    if to_listener and not cues.substance(cues.own_clauses(text)):
         return Passed.LISTENER
     if cues.OPENS_WITH_SPEAKER.match(claim) or opening or cues.drops_its_subject(text):
         return Candidate(said, turn.speaker)

@@ -1,5 +1,7 @@
 """Whether a wording says only what its sources do."""
 
+import re
+
 from graphmem.derive import cues
 from graphmem.derive.candidates import Candidate, Excerpt
 from graphmem.inference.interfaces import Urgency, Verifier
@@ -30,6 +32,10 @@ async def support(verifier: Verifier, wording: str, candidate: Candidate, speake
     borrowed = set(terms(wording)) - set(terms(f"{names} {candidate.said.text}"))
     retells = not candidate.is_reply and len(borrowed) > MAX_BORROWED_WORDS
     if len(added) > MAX_ADDED_WORDS or retells or cues.speaks_in_person(wording):
+        return 0
+    # "We help each other" cannot be said of the speaker alone.
+    subject, *mutual = re.split(r"\b(?:each other|one another)\b", wording)
+    if mutual and " and " not in subject:
         return 0
     premise = _premise(candidate, context, speaker)
     [score] = await verifier.entailment([(premise, wording)], Urgency.BACKGROUND)

@@ -65,6 +65,7 @@ RALLYING = _pattern(
     r"|\bwe (?:can|all|got this|gotta|should)\b|\bwe'll\b[^.]*\btogether\b"
     r"|^i (?:\S+ )?agree\b|^(?:love|loving|like|liking|digging) (?:that|this|those|the|it|how)\b"
 )
+PRAISE = _pattern(r"^(?:congrat\w*|well done|kudos|(?:good|great|nice) (?:job|work) (?:on|with))\b")
 # Offers of help and reports of thinking aloud, as assistants make them.
 SERVICE = _pattern(
     r"^(?:let me|as an ai|here(?:'s| is| are) (?:a|an|the|some|how|what)\b"
@@ -87,11 +88,18 @@ _ASIDE = _pattern(r"\b(?:(?:tell|told|show|showed) you|let you know|you know|you
 _DROPPED_SUBJECT = _pattern(
     r"(?:(?:just|finally|recently|already|still|also|currently|never|really|totally) )*"
     r"(?:gonna|gotta|been|went|got|had|took|made|bought|saw|met|ran|won|lost|found|left|built|wrote"
-    r"|began|quit|spent|sold|broke|read|love|hate|need|can't|\w{2,}ed|\w{3,}ing)\b"
+    r"|began|quit|spent|sold|broke|read|love|hate|need|can't|\w{2,}ed"
+    r"|(?!\w*thing|amazing|morning|evening|during|spring|thanksgiving)\w{3,}ing)\b"
 )
 _HAS_OWN_VERB = _pattern(
-    r"\b(?:is|are|was|were|can|will|has|makes|helps|gives|takes|brings|looks|sounds|means)\b|\w's\b"
+    r"\b(?:is|are|was|were|can|will|has|makes|helps|gives|takes|brings|looks|sounds|means"
+    r"|must|might|may|would|could|should|seems|feels|felt|shows|keeps|lets|pays|requires|builds|opens|made|does"
+    r"|(?:is|was|does)n't)\b|\w's\b|\ws (?:me|us)\b"
 )
+_CLAUSE_END = _pattern(r"[;:–—]| - | (?:but|because) |(?:,| and| so) (?:it|i|we|which)\b")
+_RELATIVE = _pattern(r" (?:that|which|who)(?:'s| \w+)")
+# "Running a marathon - that's great!" is said of the listener.
+_APPRAISAL = _pattern(r"[,–—-] *(?:that(?:'s| is| must| sounds)|sounds|must be)\b")
 
 
 def drops_its_subject(text: str) -> bool:
@@ -99,8 +107,10 @@ def drops_its_subject(text: str) -> bool:
     opening = _DROPPED_SUBJECT.match(text)
     if opening is None:
         return False
-    clause = re.split(r"[,;:–—]| - | (?:but|because|that|which|who|so|and (?=it|I))", text)[0]
-    is_subject = opening[0].lower().endswith("ing") and _HAS_OWN_VERB.search(clause)
+    is_subject = opening[0].lower().endswith("ing") and (
+        _HAS_OWN_VERB.search(_RELATIVE.sub("", _CLAUSE_END.split(text)[0]))
+        or _APPRAISAL.search(text)
+    )
     # "Made me think" has dropped an "it".
     return not is_subject and not text[opening.end() :].startswith((" me ", " us "))
 

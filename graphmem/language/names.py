@@ -9,7 +9,7 @@ from graphmem.records import Json
 
 MAX_NAME_LENGTH = 60
 _NAME_KEYS = ("name", "display_name", "full_name")
-_WORD = re.compile(r"\w[\w-]*")
+_WORD = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST_NICKNAME = 3
 _MAX_OPENINGS = 500
 
