@@ -5,41 +5,62 @@ from litestar.datastructures import State
 
 from graphmem.engine import Engine
 
-from . import access, bodies, dependencies, errors, openapi, paths
+from . import access, bodies, dependencies, errors, openapi, paths, reach
 from .retries import ParkedKeys
 from .routes import (
+    cards,
+    chains,
     chat,
     conclusions,
+    context,
+    docs,
+    keys,
     members,
     messages,
     peers,
     queue,
     recall,
+    representations,
+    scopes,
+    search,
     server,
     sessions,
+    uploads,
+    webhooks,
     workspaces,
 )
 
 _FEATURES = (
     server,
+    docs,
+    keys,
     workspaces,
     peers,
     sessions,
     members,
     messages,
+    uploads,
     conclusions,
+    chains,
+    search,
+    context,
+    cards,
+    representations,
+    scopes,
     queue,
     recall,
     chat,
+    webhooks,
 )
 
 
-def create_app(engine: Engine) -> Litestar:
+def create_app(engine: Engine, operator_token: str | None = None) -> Litestar:
     return paths.Application(
         route_handlers=[feature.router for feature in _FEATURES],
         state=State({"engine": engine, "parked_keys": ParkedKeys()}),
         dependencies=dependencies.PROVIDERS,
-        middleware=[access.LoopbackOnly(), paths.CheckedIds()],
+        middleware=[access.Authentication(operator_token), paths.CheckedIds()],
+        guards=[reach.guard],
         exception_handlers=errors.HANDLERS,
         request_class=bodies.JsonRequest,
         request_max_body_size=bodies.MAX_BYTES,

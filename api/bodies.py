@@ -31,14 +31,18 @@ class JsonRequest(Request[Any, Any, Any]):
             raise RequestEntityTooLarge(f"A body may hold {MAX_BYTES // 2**20} MiB.") from None
 
     async def json(self) -> Any:
-        raw = await self.body()
-        if _has_too_many_values(raw):
-            raise RequestEntityTooLarge(f"A body may hold {MAX_VALUES:,} JSON values.")
-        document = _parsed(raw)
-        for location, value in _walk(document):
-            if problem := _problem(location, value):
-                raise SchemaError(Violation("value_error", ("body", *location), problem))
+        document = checked_json(await self.body(), ("body",))
         return {} if document is None else document
+
+
+def checked_json(raw: bytes, place: Location) -> Any:
+    if _has_too_many_values(raw):
+        raise RequestEntityTooLarge(f"A body may hold {MAX_VALUES:,} JSON values.")
+    document = _parsed(raw, place)
+    for location, value in _walk(document):
+        if problem := _problem(location, value):
+            raise SchemaError(Violation("value_error", (*place, *location), problem))
+    return document
 
 
 def _has_too_many_values(raw: bytes) -> bool:
@@ -58,13 +62,13 @@ def _walk(value: Any, location: Location = ()) -> Iterator[tuple[Location, Any]]
             yield from _walk(item, (*location, step))
 
 
-def _parsed(raw: bytes) -> Any:
+def _parsed(raw: bytes, place: Location) -> Any:
     try:
         return json.loads(raw, parse_int=_integer)
     except RecursionError:
-        raise SchemaError(Violation("json_invalid", ("body",), _TOO_DEEP)) from None
+        raise SchemaError(Violation("json_invalid", place, _TOO_DEEP)) from None
     except ValueError as error:
-        raise SchemaError(Violation("json_invalid", ("body",), f"Invalid JSON: {error}")) from None
+        raise SchemaError(Violation("json_invalid", place, f"Invalid JSON: {error}")) from None
 
 
 def _integer(digits: str) -> int:

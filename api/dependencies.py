@@ -6,14 +6,16 @@ from typing import Annotated, cast
 
 from litestar.datastructures import State
 from litestar.di import NamedDependency, Provide
-from litestar.params import FromPath, FromQuery, QueryParameter, SkipValidation
+from litestar.params import FromPath, FromQuery, HeaderParameter, QueryParameter, SkipValidation
 
+from graphmem.access.grants import Grant
 from graphmem.engine import Engine
-from graphmem.records import DEFAULT_ORGANIZATION, Paging, Workspace
+from graphmem.records import Paging, Workspace
 from graphmem.store import workspaces
 from graphmem.store.graph import Graph
 
-from .retries import ParkedKeys
+from .errors import AnyRequest
+from .retries import Once
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,19 @@ class NamedWorkspace:
     """The workspace in the path. Handlers look it up, so that a refused request creates nothing."""
 
     graph: Graph
-    organization: str
+    caller: Grant
     name: str
+
+    @property
+    def organization(self) -> str:
+        return self.caller.organization
 
     async def existing(self) -> Workspace:
         return await workspaces.get(self.graph, self.organization, self.name)
 
     async def ensured(self) -> Workspace:
+        if self.caller.read_only:
+            return await self.existing()
         workspace, _ = await workspaces.ensure(self.graph, self.organization, self.name)
         return workspace
 
@@ -39,8 +47,8 @@ class NamedWorkspace:
 
 TheEngine = NamedDependency[SkipValidation[Engine]]
 TheGraph = NamedDependency[SkipValidation[Graph]]
-TheParkedKeys = NamedDependency[SkipValidation[ParkedKeys]]
-TheOrganization = NamedDependency[str]
+TheOnce = NamedDependency[SkipValidation[Once]]
+TheCaller = NamedDependency[SkipValidation[Grant]]
 TheWorkspace = NamedDependency[SkipValidation[NamedWorkspace]]
 ThePaging = NamedDependency[SkipValidation[Paging]]
 
@@ -53,18 +61,22 @@ async def _graph(engine: TheEngine) -> Graph:
     return engine.graph
 
 
-async def _parked_keys(state: State) -> ParkedKeys:
-    return cast("ParkedKeys", state.parked_keys)
+async def _once(
+    request: AnyRequest,
+    state: State,
+    idempotency_key: Annotated[str | None, HeaderParameter(name="Idempotency-Key")] = None,
+) -> Once:
+    return Once(request, state.parked_keys, idempotency_key)
 
 
-async def _organization() -> str:
-    return DEFAULT_ORGANIZATION
+async def _caller(request: AnyRequest) -> Grant:
+    return cast("Grant", request.auth)
 
 
 async def _workspace(
-    graph: TheGraph, organization: TheOrganization, workspace_id: FromPath[str]
+    graph: TheGraph, caller: TheCaller, workspace_id: FromPath[str]
 ) -> NamedWorkspace:
-    return NamedWorkspace(graph, organization, workspace_id)
+    return NamedWorkspace(graph, caller, workspace_id)
 
 
 async def _paging(
@@ -78,8 +90,8 @@ async def _paging(
 PROVIDERS = {
     "engine": Provide(_engine),
     "graph": Provide(_graph),
-    "parked_keys": Provide(_parked_keys),
-    "organization": Provide(_organization),
+    "once": Provide(_once),
+    "caller": Provide(_caller),
     "named": Provide(_workspace),
     "paging": Provide(_paging),
 }

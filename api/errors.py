@@ -4,32 +4,40 @@ import logging
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from litestar import Request, Response
 from litestar.exceptions import HTTPException, ValidationException
 from litestar.types import ExceptionHandlersMap
+from pydantic import BaseModel, ValidationError
 
 from graphmem.errors import (
+    AccessError,
     ConflictError,
     GraphmemError,
     InvalidInputError,
     LimitError,
     ModelError,
     NotFoundError,
+    TooLargeError,
     UnavailableError,
+    UnsupportedTypeError,
 )
 from graphmem.records import Json
 
 AnyRequest = Request[Any, Any, Any]
+Shape = TypeVar("Shape", bound=BaseModel)
 
 _log = logging.getLogger(__name__)
 _MAX_VIOLATIONS = 20
 _MAX_ECHOED_CHARACTERS = 200
 _STATUSES: dict[type[GraphmemError], int] = {
     LimitError: 400,
+    AccessError: 401,
     NotFoundError: 404,
     ConflictError: 409,
+    TooLargeError: 413,
+    UnsupportedTypeError: 415,
     InvalidInputError: 422,
     UnavailableError: 503,
     ModelError: 503,
@@ -54,7 +62,8 @@ def status_of(error: BaseException) -> int:
 
 
 def _explained(_: AnyRequest, error: GraphmemError) -> Response[Json]:
-    return Response({"detail": str(error)}, status_code=status_of(error))
+    challenge = {"WWW-Authenticate": "Bearer"} if isinstance(error, AccessError) else None
+    return Response({"detail": str(error)}, status_code=status_of(error), headers=challenge)
 
 
 def _refused(_: AnyRequest, error: HTTPException) -> Response[Json]:
@@ -64,6 +73,18 @@ def _refused(_: AnyRequest, error: HTTPException) -> Response[Json]:
 def _unexpected(request: AnyRequest, error: Exception) -> Response[Json]:
     _log.error("%s %s failed", request.method, request.url.path, exc_info=error)
     return Response({"detail": "Internal error. The server's log has the cause."}, status_code=500)
+
+
+def validated(shape: type[Shape], place: str, given: Json) -> Shape:
+    """For input that does not come as a JSON body: `place` is "query" or "body"."""
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        raise SchemaError(*_violations(place, error.errors())) from None
+
+
+def _violations(place: str, faults: Sequence[Any]) -> list[Violation]:
+    return [Violation(it["type"], (place, *it["loc"]), it["msg"], it["input"]) for it in faults]
 
 
 def _violated(_: AnyRequest, error: SchemaError) -> Response[Json]:
@@ -77,10 +98,7 @@ def _violated(_: AnyRequest, error: SchemaError) -> Response[Json]:
 def _invalid(request: AnyRequest, error: ValidationException) -> Response[Json]:
     # Litestar's summary of a body's faults drops their types and inputs; the cause has them.
     if faults := getattr(error.__cause__, "errors", None):
-        violations = [
-            Violation(fault["type"], ("body", *fault["loc"]), fault["msg"], fault["input"])
-            for fault in faults
-        ]
+        violations = _violations("body", faults)
     else:
         faults = error.extra if isinstance(error.extra, list) else [{"message": error.detail}]
         violations = [_parameter_violation(request, fault) for fault in faults]

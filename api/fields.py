@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Generic, TypeVar
 
+from litestar.params import QueryParameter
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from graphmem.language.tokens import count_tokens
@@ -69,6 +70,13 @@ def at_most_tokens(limit: int) -> AfterValidator:
 WITHOUT_NUL = BeforeValidator(without_nul)
 
 Id = Annotated[str, Field(pattern=ID_PATTERN, min_length=1, max_length=MAX_ID_LENGTH)]
+IdInQuery = Annotated[
+    str | None, QueryParameter(pattern=r"^[a-zA-Z0-9_-]+$(?!\n)", max_length=MAX_ID_LENGTH)
+]
+ScopeId = Annotated[
+    str, Field(pattern=ID_PATTERN, min_length=1, max_length=MAX_ID_LENGTH - len("scope."))
+]
+SearchText = Annotated[str, Field(max_length=100_000), WITHOUT_NUL, at_most_tokens(8_192)]
 Metadata = Annotated[Json, WITHOUT_NUL, AfterValidator(_within_limits)]
 Time = Annotated[datetime, AfterValidator(_in_utc)]
 
@@ -97,6 +105,10 @@ class Body(BaseModel):
 
 class Filtered(Body):
     filters: Json | None = None
+
+
+class Accepted(BaseModel):
+    message: str
 
 
 class PageOut(BaseModel, Generic[Out]):

@@ -1,12 +1,20 @@
-"""The options by which a request narrows what it recalls."""
+"""The options by which a request narrows what it recalls, and the lens that they make."""
 
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from .fields import Body, Id, refuse_unsupported
+from graphmem.access.grants import Grant
+from graphmem.records import Lens, Workspace
+from graphmem.store import scopes
+from graphmem.store.graph import Graph
 
-_UNSUPPORTED = ("scope", "as_of", "shared_with", "venue", "profile")
+from .fields import Body, Id, ScopeId, refuse_unsupported
+from .reach import is_member
+
+MAX_SESSIONS = 1_000
+UNSUPPORTED = ("as_of", "shared_with", "profile")
 
 
 def _as_list(given: Any) -> Any:
@@ -15,29 +23,82 @@ def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
 
-class _LensOptions(Body):
+class Venue(Body):
+    """Keeps what was said in the project `repo`, and what was said in none."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    repo: Annotated[str, Field(min_length=1, max_length=2_000)] | None = None
+
+
+class LensOptions(Body):
+    venue: Venue | None = None
+
     @model_validator(mode="before")
     @classmethod
     def _supported(cls, given: Any) -> Any:
         if isinstance(given, dict):
-            refuse_unsupported(given, _UNSUPPORTED)
+            refuse_unsupported(given, UNSUPPORTED)
         return given
 
+    @property
+    def project(self) -> str | None:
+        return self.venue.repo if self.venue else None
 
-class Allowlist(_LensOptions):
+
+class Allowlist(LensOptions):
     """`session_id` may also be one id, or `{"in": [...]}`. An empty list recalls nothing."""
 
     model_config = ConfigDict(extra="forbid")
 
-    session_id: Annotated[list[Id], Field(max_length=1_000), BeforeValidator(_as_list)] | None = (
-        None
-    )
+    session_id: (
+        Annotated[list[Id], Field(max_length=MAX_SESSIONS), BeforeValidator(_as_list)] | None
+    ) = None
 
 
-class Narrowed(_LensOptions):
+class Narrowed(LensOptions):
+    """One `scope` takes the observer's place. A list keeps the observer, within their sessions."""
+
     filters: Allowlist | None = None
+    session_id: Id | None = None
+    scope: ScopeId | Annotated[list[ScopeId], Field(min_length=1, max_length=100)] | None = None
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        if self.scope and (self.session_id or self.sessions is not None):
+            raise ValueError("scope excludes session_id and filters.session_id")
+        if self.session_id and self.sessions is not None and self.session_id not in self.sessions:
+            raise ValueError("filters.session_id must include session_id")
+        return self
 
     @property
     def sessions(self) -> tuple[str, ...] | None:
         allowed = self.filters.session_id if self.filters else None
         return None if allowed is None else tuple(allowed)
+
+    async def lens(
+        self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None
+    ) -> Lens:
+        project = self.project or (self.filters.project if self.filters else None)
+        if self.scope:
+            if caller.is_narrow:
+                raise caller.refusal("use a scope")
+            names = [self.scope] if isinstance(self.scope, str) else self.scope
+            members = await scopes.sessions_in(graph, workspace, names)
+            return workspace.lens(
+                None if isinstance(self.scope, str) else observer, members, project
+            )
+        named = [*(self.sessions or ()), *filter(None, [self.session_id])]
+        if caller.peer and named and not await is_member(graph, caller, caller.peer, named):
+            raise caller.refusal("name a session that its peer is not in")
+        if caller.session and set(named) - {caller.session}:
+            raise caller.refusal("name another session")
+        return caller.narrowed(workspace.lens(observer, self.sessions, project))
+
+    async def allowlisted(
+        self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None
+    ) -> Lens:
+        """As `lens`, but `session_id` alone narrows too. In a chat it only sets the scene."""
+        lens = await self.lens(graph, caller, workspace, observer)
+        alone = self.session_id and self.sessions is None
+        return replace(lens, sessions=(str(self.session_id),)) if alone else lens

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import (
+    Components,
     OpenAPIMediaType,
     OpenAPIResponse,
     OpenAPIType,
     Operation,
     Schema,
+    SecurityScheme,
 )
 from litestar.plugins import OpenAPISchemaPlugin, ReceiveRoutePlugin
 from litestar.routes import BaseRoute, HTTPRoute
@@ -37,11 +39,13 @@ def config() -> OpenAPIConfig:
         path="/openapi.json",
         render_plugins=[JsonRenderPlugin()],
         use_handler_docstrings=True,
+        components=Components(security_schemes={"key": SecurityScheme("http", scheme="bearer")}),
+        security=[{"key": []}, {}],
     )
 
 
 @dataclass
-class _Operation(Operation):
+class HonchoOperation(Operation):
     def __post_init__(self) -> None:
         if self.responses and self.responses.pop("400", None):
             self.responses["4XX"] = _REFUSAL
@@ -53,7 +57,8 @@ class HonchoErrors(ReceiveRoutePlugin):
     def receive_route(self, route: BaseRoute) -> None:
         if isinstance(route, HTTPRoute):
             for handler in route.route_handlers:
-                handler.operation_class = _Operation
+                if handler.operation_class is Operation:
+                    handler.operation_class = HonchoOperation
 
 
 class BareBodies(OpenAPISchemaPlugin):

@@ -24,6 +24,7 @@ WORKSPACES = "/v3/workspaces"
 WORKSPACE = f"{WORKSPACES}/{{workspace_id:str}}"
 PEER = f"{WORKSPACE}/peers/{{peer_id:str}}"
 SESSION = f"{WORKSPACE}/sessions/{{session_id:str}}"
+SCOPE = f"{WORKSPACE}/scopes/{{scope_id:str}}"
 
 _DISGUISED_LIST = "<list>"
 _COLLECTIONS = ("workspaces", "peers", "sessions", "scopes")

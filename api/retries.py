@@ -8,6 +8,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from graphmem.ids import new_id
@@ -56,6 +57,27 @@ class ParkedKeys:
         if await client_leaves_before(request, writing) or _failed_on_our_side(writing):
             self.park(fingerprint, key)
         return await asyncio.shield(writing)
+
+
+@dataclass(frozen=True)
+class Once:
+    """Gives a write the key of its receipt, which is the same when the request is a retry."""
+
+    request: AnyRequest
+    parked: ParkedKeys
+    idempotency_key: str | None
+
+    async def write(
+        self,
+        fingerprint: str,
+        write: Callable[[str], Awaitable[T]],
+        identifies_itself: bool = False,
+    ) -> T:
+        if self.idempotency_key:
+            return await write(f"client:{self.idempotency_key}")
+        if identifies_itself:
+            return await write(f"stamped:{fingerprint}")
+        return await self.parked.write_once(self.request, fingerprint, write)
 
 
 def _failed_on_our_side(finished: asyncio.Future[T]) -> bool:

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from graphmem.records import Attribution, Conclusion, Json, Level, Message, Peer, Session, Workspace
 
+from .fields import omitted_when_none
+
 
 class _Named(BaseModel):
     id: str
@@ -48,6 +50,7 @@ class MessageOut(BaseModel):
     metadata: Json
     created_at: datetime
     token_count: int
+    private: bool | None = omitted_when_none()
 
     @classmethod
     def of(cls, workspace: Workspace, message: Message) -> Self:

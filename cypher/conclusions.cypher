@@ -1,5 +1,7 @@
-// name: get
-MATCH (observer:Peer)-[b:OBSERVES {id: $id}]->(o:Observation {workspace: $workspace})
+// name: get_all
+UNWIND $ids AS id
+MATCH (observer:Peer)-[b:OBSERVES {id: id}]->(o:Observation {workspace: $workspace})
+WHERE {{lens.grounded}}
 RETURN {{records.conclusion}} AS item
 
 // name: matching
@@ -34,3 +36,36 @@ MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $work
   <-[:DERIVED_FROM]-(o:Observation)
 MATCH (observer)-[b:OBSERVES]->(o)
 RETURN start.id AS start, {{records.conclusion}} AS item
+
+// name: state
+// A conclusion that a client wrote. It is never merged with another.
+UNWIND range(0, size($stated) - 1) AS position
+WITH $stated[position] AS new, position
+MATCH (observer:Peer {workspace: $workspace, id: new.fields.stated_by})
+MATCH (subject:Peer {workspace: $workspace, id: new.fields.about})
+CREATE (observer)-[:OBSERVES {
+  id: new.id, since: datetime(), session: new.fields.session, times_derived: 1,
+  recorded_at: datetime(), position: position, off_card: new.off_card
+}]->(o:Observation:Explicit)-[:ABOUT]->(subject)
+SET o = new.fields, o.workspace = $workspace, o.level = 'explicit', o.attribution = 'stated',
+  o.confidence = 1.0, o.created_at = datetime()
+
+// name: delete
+// Other observers keep their beliefs. The observation goes with the last of them.
+MATCH ()-[:OBSERVES {id: $id}]->(o:Observation {workspace: $workspace})
+SET o.lock = true REMOVE o.lock
+WITH o
+MATCH (observer:Peer)-[b:OBSERVES {id: $id}]->(o)
+DELETE b
+WITH o, observer
+CALL (o, observer) {
+  MATCH (o)-[source:DERIVED_FROM]->(:Message)
+  SET source.observers = [peer IN source.observers WHERE peer <> observer.id]
+  WITH source WHERE source.observers = []
+  DELETE source
+}
+CALL (o) {
+  FILTER NOT EXISTS { ()-[:OBSERVES]->(o) }
+  DETACH DELETE o
+}
+RETURN true AS deleted

@@ -5,7 +5,35 @@
 // The fraction keeps jobs that are queued together in order.
 UNWIND range(0, size($jobs) - 1) AS index
 CREATE (j:Job)
-SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.due = timestamp() - 1 + index / 1000.0
+SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.due = timestamp() - 1 + index / 1000.0 + $delay
+
+// name: follow_derivation
+// Each job then waits until the derivation of the messages up to its `seq` ends, or for $patience.
+UNWIND $ids AS id
+MATCH (j:Job {id: id})
+CALL (j) {
+  MATCH (first:Job {workspace: j.workspace, session: j.session, kind: 'derive'})
+  WHERE first.due IS NOT NULL AND first.seq <= j.seq
+  RETURN first ORDER BY first.seq DESC LIMIT 1
+}
+SET first.lock = true REMOVE first.lock
+WITH j, first WHERE first.due IS NOT NULL
+CREATE (j)-[:AFTER]->(first)
+SET j.due = timestamp() + $patience
+
+// name: wake_followers
+CALL (j) {
+  MATCH (next:Job {state: 'pending'})-[after:AFTER]->(j)
+  SET next.lock = true REMOVE next.lock
+  DELETE after
+  WITH next WHERE next.state = 'pending'
+  SET next.due = timestamp()
+}
+
+// name: due_kinds
+UNWIND $kinds AS kind
+FILTER EXISTS { MATCH (j:Job {kind: kind}) WHERE j.due <= timestamp() }
+RETURN kind
 
 // name: claim
 // Reads take no lock, so the job is locked and then checked again.
@@ -17,7 +45,7 @@ CALL (j, free) {
   FILTER free
   SET j.state = 'running', j.token = $token, j.due = timestamp() + $lease, j.attempts = j.attempts + 1
 }
-RETURN free, j {.id, .kind, .workspace, .session, .messages, .attempts, .token} AS job
+RETURN free, j {{records.job}} AS job
 
 // name: held
 // Goes on only while the worker with $token still has the job, which then stays locked.
@@ -42,14 +70,20 @@ SET j.state = 'pending', j.token = null, j.due = 0.0, j.attempts = j.attempts - 
 // name: finish
 {{jobs.held}}
 SET j.state = 'done', j.token = null, j.due = null, j.error = null, j.finished_at = datetime()
+WITH j
+{{jobs.wake_followers}}
 RETURN j.id
 
 // name: fail
 {{jobs.held}}
 SET j.state = 'failed', j.token = null, j.due = null, j.error = $error, j.failed_at = datetime()
-WITH j WHERE j.kind = 'derive'
-MATCH (m:Message {workspace: j.workspace, id: j.messages[0]})
-SET m.outcome = 'failed', m.outcome_reason = $error
+WITH j
+{{jobs.wake_followers}}
+CALL (j) {
+  MATCH (m:Message {workspace: j.workspace, id: j.messages[0]}) WHERE j.kind = 'derive'
+  SET m.outcome = 'failed', m.outcome_reason = $error
+}
+RETURN j.id
 
 // name: retry_failed
 MATCH (j:Job {workspace: $workspace, state: 'failed'})
@@ -71,7 +105,7 @@ RETURN j.kind AS kind, j.session AS session, count(*) AS jobs,
   CASE WHEN j.state = 'running' AND j.due < timestamp() THEN 'pending' ELSE j.state END AS state
 
 // name: unfinished
-MATCH (j:Job {workspace: $workspace}) WHERE j.state IN ['pending', 'running']
+MATCH (j:Job {workspace: $workspace}) WHERE j.state IN ['pending', 'running'] AND j.kind <> 'deliver'
 RETURN j.id LIMIT 1
 
 // name: failures
@@ -85,5 +119,17 @@ RETURN j {
 // name: sweep
 MATCH (j:Job) WHERE j.finished_at < datetime() - duration({hours: $hours})
 WITH j LIMIT $limit
-DELETE j
+DETACH DELETE j
 RETURN count(*) AS removed
+
+// name: same_dream
+// The lock makes two requests for one dream take turns.
+MATCH (w:Workspace {uid: $workspace})
+SET w.lock = true REMOVE w.lock
+WITH w
+MATCH (j:Job {kind: 'dream'})
+WHERE j.due IS NOT NULL AND j.workspace = $workspace AND j.details = $details
+RETURN j.id LIMIT 1
+
+// name: totals
+MATCH (j:Job) RETURN j.kind AS kind, j.state AS state, count(*) AS jobs ORDER BY kind, state

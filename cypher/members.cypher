@@ -27,6 +27,16 @@ WHERE stay.to_seq IS NULL AND p.id IN $peers
 SET stay.to_seq = s.last_seq, stay.left_at = datetime.realtime()
 
 // name: latest_stay
-MATCH (:Peer {workspace: $workspace, id: $peer})-[stay:MEMBER_OF]->(:Session {workspace: $workspace, id: $session})
+MATCH (:Peer {workspace: $workspace, id: $peer})-[stay:MEMBER_OF]->(s:Session {workspace: $workspace, id: $session})
+WHERE s.is_active
 RETURN stay.observe_me AS observe_me, stay.observe_others AS observe_others
 ORDER BY stay.joined_at DESC LIMIT 1
+
+// name: not_joined
+// Those of $sessions that the peer is not in now.
+UNWIND $sessions AS id
+FILTER NOT EXISTS {
+  (:Peer {workspace: $workspace, id: $peer})-[stay:MEMBER_OF]->(s:Session {workspace: $workspace, id: id})
+  WHERE stay.to_seq IS NULL AND s.is_active
+}
+RETURN id

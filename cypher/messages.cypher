@@ -22,13 +22,23 @@ UNWIND $ids AS id
 MATCH (n:Message {workspace: $workspace, id: id}) WHERE n.session = $session
 RETURN n {{records.message}} AS item ORDER BY n.seq
 
+// name: get
+MATCH (m:Message {workspace: $workspace, id: $id}) WHERE m.session = $session AND {{lens.message}}
+RETURN m {{records.message}} AS item
+
+// name: latest
+MATCH (m:Message {workspace: $workspace, session: $session})
+WHERE $first <= m.seq <= $last AND {{lens.message}}
+WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
+RETURN m {{records.message}} AS item
+
 // name: update
 MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session
 SET n += $properties
 RETURN n {{records.message}} AS item
 
 // name: outcome
-MATCH (m:Message {workspace: $workspace, id: $id}) WHERE m.session = $session
+MATCH (m:Message {workspace: $workspace, id: $id}) WHERE m.session = $session AND {{lens.message}}
 RETURN m.outcome AS state, m.outcome_reason AS reason, COLLECT {
   MATCH (observer:Peer)-[b:OBSERVES]->(o:Observation)-[source:DERIVED_FROM]->(m)
   WHERE NOT source.context AND {{lens.source}}
@@ -41,7 +51,8 @@ MATCH (m:Message {workspace: $workspace, id: $id})
 SET m.outcome = $state, m.outcome_reason = $reason
 
 // name: matching
-MATCH (n:Message {workspace: $workspace, session: $session}) WHERE n.seq > 0 AND {{filter}}
+MATCH (m:Message {workspace: $workspace, session: $session}) WHERE m.seq > 0 AND {{lens.message}}
+WITH m AS n WHERE {{filter}}
 
 // name: page
 WITH n ORDER BY n.seq {{order}} SKIP $skip LIMIT $limit

@@ -2,6 +2,7 @@
 // A message with all that reading it needs. `before` is the turn it follows, if its author saw that.
 MATCH (author:Peer)-[:SENT]->(m:Message {workspace: $workspace, id: $id})-[:IN_SESSION]->(s:Session)
 OPTIONAL MATCH (before:Message)-[:NEXT]->(m)
+WHERE before.private IS NULL OR (m.private AND before.peer = m.peer)
 WITH author, m, before, COLLECT {
   MATCH (p:Peer)-[stay:MEMBER_OF]->(s)
   WHERE p.id IN m.observers AND stay.from_seq <= before.seq AND coalesce(before.seq <= stay.to_seq, true)
@@ -31,7 +32,7 @@ SEARCH o IN (
   VECTOR INDEX observation_vectors FOR $vector
   WHERE o.workspace = $workspace AND o.embedding_model = $model AND o.about = $about LIMIT 100
 ) SCORE AS score
-WITH o, score WHERE o.stated_by = $stated_by AND o.level = 'explicit'
+WITH o, score WHERE o.stated_by = $stated_by AND o.level = 'explicit' AND o.attribution <> 'stated'
 RETURN o.id AS id, o.content AS content ORDER BY score DESC LIMIT $limit
 
 // name: add
@@ -63,7 +64,7 @@ CALL (observer, o, said, belief, held) {
   WHEN held IS NULL THEN
     CREATE (observer)-[:OBSERVES {
       id: belief.id, since: said.created_at, session: said.session, times_derived: 1,
-      recorded_at: datetime(), position: $position
+      recorded_at: datetime(), position: $position, off_card: said.off_card
     }]->(o)
   WHEN said.created_at < held.since THEN
     SET held.times_derived = held.times_derived + 1, held.since = said.created_at,
@@ -71,3 +72,5 @@ CALL (observer, o, said, belief, held) {
   ELSE
     SET held.times_derived = held.times_derived + 1
 }
+WITH held, said WHERE said.off_card IS NULL
+REMOVE held.off_card

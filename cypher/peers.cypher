@@ -23,9 +23,22 @@ RETURN n {{records.peer}} AS item
 // name: matching
 MATCH (n:Peer {workspace: $workspace}) WHERE n.id IS NOT NULL AND {{filter}}
 
+// name: with_scopes
+CALL () {
+  MATCH (n:Peer {workspace: $workspace}) WHERE n.id IS NOT NULL AND $kind = 'all' RETURN n
+  UNION ALL
+  MATCH (n:Scope {workspace: $workspace}) WHERE n.id IS NOT NULL RETURN n
+}
+WITH n WHERE {{filter}}
+
+// name: missing
+UNWIND $ids AS id
+FILTER NOT EXISTS { (:Peer {workspace: $workspace, id: id}) }
+RETURN id
+
 // name: in_session
-MATCH (n:Peer)-[stay:MEMBER_OF]->(:Session {workspace: $workspace, id: $session})
-WHERE stay.to_seq IS NULL AND {{filter}}
+MATCH (n:Peer)-[stay:MEMBER_OF]->(s:Session {workspace: $workspace, id: $session})
+WHERE s.is_active AND stay.to_seq IS NULL AND {{filter}}
 
 // name: page
 WITH n ORDER BY n.created_at {{order}}, n.id {{order}} SKIP $skip LIMIT $limit

@@ -18,6 +18,7 @@ CASE WHEN n.embedding_model = $model THEN 2 * vector.similarity.cosine(n.embeddi
 // name: message_fits
 // A message is about a peer who sent it, or whom a belief drawn from it is about.
 {{lens.message}}
+AND all(n IN [m] WHERE {{filter}})
 AND ($about IS NULL OR m.peer IN $about OR EXISTS {
   MATCH (m)<-[:DERIVED_FROM]-(o:Observation) WHERE o.about IN $about
 })

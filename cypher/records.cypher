@@ -1,7 +1,7 @@
 // The fields of each record in graphmem/records.py, as map projections.
 
 // name: workspace
-{.id, .uid, .organization, .metadata, .configuration, .created_at}
+{.id, .uid, .organization, .metadata, .configuration, .created_at, erasing: coalesce(n.erasing, [])}
 
 // name: peer
 {.id, .uid, .metadata, .configuration, .created_at}
@@ -10,7 +10,7 @@
 {.id, .uid, .metadata, .configuration, .created_at, .is_active, .last_seq}
 
 // name: message
-{.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count}
+{.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count, .private}
 
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o).
@@ -23,3 +23,18 @@
 
 // name: source_ids
 [(o)-[:DERIVED_FROM]->(:Observation)<-[premise:OBSERVES]-(observer) | premise.id]
+
+// name: scope
+{id: n.name, .metadata, .created_at}
+
+// name: job
+{.id, .kind, .workspace, .session, .messages, .attempts, .token, .details}
+
+// name: key
+{
+  .id, .name, .kind, .organization, .workspace, .peer, .session, .read_only, .created_at,
+  .expires_at, .revoked_at
+}
+
+// name: webhook
+{.id, .url, .secret, .created_at}

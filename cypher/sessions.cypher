@@ -1,5 +1,5 @@
 // name: get
-MATCH (n:Session {workspace: $workspace, id: $id})
+MATCH (n:Session {workspace: $workspace, id: $id}) WHERE n.is_active
 RETURN n {{records.session}} AS item
 
 // name: lock

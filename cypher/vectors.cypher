@@ -18,6 +18,11 @@ UNWIND $ids AS id
 MATCH (n:Message {workspace: $workspace, id: id})
 RETURN {{vectors.message_text}} AS item
 
+// name: observations
+UNWIND $ids AS id
+MATCH (n:Observation {workspace: $workspace, id: id})
+RETURN n {.id, .content} AS item
+
 // name: stale
 n.id > $after AND coalesce(n.embedding_model <> $model, true)
 WITH n ORDER BY n.workspace, n.id LIMIT $limit

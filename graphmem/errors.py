@@ -31,3 +31,19 @@ class ModelError(GraphmemError):
 
 class SetupError(GraphmemError):
     """graphmem cannot start as configured."""
+
+
+class AccessError(GraphmemError):
+    """The request has no valid key, or its key does not reach that far."""
+
+
+class TooLargeError(GraphmemError):
+    """A file is larger than the stated limit."""
+
+
+class UnsupportedTypeError(GraphmemError):
+    """A file is of a type that cannot be read."""
+
+
+class DeliveryError(GraphmemError):
+    """A webhook's receiver was not reached, or did not accept the event."""

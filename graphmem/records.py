@@ -1,5 +1,6 @@
 """What the engine takes and returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Generic, Literal, TypeVar
@@ -10,8 +11,26 @@ Json = dict[str, Any]
 DEFAULT_ORGANIZATION = "default"
 
 Level = Literal["explicit", "deductive", "inductive", "contradiction"]
-Attribution = Literal["self", "hearsay", "world"]
+Attribution = Literal["self", "hearsay", "world", "stated"]
+Privacy = Literal["own", "all", "none"]
+SummaryKind = Literal["short", "long"]
 OutcomeState = Literal["pending", "derived", "nothing_to_learn", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class Lens:
+    """Whose eyes a read looks through, and how far. With no reader, it sees the workspace.
+
+    `project` keeps that project and what belongs to none. `private` says whose private messages
+    show. `hidden` sessions are deleted and wait to be erased.
+    """
+
+    workspace: str
+    reader: str | None = None
+    sessions: tuple[str, ...] | None = None
+    project: str | None = None
+    private: Privacy = "own"
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,6 +43,16 @@ class Workspace:
     metadata: Json
     configuration: Json
     created_at: datetime
+    erasing: Sequence[str] = ()
+
+    def lens(
+        self,
+        reader: str | None = None,
+        sessions: tuple[str, ...] | None = None,
+        project: str | None = None,
+        private: Privacy = "own",
+    ) -> Lens:
+        return Lens(self.uid, reader, sessions, project, private, tuple(self.erasing))
 
 
 @dataclass(frozen=True)
@@ -47,6 +76,15 @@ class Session:
 
 
 @dataclass(frozen=True)
+class Scope:
+    """A named group of sessions."""
+
+    id: str
+    metadata: Json
+    created_at: datetime
+
+
+@dataclass(frozen=True)
 class MemberSettings:
     """None means unset: `observe_me` then follows the peer, and `observe_others` is off."""
 
@@ -61,6 +99,7 @@ class NewMessage:
     metadata: Json = field(default_factory=dict)
     configuration: Json = field(default_factory=dict)
     created_at: datetime | None = None
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +112,7 @@ class Message:
     metadata: Json
     created_at: datetime
     token_count: int
+    private: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -125,12 +165,41 @@ class Conclusion:
 
 
 @dataclass(frozen=True)
-class Lens:
-    """Whose eyes a read looks through, and how far. With no reader, it sees the workspace."""
+class NewConclusion:
+    content: str
+    observer: str
+    observed: str
+    session: str | None = None
 
-    workspace: str
-    reader: str | None = None
-    sessions: tuple[str, ...] | None = None
+
+@dataclass(frozen=True)
+class Card:
+    """`sources` has the id of each line's conclusion. A card that a user set has none."""
+
+    lines: list[str]
+    sources: list[str] | None
+
+
+@dataclass(frozen=True)
+class SummaryLine:
+    text: str
+    sources: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Of a session up to `message`, which is its number `last_seq`."""
+
+    id: str
+    kind: SummaryKind
+    message: str
+    last_seq: int
+    created_at: datetime
+    lines: list[SummaryLine]
+
+    @property
+    def content(self) -> str:
+        return "\n".join(line.text for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -150,12 +219,17 @@ class Hit:
 
 @dataclass(frozen=True)
 class Question:
-    """`asker` answers from its own memory, about `target` unless the text names someone else."""
+    """The reader of `lens` answers, about `target` unless the text names someone else.
+
+    It is asked in the course of `session`. With a `schema`, the answer is JSON that fits it.
+    """
 
     text: str
-    asker: str
+    lens: Lens
     target: str | None = None
-    sessions: tuple[str, ...] | None = None
+    session: str | None = None
+    schema: Json | None = None
+    instructions: str | None = None
 
 
 @dataclass(frozen=True)
@@ -181,7 +255,7 @@ class JobCounts:
 
 @dataclass(frozen=True)
 class QueueStatus:
-    """`counts` and `sessions` leave out embedding, which `drained` does wait for."""
+    """`counts` and `sessions` leave out embedding and erasing, which `drained` does wait for."""
 
     counts: JobCounts
     sessions: dict[str, JobCounts]

@@ -6,12 +6,24 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    IPvAnyNetwork,
+    ValidationError,
+)
 
 from graphmem.errors import SetupError
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Port = Annotated[int, Field(ge=1, le=65535)]
+Networks = Annotated[
+    list[IPvAnyNetwork],
+    BeforeValidator(lambda given: given.replace(",", " ").split() if type(given) is str else given),
+]
 GeneratingRole = Literal["derive", "chat"]
 
 FILE_NAME = "graphmem.toml"
@@ -22,8 +34,11 @@ class Settings(BaseModel):
 
     home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("graphmem"))
     cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("graphmem"))
+    host: str = "127.0.0.1"
     port: Port = 8000
     url: str | None = None
+    api_key: str | None = Field(default=None, repr=False)
+    jwt_secret: str | None = Field(default=None, min_length=16, repr=False)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     neo4j_uri: str | None = None
@@ -54,6 +69,10 @@ class Settings(BaseModel):
     job_attempts: int = Field(default=5, ge=1)
     job_retry_seconds: float = Field(default=4, ge=0)
     sentences_per_message: int = Field(default=60, ge=1)
+
+    webhook_secret: str | None = Field(default=None, repr=False)
+    webhook_attempts: int = Field(default=8, ge=1)
+    webhook_allow_private: bool | Networks = False
 
     @property
     def file(self) -> Path:

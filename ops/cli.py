@@ -11,7 +11,7 @@ import click
 from graphmem import __version__
 from graphmem.errors import GraphmemError
 
-from .commands import ask, demo, doctor, down, models, status, up, worker
+from .commands import ask, demo, doctor, down, keys, models, status, up, worker
 from .terminal import console, harmless
 
 
@@ -31,6 +31,7 @@ class _ExplainingGroup(click.Group):
         demo.demo,
         doctor.doctor,
         down.down,
+        keys.keys,
         models.models,
         status.status,
         up.up,

@@ -1,6 +1,5 @@
 """The command line's side of the HTTP API."""
 
-import ipaddress
 import time
 from collections.abc import Iterator
 from itertools import count
@@ -10,6 +9,7 @@ from urllib.parse import quote
 import httpx
 
 from graphmem.errors import GraphmemError, SetupError, UnavailableError
+from graphmem.network import is_loopback
 from graphmem.records import Json
 
 _TIMEOUT = httpx.Timeout(600, connect=5)
@@ -21,11 +21,16 @@ def workspace_path(workspace: str, *parts: str) -> str:
 
 
 class Client:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, key: str | None = None) -> None:
+        if key and not (key.isascii() and key.isprintable()):
+            raise SetupError("GRAPHMEM_API_KEY holds characters that no key has.")
         self.url = url
         address = _parsed(url)
         self._http = httpx.Client(
-            base_url=address, timeout=_TIMEOUT, trust_env=not _is_loopback(address.host)
+            base_url=address,
+            headers={"Authorization": f"Bearer {key.strip()}"} if key else {},
+            timeout=_TIMEOUT,
+            trust_env=not is_loopback(address.host),
         )
 
     def __enter__(self) -> Self:
@@ -35,7 +40,17 @@ class Client:
         self._http.close()
 
     def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
-        return self._json(self._checked(self._send(method, path, json=body, params=query)))
+        given = {name: value for name, value in query.items() if value is not None}
+        response = self._checked(self._send(method, path, json=body, params=given))
+        return None if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
+
+    def items(self, method: str, path: str) -> Iterator[Json]:
+        """Of every page of a list."""
+        for number in count(1):
+            page = self.call(method, path, page=number, size=100)
+            yield from page["items"]
+            if number >= page["pages"]:
+                return
 
     def readiness(self) -> Json:
         """The reply of /ready, whose `status` is `ready`, `loading` or `failed`."""
@@ -59,11 +74,7 @@ class Client:
         return response.status_code == httpx.codes.CREATED
 
     def workspaces(self) -> Iterator[str]:
-        for number in count(1):
-            page = self.call("POST", "/v3/workspaces/list", {}, page=number, size=100)
-            yield from (workspace["id"] for workspace in page["items"])
-            if number >= page["pages"]:
-                return
+        return (workspace["id"] for workspace in self.items("POST", "/v3/workspaces/list"))
 
     def queue_status(self, workspace: str) -> Json:
         return dict(self.call("GET", workspace_path(workspace, "queue", "status")))
@@ -128,10 +139,3 @@ def _parsed(url: str) -> httpx.URL:
     if address.scheme not in ("http", "https") or not address.host:
         raise SetupError(f"GRAPHMEM_URL must begin with http:// or https://, and is {url!r}.")
     return address
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -17,24 +17,28 @@ from .ports import local_url
 
 @dataclass(frozen=True)
 class Instance:
+    """`token` is an admin key for this run. Whoever can read the home could read the graph too."""
+
     process: psutil.Process
     url: str
+    token: str | None
 
 
 def running_instance(home: Path) -> Instance | None:
     found = processes.recall(record_file(home))
-    return Instance(found[0], found[1]["url"]) if found else None
+    return Instance(found[0], found[1]["url"], found[1].get("token")) if found else None
 
 
-def server_url(settings: Settings) -> str:
-    if settings.url:
-        return settings.url
+def server_address(settings: Settings) -> tuple[str, str | None]:
+    """Its URL and the key to send. The home's own token goes to the home's own server alone."""
     instance = running_instance(settings.home)
-    return instance.url if instance else local_url(settings.port)
+    if instance and (settings.url or instance.url).rstrip("/") == instance.url:
+        return instance.url, settings.api_key or instance.token
+    return settings.url or local_url(settings.port, settings.host), settings.api_key
 
 
 @contextmanager
-def sole_instance(home: Path, url: str) -> Iterator[None]:
+def sole_instance(home: Path, url: str, token: str) -> Iterator[None]:
     other = running_instance(home)
     where = f" (pid {other.process.pid}, {other.url})" if other else ""
     refusal = (
@@ -42,7 +46,9 @@ def sole_instance(home: Path, url: str) -> Iterator[None]:
         "Stop it with `graphmem down`, or pick another --home."
     )
     with sole_use(home / "server.lock", refusal):
-        processes.remember(record_file(home), os.getpid(), psutil.Process().cmdline(), url=url)
+        processes.remember(
+            record_file(home), os.getpid(), psutil.Process().cmdline(), url=url, token=token
+        )
         try:
             yield
         finally:

@@ -21,8 +21,8 @@ def demo_script() -> Json:
     return tomllib.loads(files(__package__).joinpath("demo.toml").read_text("utf-8"))
 
 
-def play(url: str, script: Json) -> None:
-    with Client(url) as client:
+def play(url: str, script: Json, key: str | None = None) -> None:
+    with Client(url, key) as client:
         while client.readiness()["status"] == "loading" and not client.takes_writes():
             time.sleep(0.25)
         workspace = _fresh_workspace(client)

@@ -1,5 +1,6 @@
-"""TCP ports on loopback, the only interface that graphmem listens on."""
+"""TCP ports, on loopback unless the server is told to listen elsewhere."""
 
+import errno
 import random
 import socket
 from collections.abc import Container
@@ -13,16 +14,21 @@ LOOPBACK = "127.0.0.1"
 _QUIET_PORTS = range(20000, 32000)
 
 
-def local_url(port: int) -> str:
-    return f"http://{LOOPBACK}:{port}"
+def local_url(port: int, host: str = LOOPBACK) -> str:
+    """Where this machine reaches a server that listens on `host`."""
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def listen(port: int) -> socket.socket:
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     try:
-        return socket.create_server((LOOPBACK, port))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
     except PermissionError as error:
         raise SetupError(f"This user may not use port {port}. Pick another with --port.") from error
     except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise SetupError(f"Cannot listen on {host!r}: {error.strerror}.") from error
         raise SetupError(
             f"Port {port} is in use. Stop what uses it, or pick another with --port."
         ) from error

@@ -6,15 +6,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from graphmem.access import keyring
 from graphmem.answer import composing
 from graphmem.derive import wording
 from graphmem.engine import Engine
-from graphmem.errors import GraphmemError
+from graphmem.errors import GraphmemError, SetupError
 from graphmem.inference.interfaces import Models
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_models
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.worker import work
+from graphmem.network import is_loopback
 from graphmem.settings import Settings
 from graphmem.store import posting
 from graphmem.store.connecting import open_graph
@@ -68,16 +70,25 @@ class ModelSupply:
 
 @asynccontextmanager
 async def opened_engine(
-    settings: Settings, connection: Connection, supply: ModelSupply
+    settings: Settings, connection: Connection, supply: ModelSupply | None
 ) -> AsyncIterator[Engine]:
     """An engine that takes writes, and gets its models once they have loaded."""
     engine = Engine(await open_graph(connection), settings)
     try:
         await posting.rehearse(engine.graph)
-        async with in_background(supply.deliver_to(engine)):
+        async with in_background(supply.deliver_to(engine) if supply else forever()):
             yield engine
     finally:
         await engine.graph.close()
+
+
+async def check_exposure(engine: Engine) -> None:
+    host = engine.settings.host
+    if not is_loopback(host) and not await keyring.is_required(engine):
+        raise SetupError(
+            f"Listening on {host} would open the memory to anyone, since there are no keys. "
+            "Run `graphmem keys create --admin` first."
+        )
 
 
 async def work_if_wanted(engine: Engine) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, closing
 from functools import partial
@@ -21,34 +22,38 @@ log = logging.getLogger(__name__)
 
 
 async def serve(
-    settings: Settings, meanwhile: Callable[[str], Awaitable[None]], models_first: bool = False
+    settings: Settings,
+    meanwhile: Callable[[str], Awaitable[None]],
+    models_first: bool = False,
+    with_models: bool = True,
 ) -> None:
     """Call `meanwhile` with the server's URL once it takes writes, and serve until that returns.
 
     On few cores, loading the models while Neo4j starts delays the first write, though it brings
     the first answer sooner. So it waits, unless `models_first`.
     """
-    url = local_url(settings.port)
+    url, operator_token = local_url(settings.port, settings.host), secrets.token_urlsafe(32)
     async with AsyncExitStack() as stack:
-        stack.enter_context(sole_instance(settings.home, url))
-        bound = stack.enter_context(listen(settings.port))
+        stack.enter_context(sole_instance(settings.home, url, operator_token))
+        bound = stack.enter_context(listen(settings.port, settings.host))
         listener = await stack.enter_async_context(aclosing(Listener(bound)))
         neo4j = None if settings.neo4j_uri else await _launch_neo4j(settings, stack)
 
         api = await in_thread(partial(import_module, "graphmem.api.app"))
         from graphmem.language.tokens import encoding
 
-        from .runtime import ModelSupply, opened_engine, work_if_wanted
+        from .runtime import ModelSupply, check_exposure, opened_engine, work_if_wanted
 
         await in_thread(encoding)
-        supply = stack.enter_context(closing(ModelSupply(settings)))
-        if models_first or not has_few_cores():
+        supply = stack.enter_context(closing(ModelSupply(settings))) if with_models else None
+        if supply and (models_first or not has_few_cores()):
             supply.begin()
         while neo4j and not neo4j.has_started():
             await asyncio.sleep(0.05)
         connection = neo4j.access.connection() if neo4j else own_connection(settings)
         engine = await stack.enter_async_context(opened_engine(settings, connection, supply))
-        await stack.enter_async_context(listener.serving(api.create_app(engine)))
+        await check_exposure(engine)
+        await stack.enter_async_context(listener.serving(api.create_app(engine, operator_token)))
         await first_to_finish(
             meanwhile(url), work_if_wanted(engine), _look_after(neo4j) if neo4j else forever()
         )

@@ -6,41 +6,34 @@ from typing import Annotated, Any, Literal, Self
 
 from litestar import Response, Router, post
 from litestar.params import FromPath, JSONBody
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
-from graphmem.answer import chat
+from graphmem import configuration
+from graphmem.answer import chat, formats
+from graphmem.engine import Engine
 from graphmem.records import Answer, Citation, Conclusion, Json, Message, Question
 from graphmem.store import peers, sessions
+from graphmem.store.graph import Graph
 
-from ..dependencies import TheEngine, TheWorkspace
+from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..disconnects import while_client_waits
 from ..errors import AnyRequest
-from ..fields import WITHOUT_NUL, Id, omitted_when_none, refuse_unsupported
+from ..fields import WITHOUT_NUL, Id, omitted_when_none
 from ..narrowing import Narrowed
-from ..paths import PEER
+from ..paths import PEER, WORKSPACE
+from ..reach import Reach, reads
 from ..shapes import ConclusionOut
 
 
 class ChatIn(Narrowed):
+    """With `response_format`, a JSON Schema, `content` is JSON text that fits it."""
+
     query: Annotated[str, Field(min_length=1, max_length=10_000), WITHOUT_NUL]
     target: Id | None = None
-    session_id: Id | None = None
     reasoning_level: Literal["minimal", "low", "medium", "high", "max"] = "low"
+    response_format: Json | None = None
     stream: bool = False
     include_evidence: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _plain_text_only(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            refuse_unsupported(given, ["response_format"])
-        return given
-
-    @model_validator(mode="after")
-    def _session_is_allowed(self) -> Self:
-        if self.session_id and self.sessions is not None and self.session_id not in self.sessions:
-            raise ValueError("filters.session_id must include session_id")
-        return self
 
 
 class MessageRead(BaseModel):
@@ -92,7 +85,7 @@ def _as_event_stream(reply: ChatOut) -> Response[Any]:
     return Response(events, media_type="text/event-stream")
 
 
-@post(f"{PEER}/chat", status_code=200)
+@post(f"{PEER}/chat", status_code=200, opt=reads(Reach.PEER))
 async def chat_with_peer(
     request: AnyRequest,
     engine: TheEngine,
@@ -101,16 +94,42 @@ async def chat_with_peer(
     data: JSONBody[ChatIn],
 ) -> Response[ChatOut]:
     """With `stream`, the reply is `text/event-stream`."""
-    workspace = await named.ensured()
-    if data.target and data.target != peer_id:
-        await peers.get(engine.graph, workspace, data.target)
-    if data.session_id:
-        await sessions.get(engine.graph, workspace, data.session_id)
-    await peers.save(engine.graph, workspace, peer_id)
-    question = Question(data.query, peer_id, data.target, data.sessions)
-    answer = await while_client_waits(request, chat.ask(engine, workspace, question))
+    return await _answer(request, engine, named, data, peer_id)
+
+
+@post(f"{WORKSPACE}/chat", status_code=200, opt=reads(Reach.WORKSPACE))
+async def chat_with_workspace(
+    request: AnyRequest, engine: TheEngine, named: TheWorkspace, data: JSONBody[ChatIn]
+) -> Response[ChatOut]:
+    """From what any peer believes, private messages aside."""
+    return await _answer(request, engine, named, data, None)
+
+
+async def _answer(
+    request: AnyRequest, engine: Engine, named: NamedWorkspace, data: ChatIn, asker: str | None
+) -> Response[ChatOut]:
+    question = await _question(engine.graph, named, data, asker)
+    answer = await while_client_waits(request, chat.ask(engine, question))
     reply = ChatOut.of(answer, data.include_evidence)
     return _as_event_stream(reply) if data.stream else Response(reply)
 
 
-router = Router("/", route_handlers=[chat_with_peer], tags=["chat"])
+async def _question(
+    graph: Graph, named: NamedWorkspace, data: ChatIn, asker: str | None
+) -> Question:
+    schema = None if data.response_format is None else formats.simplified(data.response_format)
+    workspace = await named.ensured()
+    lens = await data.lens(graph, named.caller, workspace, asker)
+    if data.target and data.target != asker:
+        await peers.get(graph, workspace, data.target)
+    session = await sessions.get(graph, workspace, data.session_id) if data.session_id else None
+    if asker and not named.caller.read_only:
+        await peers.save(graph, workspace, asker)
+    layers = session.configuration if session else {}, workspace.configuration
+    # Where a scope takes the observer's place, the peer in the path is the one asked about.
+    target = data.target or (None if lens.reader else asker)
+    instructions = configuration.instructions("dialectic", *layers)
+    return Question(data.query, lens, target, data.session_id, schema, instructions)
+
+
+router = Router("/", route_handlers=[chat_with_peer, chat_with_workspace], tags=["chat"])

@@ -1,67 +1,73 @@
-"""Conclusions, and the chains that prove them."""
+"""Conclusions: what each observer believes."""
 
-from typing import Annotated, Literal, Self
+from functools import partial
+from typing import Annotated
 
-from litestar import Router, get, post
-from litestar.params import FromPath, FromQuery, JSONBody, QueryParameter
-from pydantic import BaseModel
+from litestar import Router, delete, get, post
+from litestar.params import FromPath, JSONBody
+from pydantic import AliasChoices, Field
 
-from graphmem.records import Workspace
-from graphmem.store import chains, conclusions
-from graphmem.store.chains import Chain, Direction
-from graphmem.store.conclusions import Source
+from graphmem.recall import nearest
+from graphmem.records import Json, NewConclusion
+from graphmem.store import conclusions, stating
 
-from ..dependencies import TheGraph, ThePaging, TheWorkspace
-from ..fields import Filtered, PageOut, omitted_when_none, paged
+from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
+from ..fields import WITHOUT_NUL, Body, Filtered, Id, PageOut, SearchText, at_most_tokens, paged
 from ..paths import WORKSPACE
-from ..shapes import ConclusionNode, ConclusionOut, MessageNode
+from ..reach import Reach, reads, writes
+from ..shapes import ConclusionOut
 
 
-class Edge(BaseModel):
-    """`source` rests on `target`. An edge to a message quotes its characters `start` to `end`."""
+class ConclusionIn(Body):
+    content: Annotated[
+        str, Field(min_length=1, max_length=65_535), WITHOUT_NUL, at_most_tokens(8_192)
+    ]
+    observer_id: Id
+    observed_id: Id
+    session_id: Id | None = None
 
-    source: str
-    target: str
-    type: Literal["DERIVED_FROM"] = "DERIVED_FROM"
-    quote: str | None = omitted_when_none()
-    start: int | None = omitted_when_none()
-    end: int | None = omitted_when_none()
-    context: bool | None = omitted_when_none()
-
-    @classmethod
-    def quoting(cls, span: Source) -> Self:
-        return cls(
-            source=span.conclusion,
-            target=span.message.id,
-            quote=span.quote,
-            start=span.start,
-            end=span.end,
-            context=span.context,
-        )
+    def record(self) -> NewConclusion:
+        return NewConclusion(self.content, self.observer_id, self.observed_id, self.session_id)
 
 
-class ChainOut(BaseModel):
-    """The first node is the conclusion that was asked for."""
-
-    nodes: list[ConclusionNode | MessageNode]
-    edges: list[Edge]
-
-    @classmethod
-    def of(cls, workspace: Workspace, chain: Chain) -> Self:
-        quoted = {span.message.id: span.message for span in chain.sources}
-        return cls(
-            nodes=[
-                *map(ConclusionNode.of, chain.conclusions.values()),
-                *(MessageNode.of(workspace, message) for message in quoted.values()),
-            ],
-            edges=[
-                *(Edge(source=conclusion, target=premise) for conclusion, premise in chain.links),
-                *map(Edge.quoting, chain.sources),
-            ],
-        )
+class ConclusionBatch(Body):
+    conclusions: list[ConclusionIn] = Field(
+        min_length=1, max_length=100, validation_alias=AliasChoices("conclusions", "observations")
+    )
 
 
-@post("/list", status_code=200)
+class ConclusionQuery(Body):
+    query: SearchText
+    top_k: Annotated[int, Field(ge=1, le=100)] = 10
+    distance: Annotated[float, Field(ge=0, le=1)] | None = None
+    filters: Json | None = None
+
+
+@post(opt=writes(Reach.WORKSPACE))
+async def create_conclusions(
+    engine: TheEngine, once: TheOnce, named: TheWorkspace, data: JSONBody[ConclusionBatch]
+) -> list[ConclusionOut]:
+    """Stored as given, with the attribution `stated`. A retry gets the first reply again."""
+    workspace, batch = await named.existing(), [item.record() for item in data.conclusions]
+    writing = partial(stating.state, engine.graph, workspace, batch)
+    stated = await once.write(stating.batch_fingerprint(workspace, batch), writing)
+    engine.announce_jobs()
+    return [ConclusionOut.of(conclusion) for conclusion in stated]
+
+
+@post("/query", status_code=200, opt=reads(Reach.WORKSPACE))
+async def query_conclusions(
+    engine: TheEngine, named: TheWorkspace, data: JSONBody[ConclusionQuery]
+) -> list[ConclusionOut]:
+    """Nearest first. `filters` must name the observer and the observed peer."""
+    workspace = await named.or_empty()
+    found = await nearest.query(
+        engine, workspace, data.filters or {}, data.query, data.top_k, data.distance
+    )
+    return [ConclusionOut.of(conclusion) for conclusion in found]
+
+
+@post("/list", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_conclusions(
     graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[Filtered]
 ) -> PageOut[ConclusionOut]:
@@ -70,29 +76,29 @@ async def list_conclusions(
     return paged(page, ConclusionOut.of)
 
 
-@get("/{conclusion_id:str}")
+@get("/{conclusion_id:str}", opt=reads(Reach.WORKSPACE))
 async def get_conclusion(
     graph: TheGraph, named: TheWorkspace, conclusion_id: FromPath[str]
 ) -> ConclusionOut:
     return ConclusionOut.of(await conclusions.get(graph, await named.existing(), conclusion_id))
 
 
-@get("/{conclusion_id:str}/chain")
-async def get_chain(
-    graph: TheGraph,
-    named: TheWorkspace,
-    conclusion_id: FromPath[str],
-    direction: FromQuery[Direction] = "sources",
-    depth: Annotated[int, QueryParameter(ge=1, le=100)] = 10,
-) -> ChainOut:
-    """What a conclusion rests on, or what rests on it, as its own observer knows them."""
-    workspace = await named.existing()
-    chain = await chains.chain(graph, workspace, conclusion_id, direction, depth)
-    return ChainOut.of(workspace, chain)
+@delete("/{conclusion_id:str}", opt=writes(Reach.WORKSPACE))
+async def delete_conclusion(
+    graph: TheGraph, named: TheWorkspace, conclusion_id: FromPath[str]
+) -> None:
+    """Other observers who hold the same belief keep it."""
+    await conclusions.delete(graph, await named.existing(), conclusion_id)
 
 
 router = Router(
     f"{WORKSPACE}/conclusions",
-    route_handlers=[list_conclusions, get_conclusion, get_chain],
+    route_handlers=[
+        create_conclusions,
+        query_conclusions,
+        list_conclusions,
+        get_conclusion,
+        delete_conclusion,
+    ],
     tags=["conclusions"],
 )

@@ -13,6 +13,7 @@ from graphmem.store import members, peers, sessions
 from ..dependencies import TheGraph, ThePaging, TheWorkspace
 from ..fields import Body, Id, PageOut, paged
 from ..paths import SESSION
+from ..reach import Reach, reads, writes
 from ..shapes import PeerOut, SessionOut
 
 MAX_PEERS_PER_REQUEST = 1_000
@@ -40,7 +41,7 @@ class PeerIds(RootModel[list[Id]]):
     root: Annotated[list[Id], Field(max_length=MAX_PEERS_PER_REQUEST)]
 
 
-@post(status_code=200)
+@post(status_code=200, opt=writes(Reach.SESSION))
 async def add_members(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[PeerMap]
 ) -> SessionOut:
@@ -50,7 +51,7 @@ async def add_members(
     return SessionOut.of(workspace, session)
 
 
-@put()
+@put(opt=writes(Reach.SESSION))
 async def replace_members(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[PeerMap]
 ) -> SessionOut:
@@ -59,7 +60,7 @@ async def replace_members(
     return SessionOut.of(workspace, session)
 
 
-@delete(status_code=200)
+@delete(status_code=200, opt=writes(Reach.SESSION))
 async def remove_members(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[PeerIds]
 ) -> SessionOut:
@@ -68,7 +69,7 @@ async def remove_members(
     return SessionOut.of(workspace, await members.remove(graph, workspace, session_id, data.root))
 
 
-@get()
+@get(opt=reads(Reach.MEMBER))
 async def list_members(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], paging: ThePaging
 ) -> PageOut[PeerOut]:
@@ -77,14 +78,14 @@ async def list_members(
     return paged(page, partial(PeerOut.of, workspace))
 
 
-@get("/{peer_id:str}/config")
+@get("/{peer_id:str}/config", opt=reads(Reach.MEMBER))
 async def get_member_configuration(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], peer_id: FromPath[str]
 ) -> MemberSettings:
     return await members.settings_of(graph, await named.existing(), session_id, peer_id)
 
 
-@put("/{peer_id:str}/config", status_code=204)
+@put("/{peer_id:str}/config", status_code=204, opt=writes(Reach.SESSION))
 async def configure_member(
     graph: TheGraph,
     named: TheWorkspace,

@@ -4,70 +4,77 @@ from functools import partial
 from typing import Annotated
 
 from litestar import Router, get, post, put
-from litestar.params import FromPath, HeaderParameter, JSONBody
+from litestar.params import FromPath, JSONBody
 from pydantic import Field
 
-from graphmem.records import Message, NewMessage, Outcome
+from graphmem.engine import Engine
+from graphmem.marks import marked_private
+from graphmem.records import NewMessage, Outcome, Workspace
 from graphmem.store import messages, posting
 
 from ..configuration import MessageConfiguration, stored
-from ..dependencies import TheEngine, TheGraph, ThePaging, TheParkedKeys, TheWorkspace
-from ..errors import AnyRequest
+from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
 from ..fields import WITHOUT_NUL, Body, Filtered, Id, Metadata, PageOut, Time, paged
 from ..paths import SESSION
+from ..reach import Reach, reads, writes
+from ..retries import Once
 from ..shapes import MessageOut
+
+MAX_CHARACTERS = 25_000
 
 
 class MessageChange(Body):
     metadata: JSONBody[Metadata] | None = None
 
 
-class MessageIn(MessageChange):
-    content: Annotated[str, Field(max_length=25_000), WITHOUT_NUL]
+class Envelope(MessageChange):
+    """All of a message but its text. `metadata.private` is `private` for the Honcho SDKs."""
+
     peer_id: Id
     configuration: MessageConfiguration | None = None
     created_at: Time | None = None
+    private: bool = False
 
-    def record(self) -> NewMessage:
-        configuration = stored(self.configuration) or {}
-        return NewMessage(
-            self.peer_id, self.content, self.metadata or {}, configuration, self.created_at
-        )
+    def around(self, content: str) -> NewMessage:
+        metadata, configuration = self.metadata or {}, stored(self.configuration) or {}
+        private = self.private or bool(marked_private(metadata))
+        return NewMessage(self.peer_id, content, metadata, configuration, self.created_at, private)
+
+
+class MessageIn(Envelope):
+    content: Annotated[str, Field(max_length=MAX_CHARACTERS), WITHOUT_NUL]
 
 
 class Batch(Body):
     messages: Annotated[list[MessageIn], Field(min_length=1, max_length=100)]
 
 
-@post()
-async def post_messages(
-    request: AnyRequest,
-    engine: TheEngine,
-    parked_keys: TheParkedKeys,
-    named: TheWorkspace,
-    session_id: FromPath[str],
-    data: JSONBody[Batch],
-    idempotency_key: Annotated[str | None, HeaderParameter(name="Idempotency-Key")] = None,
+async def accept(
+    engine: Engine, once: Once, workspace: Workspace, session: str, batch: list[NewMessage]
 ) -> list[MessageOut]:
-    """Replies once the batch and its jobs are committed. A retry gets the first reply again."""
-    workspace = await named.ensured()
-    batch = [message.record() for message in data.messages]
-    fingerprint = posting.batch_fingerprint(workspace, session_id, batch)
-
-    async def write(key: str) -> list[Message]:
-        return await posting.post(engine.graph, workspace, session_id, batch, key)
-
-    if idempotency_key:
-        posted = await write(f"client:{idempotency_key}")
-    elif posting.identifies_itself(batch):
-        posted = await write(f"stamped:{fingerprint}")
-    else:
-        posted = await parked_keys.write_once(request, fingerprint, write)
+    posted = await once.write(
+        posting.batch_fingerprint(workspace, session, batch),
+        partial(posting.post, engine.graph, workspace, session, batch),
+        posting.identifies_itself(batch),
+    )
     engine.announce_jobs()
     return [MessageOut.of(workspace, message) for message in posted]
 
 
-@post("/list", status_code=200)
+@post(opt=writes(Reach.SESSION))
+async def post_messages(
+    engine: TheEngine,
+    once: TheOnce,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    data: JSONBody[Batch],
+) -> list[MessageOut]:
+    """Replies once the batch and its jobs are committed. A retry gets the first reply again."""
+    batch = [message.around(message.content) for message in data.messages]
+    return await accept(engine, once, await named.ensured(), session_id, batch)
+
+
+@post("/list", status_code=200, opt=reads(Reach.MEMBER))
 async def list_messages(
     graph: TheGraph,
     named: TheWorkspace,
@@ -77,19 +84,21 @@ async def list_messages(
 ) -> PageOut[MessageOut]:
     """In the order of posting, whatever their `created_at`."""
     workspace = await named.or_empty()
-    page = await messages.page(graph, workspace, session_id, data.filters, paging)
+    lens = named.caller.lens_on_records(workspace)
+    page = await messages.page(graph, workspace, lens, session_id, data.filters, paging)
     return paged(page, partial(MessageOut.of, workspace))
 
 
-@get("/{message_id:str}")
+@get("/{message_id:str}", opt=reads(Reach.MEMBER))
 async def get_message(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], message_id: FromPath[str]
 ) -> MessageOut:
     workspace = await named.existing()
-    return MessageOut.of(workspace, await messages.get(graph, workspace, session_id, message_id))
+    lens = named.caller.lens_on_records(workspace)
+    return MessageOut.of(workspace, await messages.get(graph, lens, session_id, message_id))
 
 
-@put("/{message_id:str}")
+@put("/{message_id:str}", opt=writes(Reach.SESSION))
 async def update_message(
     graph: TheGraph,
     named: TheWorkspace,
@@ -98,16 +107,18 @@ async def update_message(
     data: JSONBody[MessageChange],
 ) -> MessageOut:
     workspace = await named.existing()
-    message = await messages.update(graph, workspace, session_id, message_id, data.metadata)
+    lens = named.caller.lens_on_records(workspace)
+    message = await messages.update(graph, lens, session_id, message_id, data.metadata)
     return MessageOut.of(workspace, message)
 
 
-@get("/{message_id:str}/outcome")
+@get("/{message_id:str}/outcome", opt=reads(Reach.SESSION))
 async def get_outcome(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], message_id: FromPath[str]
 ) -> Outcome:
     """What was learned from a message, or why nothing was."""
-    return await messages.outcome(graph, await named.existing(), session_id, message_id)
+    lens = named.caller.lens_on_records(await named.existing())
+    return await messages.outcome(graph, lens, session_id, message_id)
 
 
 router = Router(

@@ -5,14 +5,14 @@ from typing import Literal
 
 from litestar import Response, Router, post, put
 from litestar.params import FromPath, JSONBody
-from pydantic import field_validator
 
 from graphmem.store import peers, sessions
 
 from ..configuration import PeerConfiguration, stored
-from ..dependencies import TheGraph, ThePaging, TheWorkspace
+from ..dependencies import TheCaller, TheGraph, ThePaging, TheWorkspace
 from ..fields import Body, Filtered, Id, Metadata, PageOut, paged
 from ..paths import PEER, WORKSPACE
+from ..reach import Reach, is_member, reads, writes
 from ..shapes import PeerOut, SessionOut
 
 
@@ -28,36 +28,38 @@ class PeerIn(PeerChange):
 class PeerSelection(Filtered):
     kind: Literal["all", "scope"] | None = None
 
-    @field_validator("kind")
-    @classmethod
-    def _supported(cls, kind: str) -> str:
-        if kind == "scope":
-            raise ValueError("scopes are not supported yet")
-        return kind
 
-
-@post(f"{WORKSPACE}/peers")
+@post(f"{WORKSPACE}/peers", opt=reads(Reach.NAMED_IN_BODY))
 async def get_or_create_peer(
-    graph: TheGraph, named: TheWorkspace, data: JSONBody[PeerIn]
+    graph: TheGraph, caller: TheCaller, named: TheWorkspace, data: JSONBody[PeerIn]
 ) -> Response[PeerOut]:
     """201 if it was made. Otherwise 200, and the fields given replace its own."""
+    stranger = caller.session and not await is_member(graph, caller, data.id, [caller.session])
+    if stranger or caller.peer not in (None, data.id):
+        raise caller.refusal("reach this peer")
     workspace = await named.ensured()
+    if caller.read_only or caller.session:
+        if data.model_fields_set - {"id"}:
+            raise caller.refusal("change a peer")
+        return Response(
+            PeerOut.of(workspace, await peers.get(graph, workspace, data.id)), status_code=200
+        )
     peer, created = await peers.save(
         graph, workspace, data.id, data.metadata, stored(data.configuration)
     )
     return Response(PeerOut.of(workspace, peer), status_code=201 if created else 200)
 
 
-@post(f"{WORKSPACE}/peers/list", status_code=200)
+@post(f"{WORKSPACE}/peers/list", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_peers(
     graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[PeerSelection]
 ) -> PageOut[PeerOut]:
     workspace = await named.or_empty()
-    page = await peers.page(graph, workspace, data.filters, paging)
+    page = await peers.page(graph, workspace, data.filters, paging, data.kind)
     return paged(page, partial(PeerOut.of, workspace))
 
 
-@put(PEER)
+@put(PEER, opt=writes(Reach.PEER))
 async def update_peer(
     graph: TheGraph, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[PeerChange]
 ) -> PeerOut:
@@ -66,7 +68,7 @@ async def update_peer(
     return PeerOut.of(workspace, peer)
 
 
-@post(f"{PEER}/sessions", status_code=200)
+@post(f"{PEER}/sessions", status_code=200, opt=reads(Reach.PEER))
 async def list_sessions_of_peer(
     graph: TheGraph,
     named: TheWorkspace,

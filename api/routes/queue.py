@@ -1,20 +1,22 @@
 """Background work: how far it is, waiting for it, and what failed."""
 
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from litestar import Router, get, post
 from litestar.params import JSONBody, QueryParameter
 from pydantic import BaseModel, Field
 
+from graphmem.context import dreaming
 from graphmem.jobs import queue, status
 from graphmem.records import FailedJob, JobCounts, QueueStatus
 
 from ..dependencies import TheEngine, TheGraph, TheWorkspace
 from ..disconnects import while_client_waits
 from ..errors import AnyRequest
-from ..fields import MAX_ID_LENGTH, Body
+from ..fields import MAX_ID_LENGTH, Body, Id
 from ..paths import WORKSPACE
+from ..reach import Reach, reads, writes
 
 DEFAULT_WAIT_SECONDS = 30
 MAX_WAIT_SECONDS = 3600
@@ -24,6 +26,14 @@ IdFilter = Annotated[str | None, QueryParameter(max_length=MAX_ID_LENGTH)]
 
 class Patience(Body):
     timeout: Annotated[float, Field(ge=0, le=MAX_WAIT_SECONDS)] | None = None
+
+
+class DreamIn(Body):
+    observer: Id
+    observed: Id | None = None
+    dream_type: Literal["omni", "card_refresh"]
+    session_id: Id | None = None
+    rebuild: bool = False
 
 
 class WorkUnits(BaseModel):
@@ -76,7 +86,7 @@ class Retried(BaseModel):
     retried: int
 
 
-@get("/status")
+@get("/queue/status", opt=reads(Reach.WORKSPACE))
 async def get_queue_status(
     graph: TheGraph,
     named: TheWorkspace,
@@ -89,7 +99,7 @@ async def get_queue_status(
     return StatusOut.of(found, by_session=session_id is None)
 
 
-@post("/wait", status_code=200)
+@post("/queue/wait", status_code=200, opt=reads(Reach.WORKSPACE))
 async def wait_for_queue(
     request: AnyRequest,
     graph: TheGraph,
@@ -103,20 +113,34 @@ async def wait_for_queue(
     return StatusOut.of(await while_client_waits(request, status.wait(graph, workspace, seconds)))
 
 
-@get("/failed")
+@get("/queue/failed", opt=reads(Reach.WORKSPACE))
 async def list_failed_jobs(graph: TheGraph, named: TheWorkspace) -> list[FailureOut]:
     return [FailureOut.of(job) for job in await status.failures(graph, await named.existing())]
 
 
-@post("/retry", status_code=200)
+@post("/queue/retry", status_code=200, opt=writes(Reach.WORKSPACE))
 async def retry_failed_jobs(engine: TheEngine, named: TheWorkspace) -> Retried:
     retried = await queue.retry_failed(engine.graph, await named.existing())
     engine.announce_jobs()
     return Retried(retried=retried)
 
 
+@post("/schedule_dream", status_code=204, opt=writes(Reach.WORKSPACE))
+async def schedule_dream(engine: TheEngine, named: TheWorkspace, data: JSONBody[DreamIn]) -> None:
+    """Queues a refresh of the pair's card, unless one is waiting or running."""
+    workspace, observed = await named.ensured(), data.observed or data.observer
+    await dreaming.schedule(engine.graph, workspace, data.observer, observed, data.session_id)
+    engine.announce_jobs()
+
+
 router = Router(
-    f"{WORKSPACE}/queue",
-    route_handlers=[get_queue_status, wait_for_queue, list_failed_jobs, retry_failed_jobs],
+    WORKSPACE,
+    route_handlers=[
+        get_queue_status,
+        wait_for_queue,
+        list_failed_jobs,
+        retry_failed_jobs,
+        schedule_dream,
+    ],
     tags=["queue"],
 )

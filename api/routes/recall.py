@@ -7,12 +7,13 @@ from litestar.params import JSONBody
 from pydantic import BaseModel, Field
 
 from graphmem.recall import search
-from graphmem.records import Conclusion, Hit, Lens, Workspace
+from graphmem.records import Conclusion, Hit, Workspace
 
 from ..dependencies import TheEngine, TheWorkspace
 from ..fields import WITHOUT_NUL, Id
 from ..narrowing import Narrowed
 from ..paths import WORKSPACE
+from ..reach import Reach, reads
 from ..shapes import ConclusionNode, MessageNode
 
 
@@ -44,11 +45,11 @@ def _scored(workspace: Workspace, hit: Hit) -> ConclusionHit | MessageHit:
     return shown
 
 
-@post(f"{WORKSPACE}/recall", status_code=200)
+@post(f"{WORKSPACE}/recall", status_code=200, opt=reads(Reach.WORKSPACE))
 async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn]) -> Recalled:
     """Best first. With an `observer`, only what that peer witnessed or believes."""
     workspace = await named.existing()
-    lens = Lens(workspace.uid, data.observer, data.sessions)
+    lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
     hits = await search.recall(engine, lens, data.query, data.limit, about)
     return Recalled(items=[_scored(workspace, hit) for hit in hits])

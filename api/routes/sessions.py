@@ -1,17 +1,19 @@
 """Sessions."""
 
 from functools import partial
+from typing import Annotated
 
-from litestar import Response, Router, post, put
-from litestar.params import FromPath, JSONBody
-from pydantic import field_validator
+from litestar import Response, Router, delete, post, put
+from litestar.params import FromPath, FromQuery, JSONBody
+from pydantic import Field
 
-from graphmem.store import sessions
+from graphmem.store import cloning, deleting, sessions
 
 from ..configuration import Configuration, stored
-from ..dependencies import TheGraph, ThePaging, TheWorkspace
-from ..fields import Body, Filtered, Id, Metadata, PageOut, paged
+from ..dependencies import TheCaller, TheGraph, TheOnce, ThePaging, TheWorkspace
+from ..fields import Accepted, Body, Filtered, Id, Metadata, PageOut, ScopeId, paged
 from ..paths import SESSION, WORKSPACE
+from ..reach import Reach, is_member, reads, writes
 from ..shapes import SessionOut
 from .members import PeerMap
 
@@ -24,30 +26,40 @@ class SessionChange(Body):
 class SessionIn(SessionChange):
     id: Id
     peers: PeerMap | None = None
-    scopes: list[Id] | None = None
-
-    @field_validator("scopes")
-    @classmethod
-    def _supported(cls, scopes: list[str]) -> list[str]:
-        if scopes:
-            raise ValueError("`scopes` is not supported yet")
-        return scopes
+    scopes: Annotated[list[ScopeId], Field(max_length=100)] | None = None
 
 
-@post(f"{WORKSPACE}/sessions")
+@post(f"{WORKSPACE}/sessions", opt=reads(Reach.NAMED_IN_BODY))
 async def get_or_create_session(
-    graph: TheGraph, named: TheWorkspace, data: JSONBody[SessionIn]
+    graph: TheGraph, caller: TheCaller, named: TheWorkspace, data: JSONBody[SessionIn]
 ) -> Response[SessionOut]:
-    """201 if it was made. Otherwise 200, and it is updated and `peers` are added."""
+    """201 if it was made. Otherwise 200, and it is updated and `peers` and `scopes` are added."""
+    stranger = caller.peer and not await is_member(graph, caller, caller.peer, [data.id])
+    if stranger or caller.session not in (None, data.id):
+        raise caller.refusal("reach this session")
+    if caller.is_narrow and data.scopes:
+        raise caller.refusal("use a scope")
     workspace = await named.ensured()
+    if caller.read_only or caller.peer:
+        if data.model_fields_set - {"id"}:
+            raise caller.refusal("change a session")
+        return Response(
+            SessionOut.of(workspace, await sessions.get(graph, workspace, data.id)), status_code=200
+        )
     joining = data.peers.settings() if data.peers else None
     session, created = await sessions.save(
-        graph, workspace, data.id, data.metadata, stored(data.configuration), joining
+        graph,
+        workspace,
+        data.id,
+        data.metadata,
+        stored(data.configuration),
+        joining,
+        data.scopes or (),
     )
     return Response(SessionOut.of(workspace, session), status_code=201 if created else 200)
 
 
-@post(f"{WORKSPACE}/sessions/list", status_code=200)
+@post(f"{WORKSPACE}/sessions/list", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_sessions(
     graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[Filtered]
 ) -> PageOut[SessionOut]:
@@ -56,7 +68,7 @@ async def list_sessions(
     return paged(page, partial(SessionOut.of, workspace))
 
 
-@put(SESSION)
+@put(SESSION, opt=writes(Reach.SESSION))
 async def update_session(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[SessionChange]
 ) -> SessionOut:
@@ -68,6 +80,38 @@ async def update_session(
     return SessionOut.of(workspace, session)
 
 
+@delete(SESSION, status_code=202, opt=writes(Reach.SESSION))
+async def delete_session(
+    graph: TheGraph, caller: TheCaller, named: TheWorkspace, session_id: FromPath[str]
+) -> Accepted:
+    """No read sees it from now on. What was learned from it alone is erased with it."""
+    await deleting.delete_session(graph, await named.existing(), session_id, caller.key_id)
+    return Accepted(message="The session is deleted. Its contents are being erased.")
+
+
+@post(f"{SESSION}/clone", opt=writes(Reach.SESSION))
+async def clone_session(
+    graph: TheGraph,
+    once: TheOnce,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    message_id: FromQuery[str | None] = None,
+) -> SessionOut:
+    """Up to and including `message_id`. Nothing is learned from the copy."""
+    workspace = await named.existing()
+    fingerprint = cloning.request_fingerprint(workspace, session_id, message_id)
+    copying = partial(cloning.clone, graph, workspace, session_id, message_id)
+    return SessionOut.of(workspace, await once.write(fingerprint, copying))
+
+
 router = Router(
-    "/", route_handlers=[get_or_create_session, list_sessions, update_session], tags=["sessions"]
+    "/",
+    route_handlers=[
+        get_or_create_session,
+        list_sessions,
+        update_session,
+        delete_session,
+        clone_session,
+    ],
+    tags=["sessions"],
 )

@@ -1,14 +1,15 @@
 """Workspaces."""
 
-from litestar import Response, Router, post, put
+from litestar import Response, Router, delete, post, put
 from litestar.params import JSONBody
 
-from graphmem.store import workspaces
+from graphmem.store import deleting, workspaces
 
 from ..configuration import Configuration, stored
-from ..dependencies import TheGraph, TheOrganization, ThePaging, TheWorkspace
-from ..fields import Body, Filtered, Id, Metadata, PageOut, paged
+from ..dependencies import TheCaller, TheGraph, ThePaging, TheWorkspace
+from ..fields import Accepted, Body, Filtered, Id, Metadata, PageOut, paged
 from ..paths import WORKSPACE, WORKSPACES
+from ..reach import Reach, reads, writes
 from ..shapes import WorkspaceOut
 
 
@@ -21,25 +22,33 @@ class WorkspaceIn(WorkspaceChange):
     id: Id
 
 
-@post(WORKSPACES)
+@post(WORKSPACES, opt=reads(Reach.NAMED_IN_BODY))
 async def get_or_create_workspace(
-    graph: TheGraph, organization: TheOrganization, data: JSONBody[WorkspaceIn]
+    graph: TheGraph, caller: TheCaller, data: JSONBody[WorkspaceIn]
 ) -> Response[WorkspaceOut]:
     """201 if it was made. Otherwise 200, and it is left as it is."""
-    workspace, created = await workspaces.ensure(
-        graph, organization, data.id, data.metadata, stored(data.configuration)
-    )
+    if caller.workspace not in (None, data.id):
+        raise caller.refusal("reach another workspace")
+    if caller.read_only:
+        return Response(
+            WorkspaceOut.of(await workspaces.get(graph, caller.organization, data.id)),
+            status_code=200,
+        )
+    contents = (None, None) if caller.is_narrow else (data.metadata, stored(data.configuration))
+    workspace, created = await workspaces.ensure(graph, caller.organization, data.id, *contents)
     return Response(WorkspaceOut.of(workspace), status_code=201 if created else 200)
 
 
-@post(f"{WORKSPACES}/list", status_code=200)
+@post(f"{WORKSPACES}/list", status_code=200, opt=reads(Reach.ORGANIZATION))
 async def list_workspaces(
-    graph: TheGraph, organization: TheOrganization, paging: ThePaging, data: JSONBody[Filtered]
+    graph: TheGraph, caller: TheCaller, paging: ThePaging, data: JSONBody[Filtered]
 ) -> PageOut[WorkspaceOut]:
-    return paged(await workspaces.page(graph, organization, data.filters, paging), WorkspaceOut.of)
+    return paged(
+        await workspaces.page(graph, caller.organization, data.filters, paging), WorkspaceOut.of
+    )
 
 
-@put(WORKSPACE)
+@put(WORKSPACE, opt=writes(Reach.WORKSPACE))
 async def update_workspace(
     graph: TheGraph, named: TheWorkspace, data: JSONBody[WorkspaceChange]
 ) -> WorkspaceOut:
@@ -50,8 +59,15 @@ async def update_workspace(
     )
 
 
+@delete(WORKSPACE, status_code=202, opt=writes(Reach.WORKSPACE))
+async def delete_workspace(graph: TheGraph, caller: TheCaller, named: TheWorkspace) -> Accepted:
+    """409 while it has active sessions. Its other keys are revoked."""
+    await deleting.delete_workspace(graph, await named.existing(), caller.key_id)
+    return Accepted(message="The workspace is deleted. Its contents are being erased.")
+
+
 router = Router(
     "/",
-    route_handlers=[get_or_create_workspace, list_workspaces, update_workspace],
+    route_handlers=[get_or_create_workspace, list_workspaces, update_workspace, delete_workspace],
     tags=["workspaces"],
 )

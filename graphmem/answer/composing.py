@@ -4,6 +4,7 @@ from graphmem.answer.notes import Note
 from graphmem.answer.subjects import Inquiry
 from graphmem.inference.interfaces import Generator, Task, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.language.sentences import one_line
 
 PROMPT = "answer"
 MAX_QUESTION_LENGTH = 1000
@@ -16,15 +17,15 @@ _SCHEMA = {
 }
 
 
-async def compose(generator: Generator, inquiry: Inquiry, notes: list[Note]) -> str | None:
+async def compose(
+    generator: Generator, inquiry: Inquiry, notes: list[Note], instructions: str | None = None
+) -> str | None:
     # Each on one line, so that no text can pose as another note or as the question.
-    lines = [f"- {_one_line(note.text)}" for note in notes]
+    lines = [f"- {one_line(note.text)}" for note in notes]
+    if instructions:
+        lines.append(f"Guidance: {instructions}")
     about = f" about {' and '.join(p.name for p in inquiry.subjects)}" if inquiry.subjects else ""
-    lines.append(f"Question{about}: {_one_line(inquiry.text)[-MAX_QUESTION_LENGTH:]}")
+    lines.append(f"Question{about}: {one_line(inquiry.text)[-MAX_QUESTION_LENGTH:]}")
     task = Task(load_prompt(PROMPT), "\n".join(lines), _SCHEMA, _MAX_TOKENS, Urgency.CHAT)
     reply = await generator.generate(task)
-    return _one_line(str(reply["answer"])) if reply and reply["answer"] else None
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return one_line(str(reply["answer"])) if reply and reply["answer"] else None

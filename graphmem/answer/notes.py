@@ -1,5 +1,6 @@
 """The few statements that an answer may be built from, each with its citations."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from graphmem.derive import cues
 from graphmem.derive.own_words import own_sentences
 from graphmem.language import dates
 from graphmem.language.names import declared_name, display_name
+from graphmem.language.sentences import one_line
 from graphmem.language.words import terms
 from graphmem.records import Citation, Conclusion, Hit, Lens, Message
 from graphmem.store import conclusions, peers
@@ -16,6 +18,8 @@ from graphmem.store.graph import Graph
 
 MOST_BELIEFS, MOST_QUOTES = 5, 2
 _MESSAGES_READ = 5
+_LONGEST_STATED = 600
+_THE_USER = re.compile(r"^user\b|\bthe user\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,9 +35,10 @@ async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) ->
     beliefs = [item for item in items if isinstance(item, Conclusion)][:MOST_BELIEFS]
     messages = [item for item in items if isinstance(item, Message)][:_MESSAGES_READ]
     sources = await conclusions.sources(graph, lens, [belief.id for belief in beliefs])
-    notes = [_of_belief(belief, sources) for belief in beliefs]
-    authors = await peers.possibly_named(graph, lens.workspace, "", [m.peer for m in messages])
-    names = {peer.id: display_name(peer.id, declared_name(peer.metadata)) for peer in authors}
+    people = [message.peer for message in messages] + [belief.observed for belief in beliefs]
+    named = await peers.possibly_named(graph, lens.workspace, "", people)
+    names = {peer.id: display_name(peer.id, declared_name(peer.metadata)) for peer in named}
+    notes = [_of_belief(belief, names[belief.observed], sources) for belief in beliefs]
     subjects = {person.id for person in inquiry.subjects}
     quotes = [
         note
@@ -49,11 +54,20 @@ async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) ->
     return notes + wanted[: MOST_QUOTES if notes else MOST_BELIEFS]
 
 
-def _of_belief(belief: Conclusion, sources: list[Source]) -> Note:
+def _of_belief(belief: Conclusion, subject: str, sources: list[Source]) -> Note:
     own = [source for source in sources if source.conclusion == belief.id and not source.context]
     cited = [Citation(source.message.id, "message", source.quote) for source in own[:1]]
     citations = (Citation(belief.id, "conclusion", belief.content), *cited)
-    return Note(belief.content, belief, citations)
+    text = (
+        _with_subject(belief.content, subject) if belief.attribution == "stated" else belief.content
+    )
+    return Note(text, belief, citations)
+
+
+def _with_subject(stated: str, subject: str) -> str:
+    """Clients write "Likes tea" or "The user likes tea", and mean the observed peer."""
+    text = _THE_USER.sub(lambda _: subject, one_line(stated, _LONGEST_STATED))
+    return text if subject.casefold() in text.casefold() else f"{subject}: {text}"
 
 
 def _of_message(message: Message, speaker: str, used: list[Source]) -> Iterator[Note]:

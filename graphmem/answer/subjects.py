@@ -35,23 +35,26 @@ class Inquiry:
         return not owned & stems_of("relations") or bool(stated & stems_of("relations"))
 
 
-async def inquiry(graph: Graph, workspace: str, question: Question) -> Inquiry:
-    default = question.target or question.asker
-    found = await peers.possibly_named(graph, workspace, question.text, [question.asker, default])
+async def inquiry(graph: Graph, question: Question) -> Inquiry:
+    asker = question.lens.reader
+    default = question.target or asker
+    known = [peer for peer in (asker, default) if peer]
+    found = await peers.possibly_named(graph, question.lens.workspace, question.text, known)
     people = {p.id: Person(p.id, display_name(p.id, declared_name(p.metadata))) for p in found}
-    target = people.get(default) or Person(default, display_name(default, None))
-    text = _THE_TARGET.sub(lambda _: target.name, question.text)
+    target = (
+        (people.get(default) or Person(default, display_name(default, None))) if default else None
+    )
+    text = _THE_TARGET.sub(lambda match: target.name if target else match[0], question.text)
     subjects: list[Person] = []
     for naming in reversed(namings(text, list(people.values()))):
         # Of two with one name, the one that the request points at is meant.
         pointed = [p for p in naming.people if p.id == default] or [
-            p for p in naming.people if p.id == question.asker
+            p for p in naming.people if p.id == asker
         ]
         meant = pointed or list(naming.people)
         subjects = meant + subjects
         text = text[: naming.start] + meant[0].name + text[naming.end :]
-    if re.search(r"\b(?:I|[Mm]y|me)\b", text) or (
-        not subjects and (question.target or _PRONOUN.search(text))
-    ):
+    implied = not subjects and (question.target or _PRONOUN.search(text))
+    if target and (implied or re.search(r"\b(?:I|[Mm]y|me)\b", text)):
         subjects.append(target)
     return Inquiry(text, list(dict.fromkeys(subjects)))

@@ -3,7 +3,7 @@
 from graphmem.derive import duplicates, echoes, reading, wording
 from graphmem.derive.candidates import Passed
 from graphmem.engine import Engine
-from graphmem.inference.interfaces import Models, Urgency
+from graphmem.inference.interfaces import Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Fact
@@ -12,12 +12,13 @@ from graphmem.store.graph import Transaction
 from graphmem.store.observations import Makers
 
 
-async def derive(engine: Engine, models: Models, job: Job) -> Result | None:
-    graph = engine.graph
+async def derive(engine: Engine, job: Job) -> Result | None:
+    graph, models = engine.graph, await engine.loaded_models()
     turn = await observations.turn(graph, job.workspace, job.messages[0])
     if turn is None:
         return None
-    read = await reading.read(models, turn, engine.settings.sentences_per_message)
+    limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
+    read = await reading.read(models, turn, limit, instructions)
     facts = await echoes.without_echoes(graph, models.verifier, turn, read.facts)
     passed = read.passed + ([Passed.ECHO] if len(facts) < len(read.facts) else [])
     texts = [fact.content for fact in facts]

@@ -18,13 +18,13 @@ class Reading:
     unread: int
 
 
-async def read(models: Models, turn: Turn, limit: int) -> Reading:
+async def read(models: Models, turn: Turn, limit: int, instructions: str | None = None) -> Reading:
     """At most `limit` sentences go to the model; those about the speaker go first."""
     chosen, passed = candidates(turn)
     kept = sorted(chosen, key=lambda candidate: candidate.subject is None)[:limit]
     facts = []
     for candidate in sorted(kept, key=chosen.index):
-        result = await _fact(models, turn, candidate)
+        result = await _fact(models, turn, candidate, instructions)
         if isinstance(result, Passed):
             passed.append(result)
         else:
@@ -32,13 +32,15 @@ async def read(models: Models, turn: Turn, limit: int) -> Reading:
     return Reading(facts, passed, len(chosen) - len(kept))
 
 
-async def _fact(models: Models, turn: Turn, candidate: Candidate) -> Fact | Passed:
+async def _fact(
+    models: Models, turn: Turn, candidate: Candidate, instructions: str | None
+) -> Fact | Passed:
     if not candidate.english:
         return _quoted(turn, candidate)
     # Context helps a sentence stand alone, and also misleads; so it is then tried without.
     bare = replace(candidate, earlier=None, prompted_by=None)
     for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):
-        text = await wording.restate(models.deriver, attempt, turn.speaker)
+        text = await wording.restate(models.deriver, attempt, turn.speaker, instructions)
         if text is None:
             return Passed.SMALL_TALK
         score = await checking.support(models.verifier, text, attempt, turn.speaker)

@@ -14,9 +14,12 @@ _FIRST_PERSON = ("I", "my", "myself", "we", "our")
 _GENDERED = (("she", "her", "hers", "herself"), ("he", "him", "his", "himself"))
 
 
-async def restate(generator: Generator, candidate: Candidate, speaker: Person) -> str | None:
+async def restate(
+    generator: Generator, candidate: Candidate, speaker: Person, instructions: str | None = None
+) -> str | None:
     """The model's wording, None if it sees no fact, and "" if it did not finish."""
-    lines = [f"Speaker: {speaker.name}"]
+    lines = [f"Guidance: {instructions}"] if instructions else []
+    lines.append(f"Speaker: {speaker.name}")
     if candidate.prompted_by:
         lines.append(f"Replying to: {candidate.prompted_by.text}")
     if candidate.earlier:

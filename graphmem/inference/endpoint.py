@@ -48,7 +48,9 @@ class EndpointGenerator:
             if choice.get("finish_reason") == "length":
                 return None
             fields = json.loads(choice["message"]["content"].replace(_BREAK, ""))
-            return {name: fields[name] for name in task.schema["required"]}
+            required = {name: fields[name] for name in task.schema["required"]}
+            known = task.schema.get("properties", {})
+            return {name: value for name, value in fields.items() if name in known} | required
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelError(
                 f"{self._shown} did not reply with the JSON that was asked for. It must support "

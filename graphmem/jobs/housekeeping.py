@@ -9,9 +9,10 @@ from graphmem.store.graph import Graph, Transaction
 _BATCH = 5000
 
 
-async def tidy(graph: Graph, embedding_model: str) -> bool:
+async def tidy(graph: Graph, embedding_model: str | None) -> bool:
     """Say whether there is more to remove."""
-    await graph.writing(partial(_adopt, embedding_model))
+    if embedding_model:
+        await graph.writing(partial(_adopt, embedding_model))
     [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
     [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
     return _BATCH in (jobs["removed"], kept["removed"])
@@ -19,4 +20,4 @@ async def tidy(graph: Graph, embedding_model: str) -> bool:
 
 async def _adopt(embedding_model: str, tx: Transaction) -> None:
     rows = await tx.run("vectors.adopt_model", model=embedding_model)
-    await queue.add_reembeddings(tx, [row["workspace"] for row in rows])
+    await queue.add(tx, [queue.new("reembed", row["workspace"]) for row in rows])

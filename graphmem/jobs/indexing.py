@@ -12,13 +12,17 @@ _BATCH = 64
 _CHARACTERS = 4000
 
 
-async def embed(engine: Engine, models: Models, job: Job) -> None:
-    rows = await engine.graph.read("vectors.messages", workspace=job.workspace, ids=job.messages)
-    await _store(engine, models, job, "messages", [row["item"] for row in rows], Urgency.INDEXING)
+async def embed(engine: Engine, job: Job) -> None:
+    models = await engine.loaded_models()
+    kind = "messages" if job.messages else "observations"
+    ids = job.messages or job.details["observations"]
+    rows = await engine.graph.read(f"vectors.{kind}", workspace=job.workspace, ids=ids)
+    await _store(engine, models, job, kind, [row["item"] for row in rows], Urgency.INDEXING)
 
 
-async def reembed(engine: Engine, models: Models, job: Job) -> None:
+async def reembed(engine: Engine, job: Job) -> None:
     """Replace the vectors that another model made."""
+    models = await engine.loaded_models()
     wanted = {"workspace": job.workspace, "model": models.embedder.name, "limit": _BATCH}
     for kind in ("observations", "messages"):
         after = ""

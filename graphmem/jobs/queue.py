@@ -1,17 +1,21 @@
 """The durable queue. A job is added in the transaction of its cause and leased to one worker."""
 
-from collections.abc import Awaitable, Callable
+import json
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
+from typing import Any, Literal, Self
 
 from graphmem.ids import new_id
 from graphmem.records import Json, Workspace
 from graphmem.store.graph import Graph, Transaction
 
-Kind = Literal["derive", "embed", "reembed"]
+Kind = Literal["derive", "embed", "reembed", "summarise", "dream", "erase", "deliver"]
 Result = Callable[[Transaction], Awaitable[None]]
 
 KEPT_HOURS = 24
+# A summary is better for the observations of its messages, but does not wait out a long backlog.
+SUMMARY_PATIENCE_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -25,32 +29,38 @@ class Job:
     messages: list[str]
     attempts: int
     token: str
+    details: Json
+
+    @classmethod
+    def of(cls, stored: Json) -> Self:
+        return cls(**stored | {"details": json.loads(stored["details"] or "{}")})
 
 
-def _new(kind: Kind, workspace: str, session: str | None, messages: list[str]) -> Json:
-    place = {"workspace": workspace, "session": session}
-    return {"id": new_id(), "kind": kind, "messages": messages} | place
+def new(
+    kind: Kind,
+    workspace: str,
+    session: str | None = None,
+    messages: Sequence[str] = (),
+    **details: Any,
+) -> Json:
+    place = {"workspace": workspace, "session": session, "messages": list(messages)}
+    return {"id": new_id(), "kind": kind, "details": json.dumps(details)} | place
 
 
-async def add_derivations(tx: Transaction, workspace: str, session: str, nodes: list[Json]) -> None:
-    """One job a message, so that one that fails holds up no other."""
-    jobs = [
-        _new("derive", workspace, session, [node["id"]])
-        | {"sender": node["peer"], "observers": node["observers"]}
-        for node in nodes
-        if node["outcome"] == "pending"
-    ]
-    await tx.run("jobs.add", jobs=jobs)
+async def add(tx: Transaction, jobs: list[Json], delay_seconds: float = 0) -> None:
+    if jobs:
+        await tx.run("jobs.add", jobs=jobs, delay=delay_seconds * 1000)
 
 
-async def add_embedding(tx: Transaction, workspace: str, session: str, ids: list[str]) -> None:
-    await tx.run("jobs.add", jobs=[_new("embed", workspace, session, ids)])
+async def add_after_derivation(tx: Transaction, jobs: list[Json]) -> None:
+    if jobs:
+        await add(tx, jobs)
+        ids = [job["id"] for job in jobs]
+        await tx.run("jobs.follow_derivation", ids=ids, patience=SUMMARY_PATIENCE_SECONDS * 1000)
 
 
-async def add_reembeddings(tx: Transaction, workspaces: list[str]) -> None:
-    await tx.run(
-        "jobs.add", jobs=[_new("reembed", workspace, None, []) for workspace in workspaces]
-    )
+async def due_kinds(graph: Graph, kinds: Iterable[Kind]) -> list[Kind]:
+    return [row["kind"] for row in await graph.read("jobs.due_kinds", kinds=list(kinds))]
 
 
 async def claim(graph: Graph, kind: Kind, lease_seconds: float) -> Job | None:
@@ -58,7 +68,7 @@ async def claim(graph: Graph, kind: Kind, lease_seconds: float) -> Job | None:
         "jobs.claim", kind=kind, token=new_id(), lease=lease_seconds * 1000
     ):
         if rows[0]["free"]:
-            return Job(**rows[0]["job"])
+            return Job.of(rows[0]["job"])
     return None
 
 
@@ -66,14 +76,9 @@ async def renew(graph: Graph, job: Job, lease_seconds: float) -> None:
     await graph.write("jobs.renew", id=job.id, token=job.token, lease=lease_seconds * 1000)
 
 
-async def finish(graph: Graph, job: Job, result: Result | None) -> None:
-    """Write `result` and end the job together, or neither if the lease has passed to another."""
-
-    async def work(tx: Transaction) -> None:
-        if await tx.run("jobs.finish", id=job.id, token=job.token) and result:
-            await result(tx)
-
-    await graph.writing(work)
+async def finish(graph: Graph, job: Job, *results: Result | None) -> None:
+    """Write `results` and end the job together, or neither if the lease has passed to another."""
+    await graph.writing(partial(_end, "jobs.finish", job, None, results))
 
 
 async def postpone(graph: Graph, job: Job, seconds: float, error: str) -> None:
@@ -87,8 +92,16 @@ async def release(graph: Graph, job: Job) -> None:
     await graph.write("jobs.release", id=job.id, token=job.token)
 
 
-async def fail(graph: Graph, job: Job, error: str) -> None:
-    await graph.write("jobs.fail", id=job.id, token=job.token, error=error)
+async def fail(graph: Graph, job: Job, error: str, *results: Result | None) -> None:
+    await graph.writing(partial(_end, "jobs.fail", job, error, results))
+
+
+async def _end(
+    how: str, job: Job, error: str | None, results: Sequence[Result | None], tx: Transaction
+) -> None:
+    if await tx.run(how, id=job.id, token=job.token, error=error):
+        for result in filter(None, results):
+            await result(tx)
 
 
 async def retry_failed(graph: Graph, workspace: Workspace) -> int:

@@ -9,7 +9,8 @@ from graphmem.store.graph import Graph, Row
 
 MAX_FAILURES_LISTED = 1000
 _POLL_SECONDS = 0.2
-_INDEXING = ("embed", "reembed")
+# Honcho's clients expect these kinds alone, so the others show only when they have failed.
+_COUNTED = ("derive", "summarise", "dream")
 
 
 async def status(
@@ -23,15 +24,15 @@ async def status(
     rows = await graph.read(
         "jobs.counts", workspace=workspace.uid, observer=observer, sender=sender, session=session
     )
-    # Honcho's clients expect one unit a message, so indexing shows only when it has failed.
-    counted = [row for row in rows if row["kind"] not in _INDEXING or row["state"] == "failed"]
+    counted = [row for row in rows if row["kind"] in _COUNTED or row["state"] == "failed"]
     by_session: dict[str, list[Row]] = {}
     for row in counted:
         by_session.setdefault(row["session"], []).append(row)
     return QueueStatus(
         counts=_counts(counted),
         sessions={name: _counts(its) for name, its in by_session.items() if name},
-        drained=not any(row["state"] in ("pending", "running") for row in rows),
+        # A receiver that is down must not keep clients waiting for their memory.
+        drained=all(row["state"] in ("done", "failed") for row in rows if row["kind"] != "deliver"),
     )
 
 
@@ -47,6 +48,11 @@ async def wait(graph: Graph, workspace: Workspace, timeout: float) -> QueueStatu
 async def failures(graph: Graph, workspace: Workspace) -> list[FailedJob]:
     rows = await graph.read("jobs.failures", workspace=workspace.uid, limit=MAX_FAILURES_LISTED)
     return [FailedJob(**row["item"]) for row in rows]
+
+
+async def totals(graph: Graph) -> dict[tuple[str, str], int]:
+    """The jobs of the whole server, by kind and state."""
+    return {(row["kind"], row["state"]): row["jobs"] for row in await graph.read("jobs.totals")}
 
 
 def _counts(rows: list[Row]) -> JobCounts:

@@ -3,24 +3,37 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
+from graphmem.context import dreaming
 from graphmem.derive import deriver
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, UnavailableError
-from graphmem.inference.interfaces import Models
-from graphmem.jobs import housekeeping, indexing, queue
+from graphmem.jobs import erasure, housekeeping, indexing, queue
 from graphmem.jobs.queue import Job, Kind, Result
+from graphmem.summarise import summariser
+from graphmem.webhooks import delivery, events
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[[Engine, Models, Job], Awaitable[Result | None]]
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Engine, Job], Awaitable[Result | None]]
+    needs_models: bool = False
+    at_once: int = 1
+
 
 HANDLERS: dict[Kind, Handler] = {
-    "derive": deriver.derive,
-    "embed": indexing.embed,
-    "reembed": indexing.reembed,
+    "derive": Handler(deriver.derive, needs_models=True),
+    "embed": Handler(indexing.embed, needs_models=True),
+    "reembed": Handler(indexing.reembed, needs_models=True),
+    "summarise": Handler(summariser.summarise),
+    "dream": Handler(dreaming.dream),
+    "erase": Handler(erasure.erase),
+    "deliver": Handler(delivery.deliver, at_once=8),
 }
 _POLL_SECONDS = 1.0
 _SWEEP_SECONDS = 600.0
@@ -29,35 +42,34 @@ _LONGEST_DELAY_SECONDS = 600.0
 
 
 async def work(engine: Engine) -> None:
-    """Run until cancelled. Each kind of job has its own loop, so that none waits for another."""
-    try:
-        models = await engine.loaded_models(patience=None)
-    except UnavailableError:
-        await asyncio.Event().wait()  # The jobs keep for a worker that has models.
-        raise
+    """Run until cancelled. Each kind of job has its own loops, so that none waits for another."""
+    bells = {kind: [asyncio.Event() for _ in range(it.at_once)] for kind, it in HANDLERS.items()}
     async with asyncio.TaskGroup() as loops:
+        look = partial(_ring_for_due_jobs, engine, bells)
+        loops.create_task(_repeat(look, engine.listen_for_jobs(), _POLL_SECONDS))
+        loops.create_task(_keep_house(engine))
         for kind in HANDLERS:
-            step = partial(work_once, engine, models, kind)
-            loops.create_task(_repeat(step, engine.listen_for_jobs(), _POLL_SECONDS))
-        tidy = partial(housekeeping.tidy, engine.graph, models.embedder.name)
-        loops.create_task(_repeat(tidy, asyncio.Event(), _SWEEP_SECONDS))
+            for bell in bells[kind]:
+                loops.create_task(_repeat(partial(work_once, engine, kind), bell, None))
 
 
-async def work_once(engine: Engine, models: Models, kind: Kind) -> bool:
+async def work_once(engine: Engine, kind: Kind) -> bool:
     """Do the job that has been due longest, and say whether there was one."""
     job = await queue.claim(engine.graph, kind, engine.settings.job_lease_seconds)
     if job:
-        await perform(engine, models, job)
+        await perform(engine, job)
+        engine.announce_jobs()
     return job is not None
 
 
-async def perform(engine: Engine, models: Models, job: Job) -> None:
+async def perform(engine: Engine, job: Job) -> None:
     graph = engine.graph
-    if job.attempts > engine.settings.job_attempts:
-        return await queue.fail(graph, job, "Its worker died or stalled at every attempt.")
+    if job.attempts > _attempts_allowed(engine, job):
+        cause = "Its worker died or stalled at every attempt."
+        return await queue.fail(graph, job, cause, events.after(job))
     heartbeat = asyncio.create_task(_keep_lease(engine, job))
     try:
-        await queue.finish(graph, job, await HANDLERS[job.kind](engine, models, job))
+        await queue.finish(graph, job, await HANDLERS[job.kind].run(engine, job), events.after(job))
     except asyncio.CancelledError:
         with contextlib.suppress(UnavailableError, TimeoutError):
             await asyncio.wait_for(queue.release(graph, job), _RELEASE_SECONDS)
@@ -68,12 +80,34 @@ async def perform(engine: Engine, models: Models, job: Job) -> None:
         heartbeat.cancel()
 
 
+async def _ring_for_due_jobs(engine: Engine, bells: Mapping[Kind, list[asyncio.Event]]) -> bool:
+    """Jobs that need a model keep until this worker, or another, has one."""
+    kinds = [kind for kind in bells if engine.models or not HANDLERS[kind].needs_models]
+    for kind in await queue.due_kinds(engine.graph, kinds):
+        for bell in bells[kind]:
+            bell.set()
+    return False
+
+
+async def _keep_house(engine: Engine) -> None:
+    with contextlib.suppress(UnavailableError):
+        await engine.loaded_models(patience=None)
+    embedder = engine.models.embedder.name if engine.models else None
+    tidy = partial(housekeeping.tidy, engine.graph, embedder)
+    await _repeat(tidy, asyncio.Event(), _SWEEP_SECONDS)
+
+
+def _attempts_allowed(engine: Engine, job: Job) -> int:
+    settings = engine.settings
+    return settings.webhook_attempts if job.kind == "deliver" else settings.job_attempts
+
+
 async def _record_failure(engine: Engine, job: Job, error: Exception) -> None:
     expected = isinstance(error, GraphmemError)
     cause = str(error) if expected else f"{type(error).__name__}: {error}"
     log.warning("A %s job failed: %s", job.kind, cause, exc_info=not expected)
-    if job.attempts >= engine.settings.job_attempts:
-        await queue.fail(engine.graph, job, cause)
+    if job.attempts >= _attempts_allowed(engine, job):
+        await queue.fail(engine.graph, job, cause, events.after(job))
     else:
         delay = engine.settings.job_retry_seconds * 2 ** (job.attempts - 1)
         await queue.postpone(engine.graph, job, min(delay, _LONGEST_DELAY_SECONDS), cause)
@@ -87,15 +121,19 @@ async def _keep_lease(engine: Engine, job: Job) -> None:
             await queue.renew(engine.graph, job, seconds)
 
 
-async def _repeat(step: Callable[[], Awaitable[bool]], news: asyncio.Event, pause: float) -> None:
-    """`step` says whether there may be more to do at once."""
+async def _repeat(
+    step: Callable[[], Awaitable[bool]], news: asyncio.Event, pause: float | None
+) -> None:
+    """`step` says whether there may be more to do at once. With no `pause`, only news starts it."""
+    more = pause is not None
     while True:
+        if not more:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(pause):
+                    await news.wait()
         news.clear()
         try:
-            if await step():
-                continue
+            more = await step()
         except Exception as error:
             log.warning("The worker will try again: %s", error)
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(pause):
-                await news.wait()
+            more = False

@@ -47,3 +47,12 @@ def _ends_sentence(text: str, ending: re.Match[str]) -> bool:
         or _ABBREVIATION.search(before)
         or (goes_on and _ABBREVIATION_BEFORE_MORE.search(before))
     )
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    """So that no text can pose as another line of a list. Cut, if need be, between words."""
+    line = " ".join(text.split())
+    if longest is None or len(line) <= longest:
+        return line
+    space = line.rfind(" ", longest // 2, longest)
+    return line[: space if space > 0 else longest - 1] + "…"

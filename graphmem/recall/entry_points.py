@@ -1,6 +1,6 @@
 """Where a search enters the graph: the vector and full-text indexes, seen through a lens."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 from graphmem.language.words import content_words
@@ -18,17 +18,23 @@ Kind = Literal["messages", "observations"]
 
 @dataclass(frozen=True)
 class Probe:
-    """A query in the forms that the indexes take. There is no vector while the models load."""
+    """A query in the forms that the indexes take. There is no vector while the models load.
+
+    `condition` and `values` are a compiled filter on messages.
+    """
 
     text: str
     lens: Lens
     about: list[str] | None
     model: str | None = None
     vector: list[float] | None = None
+    condition: str = "true"
+    values: Json = field(default_factory=dict)
 
     @property
     def parameters(self) -> Json:
-        return asdict(self.lens) | {"about": self.about, "model": self.model, "vector": self.vector}
+        own = {"about": self.about, "model": self.model, "vector": self.vector}
+        return asdict(self.lens) | own | self.values
 
 
 def lucene(workspace: str, text: str) -> str | None:
@@ -54,10 +60,9 @@ async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[st
     else:
         narrowing = "" if probe.about is None else query("recall.about_peers")
     words = lucene(probe.lens.workspace, probe.text)
-    searches = [query(f"recall.{kind}_by_meaning", narrowing=narrowing)] if probe.vector else []
-    searches += [query(f"recall.{kind}_by_words")] if words else []
     found = []
-    for search in searches:
+    for index in ["meaning"] * bool(probe.vector) + ["words"] * bool(words):
+        search = query(f"recall.{kind}_by_{index}", narrowing=narrowing, filter=probe.condition)
         found += await _widening(tx, search, probe.parameters | {"words": words, "limit": limit})
     return list(dict.fromkeys(found))
 

@@ -8,6 +8,7 @@ from graphmem.recall.entry_points import Probe
 from graphmem.records import Conclusion, Message
 from graphmem.store.graph import Transaction
 from graphmem.store.messages import as_message
+from graphmem.store.queries import query
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ async def _add_messages(
     tx: Transaction, probe: Probe, found: Neighbourhood, ids: Iterable[str]
 ) -> None:
     if new := sorted(set(ids) - found.messages.keys()):
-        for row in await tx.run("recall.messages", ids=new, **probe.parameters):
+        text = query("recall.messages", filter=probe.condition)
+        for row in await tx.run_text(text, probe.parameters | {"ids": new}):
             message = as_message(row.pop("item"))
             found.messages[message.id] = MessageNode(message, **row)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from graphmem.records import Conclusion, Lens, Workspace
+from graphmem.records import Conclusion, Workspace
 from graphmem.store import conclusions
 from graphmem.store.conclusions import Source
 from graphmem.store.graph import Graph
@@ -27,7 +27,7 @@ async def chain(
     found = Chain({root.id: root})
     if direction != "consequences":
         expanded = await _walk(graph, workspace, found, "conclusions.premises", root.id, depth)
-        found.sources = await conclusions.sources(graph, Lens(workspace.uid), expanded)
+        found.sources = await conclusions.sources(graph, workspace.lens(private="all"), expanded)
     if direction != "sources":
         await _walk(graph, workspace, found, "conclusions.consequences", root.id, depth)
     return found

@@ -1,4 +1,4 @@
-"""Reading conclusions: what each observer believes."""
+"""Conclusions: what each observer believes."""
 
 from dataclasses import asdict, dataclass
 
@@ -41,15 +41,27 @@ class Source:
 
 
 async def get(graph: Graph, workspace: Workspace, conclusion: str) -> Conclusion:
-    if rows := await graph.read("conclusions.get", workspace=workspace.uid, id=conclusion):
+    lens = asdict(workspace.lens(private="all"))
+    if rows := await graph.read("conclusions.get_all", ids=[conclusion], **lens):
         return Conclusion(**rows[0]["item"])
-    raise NotFoundError(f"There is no conclusion {conclusion!r} in the workspace {workspace.id!r}.")
+    raise _missing(workspace, conclusion)
+
+
+async def delete(graph: Graph, workspace: Workspace, conclusion: str) -> None:
+    if not await graph.write("conclusions.delete", workspace=workspace.uid, id=conclusion):
+        raise _missing(workspace, conclusion)
+
+
+def _missing(workspace: Workspace, conclusion: str) -> NotFoundError:
+    return NotFoundError(
+        f"There is no conclusion {conclusion!r} in the workspace {workspace.id!r}."
+    )
 
 
 async def page(
     graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
 ) -> Page[Conclusion]:
-    lens = asdict(Lens(workspace.uid))
+    lens = asdict(workspace.lens(private="all"))
     return await _ALL.page(graph, filters, paging, workspace_id=workspace.id, **lens)
 
 

@@ -13,12 +13,17 @@ WINDOW = timedelta(hours=1)
 _MOST_OBSERVATIONS, _MOST_MESSAGES = 1000, 50
 
 
-async def record(graph: Graph, workspace: str, items: Sequence[Conclusion | Message]) -> None:
-    if items:
+async def record(
+    graph: Graph, workspace: str, items: Sequence[Conclusion | Message], on_card: Sequence[str] = ()
+) -> None:
+    """`on_card` are the ids of more conclusions."""
+    if items or on_card:
         await graph.write(
             "handouts.record",
             workspace=workspace,
-            conclusions=[item.id for item in items if isinstance(item, Conclusion)],
+            conclusions=list(
+                {*on_card, *(item.id for item in items if isinstance(item, Conclusion))}
+            ),
             messages=sorted(item.id for item in items if isinstance(item, Message)),
         )
 

@@ -19,12 +19,13 @@ NAMED_FIELDS = {"id": Field("n.id"), "created_at": CREATED_AT, "metadata": METAD
 
 @dataclass(frozen=True)
 class Listing(Generic[T]):
-    """`matching` names the query that finds the nodes; `page` in its file returns them in order."""
+    """`matching` names the query that finds the nodes. `ending` in its file returns a page."""
 
     matching: str
     fields: Fields
     record: Callable[..., T]
     newest_first: bool = False
+    ending: str = "page"
 
     async def page(
         self, graph: Graph, filters: Json | None, paging: Paging, **parameters: Any
@@ -32,7 +33,7 @@ class Listing(Generic[T]):
         condition, values = compile_filter(filters, self.fields)
         matching = query(self.matching, filter=condition)
         order = "DESC" if paging.reverse != self.newest_first else "ASC"
-        ending = query(f"{self.matching.partition('.')[0]}.page", order=order)
+        ending = query(f"{self.matching.partition('.')[0]}.{self.ending}", order=order)
         values |= parameters | {"skip": (paging.page - 1) * paging.size, "limit": paging.size}
 
         async def work(tx: Transaction) -> Page[T]:

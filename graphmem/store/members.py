@@ -58,3 +58,9 @@ async def settings_of(
     if not rows:
         raise NotFoundError(f"The peer {peer!r} has never been in the session {session!r}.")
     return MemberSettings(**rows[0])
+
+
+async def is_in_all(graph: Graph, workspace: Workspace, peer: str, ids: list[str]) -> bool:
+    return not await graph.read(
+        "members.not_joined", workspace=workspace.uid, peer=peer, sessions=ids
+    )

@@ -1,7 +1,10 @@
 """Reading messages, and what came of them."""
 
-from graphmem.errors import NotFoundError
-from graphmem.records import Json, Message, Outcome, Page, Paging, Workspace
+from dataclasses import asdict
+
+from graphmem.errors import InvalidInputError, NotFoundError
+from graphmem.marks import marked_private
+from graphmem.records import Json, Lens, Message, Outcome, Page, Paging, Workspace
 from graphmem.store.filters import METADATA, Field
 from graphmem.store.graph import Graph, Row
 from graphmem.store.listing import CREATED_AT, WORKSPACE_ID, Listing
@@ -17,6 +20,10 @@ FIELDS = {
 }
 _IN_SESSION = Listing("messages.matching", FIELDS, Message)
 
+LAST_POSSIBLE_SEQ = 2**62
+MAX_RUN = 10_000
+_STEP = 200
+
 
 def as_message(item: Json) -> Message:
     return Message(**decoded(item))
@@ -28,19 +35,20 @@ def _only(rows: list[Row], session: str, message: str) -> Row:
     return rows[0]
 
 
-async def get(graph: Graph, workspace: Workspace, session: str, message: str) -> Message:
-    rows = await graph.read(
-        "messages.get_all", workspace=workspace.uid, session=session, ids=[message]
-    )
+async def get(graph: Graph, lens: Lens, session: str, message: str) -> Message:
+    rows = await graph.read("messages.get", session=session, id=message, **asdict(lens))
     return as_message(_only(rows, session, message)["item"])
 
 
 async def update(
-    graph: Graph, workspace: Workspace, session: str, message: str, metadata: Json | None
+    graph: Graph, lens: Lens, session: str, message: str, metadata: Json | None
 ) -> Message:
+    stored = await get(graph, lens, session, message)
+    if marked_private(metadata or {}) not in (None, bool(stored.private)):
+        raise InvalidInputError("metadata.private is fixed when a message is posted.")
     rows = await graph.write(
         "messages.update",
-        workspace=workspace.uid,
+        workspace=lens.workspace,
         session=session,
         id=message,
         properties=properties(metadata),
@@ -48,16 +56,40 @@ async def update(
     return as_message(_only(rows, session, message)["item"])
 
 
-async def outcome(graph: Graph, workspace: Workspace, session: str, message: str) -> Outcome:
-    rows = await graph.read(
-        "messages.outcome", workspace=workspace.uid, session=session, id=message
-    )
+async def outcome(graph: Graph, lens: Lens, session: str, message: str) -> Outcome:
+    rows = await graph.read("messages.outcome", session=session, id=message, **asdict(lens))
     return Outcome(**_only(rows, session, message))
 
 
+async def latest(
+    graph: Graph, lens: Lens, session: str, tokens: int, first: int = 1
+) -> list[Message]:
+    """The newest unbroken run that fits in `tokens`, oldest first, from `first` at the earliest."""
+    run: list[Message] = []
+    last = LAST_POSSIBLE_SEQ
+    while len(run) < MAX_RUN:
+        rows = await graph.read(
+            "messages.latest", session=session, first=first, last=last, limit=_STEP, **asdict(lens)
+        )
+        for message in (as_message(row["item"]) for row in rows):
+            tokens -= message.token_count
+            if tokens < 0:
+                return run[::-1]
+            run.append(message)
+        if len(rows) < _STEP:
+            break
+        last = run[-1].seq - 1
+    return run[::-1]
+
+
 async def page(
-    graph: Graph, workspace: Workspace, session: str, filters: Json | None, paging: Paging
+    graph: Graph,
+    workspace: Workspace,
+    lens: Lens,
+    session: str,
+    filters: Json | None,
+    paging: Paging,
 ) -> Page[Message]:
     return await _IN_SESSION.page(
-        graph, filters, paging, workspace=workspace.uid, workspace_id=workspace.id, session=session
+        graph, filters, paging, workspace_id=workspace.id, session=session, **asdict(lens)
     )

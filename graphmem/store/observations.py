@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
+from graphmem.context.labels import card_fields
 from graphmem.ids import new_id
 from graphmem.language.names import Person, display_name, name_openings
 from graphmem.records import Fact, Message
@@ -106,7 +107,7 @@ async def record(
         "model": makers.model,
         "prompt": makers.prompt,
         "verifier": makers.verifier,
-    }
+    } | card_fields(fact.content, fact.attribution, dated=fact.period is not None)
     await tx.run("observations.add", fields=fields, vector=vector, model=makers.embedder, **place)
     await tx.run(
         "observations.support",

@@ -1,6 +1,7 @@
 """Peers: the people and agents of a workspace."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_id
@@ -12,13 +13,23 @@ from graphmem.store.metadata import BLANK, decoded, properties
 
 _FIELDS = NAMED_FIELDS | {"workspace_id": WORKSPACE_ID}
 _ALL = Listing("peers.matching", _FIELDS, Peer)
+_WITH_SCOPES = Listing("peers.with_scopes", _FIELDS, Peer)
 _IN_SESSION = Listing("peers.in_session", _FIELDS, Peer)
 
 
 async def get(graph: Graph, workspace: Workspace, peer: str) -> Peer:
     if rows := await graph.read("peers.get", workspace=workspace.uid, id=peer):
         return Peer(**decoded(rows[0]["item"]))
-    raise NotFoundError(f"There is no peer {peer!r} in the workspace {workspace.id!r}.")
+    raise _missing(workspace, peer)
+
+
+async def require_all(graph: Graph, workspace: Workspace, ids: Iterable[str]) -> None:
+    if rows := await graph.read("peers.missing", workspace=workspace.uid, ids=sorted(set(ids))):
+        raise _missing(workspace, rows[0]["id"])
+
+
+def _missing(workspace: Workspace, peer: str) -> NotFoundError:
+    return NotFoundError(f"There is no peer {peer!r} in the workspace {workspace.id!r}.")
 
 
 async def save(
@@ -58,10 +69,15 @@ async def possibly_named(graph: Graph, workspace: str, text: str, ids: list[str]
 
 
 async def page(
-    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
+    graph: Graph,
+    workspace: Workspace,
+    filters: Json | None,
+    paging: Paging,
+    kind: Literal["scope", "all"] | None = None,
 ) -> Page[Peer]:
-    return await _ALL.page(
-        graph, filters, paging, workspace=workspace.uid, workspace_id=workspace.id
+    """Honcho lists scopes as peers, when `kind` asks for them."""
+    return await (_WITH_SCOPES if kind else _ALL).page(
+        graph, filters, paging, workspace=workspace.uid, workspace_id=workspace.id, kind=kind
     )
 
 

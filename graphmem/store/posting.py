@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from graphmem import configuration
+from graphmem import configuration, marks
 from graphmem.ids import fingerprint, new_id, new_workspace_uid
 from graphmem.jobs import queue
 from graphmem.language.tokens import count_tokens
@@ -16,6 +16,8 @@ from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import as_message
 from graphmem.store.metadata import properties
 from graphmem.store.roster import Roster
+
+SUMMARY_INTERVALS = {"short": 20, "long": 60}
 
 
 def batch_fingerprint(workspace: Workspace, session: str, batch: list[NewMessage]) -> str:
@@ -82,6 +84,7 @@ async def _posting(
                 metadata=new.metadata,
                 created_at=new.created_at or now,
                 token_count=token_counts[index],
+                private=new.private or None,
             )
             for index, new in enumerate(batch)
         ]
@@ -90,8 +93,13 @@ async def _posting(
             for message, new in zip(messages, batch, strict=True)
         ]
         await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
-        await queue.add_derivations(tx, workspace.uid, session, nodes)
-        await queue.add_embedding(tx, workspace.uid, session, ids)
+        derivations = [
+            _derivation(node, new, locked, workspace)
+            for node, new in zip(nodes, batch, strict=True)
+            if node["outcome"] == "pending"
+        ]
+        await queue.add(tx, [*derivations, queue.new("embed", workspace.uid, session, ids)])
+        await queue.add_after_derivation(tx, _summaries_due(messages, locked, workspace))
         return messages
 
     return work
@@ -100,7 +108,7 @@ async def _posting(
 def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Workspace) -> Json:
     """Who learns from a message is settled now: later changes to the session do not reach it."""
     layers = new.configuration, session.configuration, workspace.configuration
-    observers = roster.observers_of(new.peer)
+    observers = [p for p in roster.observers_of(new.peer) if p == new.peer or not new.private]
     reason = None
     if not observers:
         reason = "Its author is not observed (observe_me is false)."
@@ -110,4 +118,30 @@ def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Wor
         "observers": observers,
         "outcome": "skipped" if reason else "pending",
         "outcome_reason": reason,
+        "project": marks.project_of(new.metadata, session.metadata),
+        "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,
     }
+
+
+def _derivation(node: Json, new: NewMessage, session: Session, workspace: Workspace) -> Json:
+    """One job a message, so that one that fails holds up no other."""
+    layers = new.configuration, session.configuration, workspace.configuration
+    instructions = configuration.instructions("reasoning", *layers)
+    job = queue.new("derive", workspace.uid, session.id, [node["id"]], instructions=instructions)
+    return job | {"sender": node["peer"], "observers": node["observers"], "seq": node["seq"]}
+
+
+def _summaries_due(messages: list[Message], session: Session, workspace: Workspace) -> list[Json]:
+    layers = session.configuration, workspace.configuration
+    if not configuration.resolve("summary", "enabled", True, *layers):
+        return []
+    return [
+        queue.new("summarise", workspace.uid, session.id, length=length, seq=message.seq)
+        | {"seq": message.seq}
+        for length, usual in SUMMARY_INTERVALS.items()
+        for every in [
+            configuration.resolve("summary", f"messages_per_{length}_summary", usual, *layers)
+        ]
+        for message in messages
+        if message.seq % every == 0
+    ]

@@ -1,10 +1,11 @@
 """Sessions: conversations, with the lock that orders everything inside one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_id
 from graphmem.records import Json, MemberSettings, Page, Paging, Session, Workspace
+from graphmem.store import scopes
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
@@ -23,9 +24,14 @@ def _missing(workspace: Workspace, session: str) -> NotFoundError:
     return NotFoundError(f"There is no session {session!r} in the workspace {workspace.id!r}.")
 
 
+async def find(graph: Graph, workspace: Workspace, session: str) -> Session | None:
+    rows = await graph.read("sessions.get", workspace=workspace.uid, id=session)
+    return Session(**decoded(rows[0]["item"])) if rows else None
+
+
 async def get(graph: Graph, workspace: Workspace, session: str) -> Session:
-    if rows := await graph.read("sessions.get", workspace=workspace.uid, id=session):
-        return Session(**decoded(rows[0]["item"]))
+    if found := await find(graph, workspace, session):
+        return found
     raise _missing(workspace, session)
 
 
@@ -34,6 +40,10 @@ async def lock(tx: Transaction, workspace: Workspace, session: str) -> tuple[Ses
     [row] = await tx.run(
         "sessions.lock", workspace=workspace.uid, id=session, uid=new_id(), blank=BLANK
     )
+    if not row["item"]["is_active"]:
+        raise NotFoundError(
+            f"The session {session!r} was deleted. Its id is free once it is erased."
+        )
     return Session(**decoded(row["item"])), row["created"]
 
 
@@ -51,13 +61,16 @@ async def save(
     metadata: Json | None = None,
     configuration: Json | None = None,
     members: Mapping[str, MemberSettings] | None = None,
+    in_scopes: Iterable[str] = (),
 ) -> tuple[Session, bool]:
-    """Replace its metadata, merge its configuration by top-level key and add `members`."""
+    """Replace its metadata, merge its configuration by top-level key, and add the rest."""
 
     async def work(tx: Transaction) -> tuple[Session, bool]:
         stored, created = await lock(tx, workspace, session)
         if members:
             await (await Roster.load(tx, workspace, session)).add(members)
+        for scope in sorted(set(in_scopes)):
+            await scopes.admit(tx, workspace, scope, session)
         if metadata is None and not configuration:
             return stored, created
         changes = properties(metadata, stored.configuration | (configuration or {}))

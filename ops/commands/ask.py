@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..instance import server_url
+from ..instance import server_address
 from ..proof import answer_tree
 from ..terminal import console
 from .options import configure, home_option
@@ -34,7 +34,7 @@ def ask(
     """
     from ..client import Client
 
-    with Client(server_url(configure(home=home))) as client:
+    with Client(*server_address(configure(home=home))) as client:
         if client.readiness()["status"] == "loading":
             click.echo("Waiting for the server to load its models.", err=True)
         client.wait_until_ready()

@@ -7,7 +7,7 @@ import click
 
 from graphmem.settings import Settings
 
-from ..instance import running_instance, server_url
+from ..instance import running_instance, server_address
 from ..ports import free_port, is_free
 from ..tasks import in_thread, run_until_signalled
 from ..terminal import say
@@ -30,21 +30,22 @@ def demo(home: Path | None, port: int | None, keep: bool) -> None:
 
     settings = configure(home=home, port=port, worker=True)
     if settings.url or running_instance(settings.home):
-        return run_until_signalled(_play(server_url(settings)))
+        return run_until_signalled(_play(settings))
     if not port and not is_free(settings.port):
         settings = settings.model_copy(update={"port": free_port()})
     play = partial(_play_on_own_server, settings, keep)
     return run_until_signalled(serve(settings, play, models_first=True))
 
 
-async def _play(url: str) -> None:
+async def _play(settings: Settings) -> None:
     from ..playing import demo_script, play
 
-    await in_thread(partial(play, url, demo_script()))
+    url, key = server_address(settings)
+    await in_thread(partial(play, url, demo_script(), key))
 
 
 async def _play_on_own_server(settings: Settings, keep: bool, url: str) -> None:
-    await _play(url)
+    await _play(settings)
     if keep:
         await stay_up(settings, opens_browser=False, url=url)
     say("The graph is kept. `graphmem up` serves it, and `graphmem ask` takes your own questions.")

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 
 from graphmem.records import Json
 
-from ..instance import server_url
+from ..instance import server_address
 from ..terminal import console, plain, say
 from .options import configure, home_option
 
@@ -24,7 +24,7 @@ def status(home: Path | None) -> None:
     """
     from ..client import Client
 
-    with Client(server_url(configure(home=home))) as client:
+    with Client(*server_address(configure(home=home))) as client:
         readiness = client.readiness()
         if not client.takes_writes():
             say(f"graphmem at {client.url} takes no writes now. {readiness.get('detail', '')}")

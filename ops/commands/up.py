@@ -18,17 +18,18 @@ from .options import configure, home_option, port_option
 
 @click.command()
 @home_option
+@click.option("--host", metavar="ADDRESS", help="Where to listen (127.0.0.1). Others need a key.")
 @port_option
 @click.option("--no-open", is_flag=True, help="Do not open the server's address in a browser.")
-def up(home: Path | None, port: int | None, no_open: bool) -> None:
+def up(home: Path | None, host: str | None, port: int | None, no_open: bool) -> None:
     """Run Neo4j, the API and a worker.
 
-    Everything runs in the foreground, on loopback, until Ctrl-C, SIGTERM or `graphmem down`.
+    Everything runs in the foreground until Ctrl-C, SIGTERM or `graphmem down`.
     The first run downloads Neo4j and the models.
     """
     from ..serving import serve
 
-    settings = configure(home=home, port=port)
+    settings = configure(home=home, host=host, port=port)
     opens_browser = not no_open and sys.stdout.isatty()
     run_until_signalled(serve(settings, partial(stay_up, settings, opens_browser)))
 

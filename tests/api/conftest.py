@@ -3,8 +3,11 @@ import ssl
 import httpx
 import pytest
 
+from graphmem.access import keyring
+from graphmem.access.grants import Grant
 from graphmem.engine import Engine
 from graphmem.settings import Settings
+from tests.support.jobs import cypher
 from tests.support.serving import serving
 
 
@@ -46,3 +49,28 @@ async def thinking_url(engine):
 async def thinking(thinking_url, workspace):
     async with _client_of(thinking_url, workspace) as client:
         yield client
+
+
+@pytest.fixture
+async def mint(graph):
+    """Makes a key, and returns the headers that carry it. All keys are removed afterwards."""
+
+    async def headers(**grant):
+        token, _ = await keyring.mint(graph, Grant(**grant))
+        return {"Authorization": f"Bearer {token}"}
+
+    yield headers
+    await cypher(graph, "MATCH (n:Key) DELETE n")
+
+
+@pytest.fixture
+def say(thinking, drain, workspace):
+    """Posts a message through the API, and runs the jobs that it queues."""
+
+    async def said(peer, content, session="s", **more):
+        message = {"peer_id": peer, "content": content, **more}
+        reply = await thinking.post(f"/sessions/{session}/messages", json={"messages": [message]})
+        await drain(workspace)
+        return reply.raise_for_status().json()[0]
+
+    return said

@@ -123,14 +123,10 @@ async def test_a_bad_filter_is_named(api):
 @pytest.mark.parametrize(
     ("path", "option"),
     [
-        ("/peers/ana/chat", {"scope": "team"}),
-        ("/peers/ana/chat", {"response_format": {"type": "object"}}),
         ("/peers/ana/chat", {"filters": {"as_of": "2024-01-01"}}),
         ("/recall", {"shared_with": ["ben"]}),
-        ("/recall", {"venue": {"repo": "x"}}),
         ("/recall", {"profile": "coding"}),
-        ("/sessions", {"scopes": ["team"]}),
-        ("/peers/list", {"kind": "scope"}),
+        ("/search", {"filters": {"as_of": "2024-01-01"}}),
     ],
 )
 async def test_an_option_that_is_not_built_is_never_ignored(api, path, option):

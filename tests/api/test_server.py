@@ -1,9 +1,11 @@
+import re
 import socket
 
 import httpx
 import pytest
 
 from graphmem import __version__
+from graphmem.api.app import create_app
 from graphmem.engine import Engine
 from graphmem.settings import Settings
 from graphmem.store.graph import Connection, Graph
@@ -71,3 +73,17 @@ async def test_unknown_routes_and_methods_have_a_detail(root):
     missing, wrong = await root.get("/v3/nothing"), await root.delete("/health")
     assert (missing.status_code, missing.json()) == (404, {"detail": "Not Found"})
     assert (wrong.status_code, list(wrong.json())) == (405, ["detail"])
+
+
+async def test_the_docs_page_needs_nothing_from_elsewhere(root):
+    page = (await root.get("/docs")).text
+    assert "//" not in page
+    for path in re.findall(r'(?:src|href)="(/[^"]+)"', page):
+        assert len((await root.get(path)).raise_for_status().content) > 100_000
+    assert (await root.get("/docs/index.css")).status_code == 404
+
+
+async def test_with_no_keys_another_machine_is_refused_whatever_its_headers(engine):
+    transport = httpx.ASGITransport(create_app(engine), client=("192.0.2.1", 1))
+    async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
+        assert (await client.post("/v3/workspaces/list")).status_code == 403

@@ -8,14 +8,14 @@ from graphmem.errors import ModelError
 from graphmem.jobs import housekeeping, queue, status, worker
 from graphmem.recall.search import recall
 from graphmem.records import JobCounts, Lens, NewMessage
-from graphmem.store import posting
+from graphmem.store import deleting, posting
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder
 
 
 @pytest.fixture(autouse=True)
 async def _empty_queue(graph):
-    await cypher(graph, "MATCH (j:Job) DELETE j")
+    await cypher(graph, "MATCH (j:Job) DETACH DELETE j")
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ async def test_many_workers_derive_each_message_once(talk, start_worker):
     await posting.post(talk.engine.graph, talk.workspace, "room", batch, "key")
     for _ in range(5):
         start_worker(talk.engine)
-    assert await counts(talk) == JobCounts(completed=30)
+    assert await counts(talk) == JobCounts(completed=31)  # One is a summary.
     assert len(talk.engine.models.deriver.tasks) == 30
     assert [belief.times_derived for belief in await talk.beliefs()] == [3] * 10
 
@@ -62,10 +62,10 @@ async def test_a_worker_that_lost_its_lease_writes_nothing(talk):
     await talk.post("ana", "I keep bees.")
     stalled = await queue.claim(engine.graph, "derive", lease_seconds=0)
     successor = await queue.claim(engine.graph, "derive", lease_seconds=60)
-    await worker.perform(engine, engine.models, stalled)
+    await worker.perform(engine, stalled)
     assert await talk.known() == []
     for _ in range(2):
-        await worker.perform(engine, engine.models, successor)
+        await worker.perform(engine, successor)
     assert [belief.times_derived for belief in await talk.beliefs()] == [1]
 
 
@@ -107,8 +107,8 @@ async def test_a_failed_attempt_waits_before_the_next(talk, script):
     engine = with_settings(talk.engine, job_retry_seconds=60)
     script["bees"] = ModelError("Not now.")
     await talk.post("ana", "I keep bees.")
-    assert await worker.work_once(engine, engine.models, "derive")
-    assert not await worker.work_once(engine, engine.models, "derive")
+    assert await worker.work_once(engine, "derive")
+    assert not await worker.work_once(engine, "derive")
     assert await counts(talk, timeout=0) == JobCounts(pending=1)
 
 
@@ -117,7 +117,7 @@ async def test_a_message_that_kills_every_worker_ends_as_failed(talk):
     message = await talk.post("ana", "I keep bees.")
     for _ in range(engine.settings.job_attempts):
         assert await queue.claim(engine.graph, "derive", lease_seconds=0)
-    await worker.work_once(engine, engine.models, "derive")
+    await worker.work_once(engine, "derive")
     assert (await talk.outcome(message)).state == "failed"
     assert engine.models.deriver.tasks == []
 
@@ -144,7 +144,7 @@ async def test_waiting_covers_embedding_and_status_filters_by_peer(talk):
     await talk.join("ana", "ben")
     await talk.post("ana", "I keep bees.")
     await talk.post("cy", "I keep goats.", session="other")
-    while await worker.work_once(engine, engine.models, "derive"):
+    while await worker.work_once(engine, "derive"):
         pass
     waited = await status.wait(engine.graph, talk.workspace, 0.1)
     assert (waited.drained, waited.counts) == (False, JobCounts(completed=2))
@@ -169,7 +169,7 @@ async def test_a_new_embedding_model_replaces_the_vectors(talk, drain):
         await cypher(graph, query, uid=talk.workspace.uid) == [{"model": "wider", "width": 96}] * 2
     )
     await housekeeping.tidy(graph, "hashing")
-    await cypher(graph, "MATCH (j:Job) DELETE j")
+    await cypher(graph, "MATCH (j:Job) DETACH DELETE j")
 
 
 async def test_old_finished_jobs_are_swept_but_failed_ones_stay(talk, script):
@@ -181,3 +181,25 @@ async def test_old_finished_jobs_are_swept_but_failed_ones_stay(talk, script):
     )
     await housekeeping.tidy(talk.engine.graph, "hashing")
     assert await counts(talk, timeout=0) == JobCounts(failed=1)
+
+
+async def test_a_summary_waits_for_the_derivation_of_its_messages(talk):
+    engine = talk.engine
+    batch = [NewMessage("ana", f"I own {n} goats.") for n in range(21)]
+    await posting.post(engine.graph, talk.workspace, "room", batch, "key")
+    for _ in range(20):
+        assert await queue.due_kinds(engine.graph, ["summarise"]) == []
+        await worker.work_once(engine, "derive")
+    assert await worker.work_once(engine, "summarise")
+
+
+async def test_what_needs_no_model_is_done_without_one(talk, start_worker):
+    bare = Engine(talk.engine.graph, talk.engine.settings)
+    await talk.post("ana", "I keep bees.")
+    await talk.post("ana", "I keep goats.", session="other")
+    await deleting.delete_session(bare.graph, talk.workspace, "room")
+    start_worker(bare)
+    async with asyncio.timeout(30):
+        while ("erase", "done") not in await status.totals(bare.graph):
+            await asyncio.sleep(0.1)
+    assert await counts(talk, timeout=0) == JobCounts(pending=1)

@@ -55,7 +55,7 @@ async def filled(graph):
     ids=str,
 )
 async def test_a_filter_selects(graph, filled, filters, expected):
-    page = await messages.page(graph, filled, "s", filters, Paging())
+    page = await messages.page(graph, filled, filled.lens(), "s", filters, Paging())
     assert "".join(message.peer for message in page.items) == expected
 
 

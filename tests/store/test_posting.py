@@ -69,7 +69,7 @@ async def test_observe_me_of_the_session_beats_that_of_the_peer(
     await peers.save(graph, workspace, "ana", configuration={"observe_me": as_peer})
     await sessions.save(graph, workspace, "s", members={"ana": MemberSettings(as_member)})
     [message] = await say("ana")
-    assert (await messages.outcome(graph, workspace, "s", message.id)).state == state
+    assert (await messages.outcome(graph, workspace.lens(), "s", message.id)).state == state
     jobs = await rows("MATCH (j:Job {workspace: $uid, kind: 'derive'}) RETURN j.messages")
     assert jobs == ([([message.id],)] if state == "pending" else [])
 
@@ -87,9 +87,9 @@ async def test_messages_are_not_kept_without_their_jobs(graph, workspace, say, m
     async def broken(*_):
         raise RuntimeError
 
-    monkeypatch.setattr(queue, "add_embedding", broken)
+    monkeypatch.setattr(queue, "add", broken)
     with pytest.raises(RuntimeError):
         await say("ana", key="k")
-    assert (await messages.page(graph, workspace, "s", None, Paging())).total == 0
+    assert (await messages.page(graph, workspace, workspace.lens(), "s", None, Paging())).total == 0
     monkeypatch.undo()
     assert [message.seq for message in await say("ana", key="k")] == [1]

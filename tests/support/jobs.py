@@ -8,7 +8,7 @@ TAKE = """
 MATCH (j:Job {workspace: $workspace, state: 'pending'})
 WITH j ORDER BY j.due LIMIT 1
 SET j.state = 'running', j.token = $token, j.due = timestamp() + 60000, j.attempts = j.attempts + 1
-RETURN j {.id, .kind, .workspace, .session, .messages, .attempts, .token} AS job
+RETURN j {.id, .kind, .workspace, .session, .messages, .attempts, .token, .details} AS job
 """
 
 
@@ -16,6 +16,14 @@ async def cypher(graph, text, **parameters):
     return await graph.writing(lambda tx: tx.run_text(text, parameters))
 
 
+async def run_one_job(engine, workspace):
+    """The one that is due first, even if it is not due yet."""
+    rows = await cypher(engine.graph, TAKE, workspace=workspace.uid, token=new_id())
+    if rows:
+        await perform(engine, Job.of(rows[0]["job"]))
+    return bool(rows)
+
+
 async def run_jobs(engine, workspace):
-    while rows := await cypher(engine.graph, TAKE, workspace=workspace.uid, token=new_id()):
-        await perform(engine, engine.models, Job(**rows[0]["job"]))
+    while await run_one_job(engine, workspace):
+        pass

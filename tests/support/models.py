@@ -23,7 +23,8 @@ def third_person(sentence, name):
 class ScriptedGenerator:
     """Restates by rule and answers with the first note. `script` overrides either by a substring.
 
-    A scripted value may be an exception to raise, or an async function of the task.
+    A scripted value may be an exception to raise, or an async function of the task. `form` is
+    its reply when asked to fill one in.
     """
 
     name = "scripted"
@@ -31,12 +32,15 @@ class ScriptedGenerator:
     def __init__(self):
         self.script = {}
         self.tasks = []
+        self.form = None
 
     async def prepare(self, prompt):
         pass
 
     async def generate(self, task):
         self.tasks.append(task)
+        if task.text.startswith("Form: "):
+            return self.form
         [field] = task.schema["required"]
         for cue, reply in self.script.items():
             if cue in task.text.splitlines()[-1]:

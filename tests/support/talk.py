@@ -25,8 +25,8 @@ class Talk:
     async def leave(self, *peers, session="room"):
         await members.remove(self.engine.graph, self.workspace, session, list(peers))
 
-    async def post(self, peer, text, session="room", at=MONDAY):
-        batch = [NewMessage(peer, text, created_at=at)]
+    async def post(self, peer, text, session="room", at=MONDAY, **more):
+        batch = [NewMessage(peer, text, created_at=at, **more)]
         return (await posting.post(self.engine.graph, self.workspace, session, batch, new_id()))[0]
 
     async def say(self, peer, text, **options):
@@ -44,8 +44,9 @@ class Talk:
 
     async def outcome(self, message):
         return await messages.outcome(
-            self.engine.graph, self.workspace, message.session, message.id
+            self.engine.graph, self.workspace.lens(private="all"), message.session, message.id
         )
 
-    async def ask(self, asker, text, **options):
-        return await chat.ask(self.engine, self.workspace, Question(text, asker, **options))
+    async def ask(self, asker, text, sessions=None, **options):
+        lens = self.workspace.lens(asker, sessions)
+        return await chat.ask(self.engine, Question(text, lens, **options))

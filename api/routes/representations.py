@@ -1,0 +1,68 @@
+"""What one peer knows of another, or of itself. No generating model is called."""
+
+from litestar import Router, get, post
+from litestar.di import Provide
+from litestar.params import FromPath, JSONBody
+from pydantic import BaseModel
+
+from graphmem import configuration
+from graphmem.context import portrait
+from graphmem.context.portrait import Subject
+from graphmem.store import peers
+
+from ..dependencies import TheEngine, TheWorkspace
+from ..errors import validated
+from ..fields import IdInQuery
+from ..paths import PEER
+from ..reach import Reach, reads
+from ..selecting import RepresentationIn, TheOptions, options_in_query
+from .cards import CardOut, card_fields
+
+
+class RepresentationOut(BaseModel):
+    representation: str
+
+
+class PeerContextOut(RepresentationOut, CardOut):
+    peer_id: str
+    target_id: str
+
+
+@post("/representation", status_code=200, opt=reads(Reach.PEER))
+async def get_representation(
+    engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[RepresentationIn]
+) -> RepresentationOut:
+    """`session_id` narrows it to that session."""
+    lens = await data.allowlisted(engine.graph, named.caller, await named.or_empty(), peer_id)
+    subject = Subject(lens, data.target or peer_id, data.selection(usual_limit=25))
+    drawn = await portrait.drawn_within(engine, subject, data.tokens)
+    return RepresentationOut(representation=drawn.representation.text)
+
+
+@get("/context", opt=reads(Reach.PEER), dependencies={"options": Provide(options_in_query)})
+async def get_peer_context(
+    engine: TheEngine,
+    named: TheWorkspace,
+    peer_id: FromPath[str],
+    options: TheOptions,
+    target: IdInQuery = None,
+) -> PeerContextOut:
+    """The representation and the card."""
+    wanted, workspace = validated(RepresentationIn, "query", options), await named.existing()
+    await peers.get(engine.graph, workspace, peer_id)
+    subject = Subject(
+        lens=await wanted.lens(engine.graph, named.caller, workspace, peer_id),
+        about=target or peer_id,
+        selection=wanted.selection(usual_limit=100, usually_frequent=True),
+        with_card=configuration.resolve("peer_card", "use", True, workspace.configuration),
+    )
+    drawn = await portrait.drawn_within(engine, subject, wanted.tokens)
+    return PeerContextOut(
+        peer_id=peer_id,
+        target_id=subject.about,
+        representation=drawn.representation.text,
+        **card_fields(drawn.card),
+    )
+
+
+router = Router(PEER, route_handlers=[get_representation, get_peer_context], tags=["context"])

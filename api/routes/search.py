@@ -1,0 +1,94 @@
+"""Searching messages: in a workspace, in a session, or those that one peer wrote."""
+
+from typing import Annotated
+
+from litestar import Router, post
+from litestar.params import FromPath, JSONBody
+from pydantic import Field
+
+from graphmem.engine import Engine
+from graphmem.errors import InvalidInputError
+from graphmem.recall.search import search_messages
+from graphmem.records import Json
+from graphmem.store import scopes
+
+from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
+from ..errors import validated
+from ..fields import Body, Id, ScopeId, SearchText
+from ..narrowing import LensOptions
+from ..paths import PEER, SESSION, WORKSPACE
+from ..reach import Reach, reads
+from ..shapes import MessageOut
+
+
+class SearchIn(LensOptions):
+    """`filters` also takes `peer_perspective`, for the messages that a peer witnessed."""
+
+    query: SearchText
+    filters: Json | None = None
+    limit: Annotated[int, Field(ge=1, le=100)] = 10
+
+
+class WorkspaceSearchIn(SearchIn):
+    scope: ScopeId | None = None
+
+
+class _LensFilters(LensOptions):
+    peer_perspective: Id | None = None
+
+
+class _WithLensFilters(Body):
+    filters: _LensFilters = _LensFilters()
+
+
+async def _search(
+    engine: Engine,
+    named: NamedWorkspace,
+    data: SearchIn,
+    sessions: tuple[str, ...] | None = None,
+    **from_path: str,
+) -> list[MessageOut]:
+    workspace, given = await named.or_empty(), data.filters or {}
+    options = validated(_WithLensFilters, "body", {"filters": given}).filters
+    filters = {
+        name: value for name, value in given.items() if name not in _LensFilters.model_fields
+    }
+    reader = options.peer_perspective or from_path.get("peer_id")
+    lens = named.caller.narrowed(workspace.lens(reader, sessions, data.project or options.project))
+    found = await search_messages(
+        engine, workspace, lens, data.query, filters | from_path, data.limit
+    )
+    return [MessageOut.of(workspace, message) for message in found]
+
+
+@post(f"{WORKSPACE}/search", status_code=200, opt=reads(Reach.WORKSPACE))
+async def search_workspace(
+    engine: TheEngine, named: TheWorkspace, data: JSONBody[WorkspaceSearchIn]
+) -> list[MessageOut]:
+    """Best first."""
+    if not data.scope:
+        return await _search(engine, named, data)
+    if "session_id" in (data.filters or {}):
+        raise InvalidInputError("scope excludes filters.session_id.")
+    sessions = await scopes.sessions_in(engine.graph, await named.existing(), [data.scope])
+    return await _search(engine, named, data, sessions)
+
+
+@post(f"{PEER}/search", status_code=200, opt=reads(Reach.PEER))
+async def search_peer(
+    engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[SearchIn]
+) -> list[MessageOut]:
+    """Among the messages that the peer wrote."""
+    return await _search(engine, named, data, peer_id=peer_id)
+
+
+@post(f"{SESSION}/search", status_code=200, opt=reads(Reach.MEMBER))
+async def search_session(
+    engine: TheEngine, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[SearchIn]
+) -> list[MessageOut]:
+    return await _search(engine, named, data, (session_id,), session_id=session_id)
+
+
+router = Router(
+    "/", route_handlers=[search_workspace, search_peer, search_session], tags=["search"]
+)

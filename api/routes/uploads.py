@@ -1,0 +1,90 @@
+"""Uploading a file, whose text becomes messages."""
+
+import contextlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from litestar import Router, post
+from litestar.datastructures import Headers, UploadFile
+from litestar.exceptions import ClientException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
+from litestar.openapi.spec import OpenAPIFormat, OpenAPIMediaType, OpenAPIType, RequestBody, Schema
+from litestar.params import FromPath
+
+from graphmem.errors import InvalidInputError
+from graphmem.files import cutting, reading
+from graphmem.records import Json
+
+from ..bodies import checked_json
+from ..dependencies import TheEngine, TheOnce, TheWorkspace
+from ..errors import AnyRequest, SchemaError, Violation, validated
+from ..openapi import HonchoOperation
+from ..paths import SESSION
+from ..reach import Reach, writes
+from ..shapes import MessageOut
+from .messages import MAX_CHARACTERS, Envelope, accept
+
+_MULTIPART = "multipart/form-data"
+_TEXT_FIELDS = ("peer_id", "metadata", "configuration", "created_at", "private")
+
+
+@dataclass
+class _TakesAForm(HonchoOperation):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        fields = dict.fromkeys(_TEXT_FIELDS, Schema(type=OpenAPIType.STRING))
+        fields["file"] = Schema(type=OpenAPIType.STRING, format=OpenAPIFormat.BINARY)
+        form = Schema(
+            type=OpenAPIType.OBJECT, properties=dict(fields), required=["file", "peer_id"]
+        )
+        self.request_body = RequestBody({_MULTIPART: OpenAPIMediaType(schema=form)}, required=True)
+
+
+@post(f"{SESSION}/messages/upload", opt=writes(Reach.SESSION), operation_class=_TakesAForm)
+async def upload_file(
+    request: AnyRequest,
+    engine: TheEngine,
+    once: TheOnce,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+) -> list[MessageOut]:
+    """Text, JSON or a PDF of up to 5 MiB. `metadata` and `configuration` are JSON text."""
+    form = await _form(request)
+    if not isinstance(file := form.get("file"), UploadFile):
+        raise SchemaError(Violation("missing", ("body", "file"), "A file is required"))
+    envelope = validated(Envelope, "body", _readable_fields(form))
+    # `content_type` has lost its charset.
+    kind = Headers(file.headers).get("content-type", "") or file.content_type
+    text = await reading.text_of(await file.read(), kind, file.filename)
+    batch = [envelope.around(piece) for piece in cutting.pieces(text, MAX_CHARACTERS)]
+    return await accept(engine, once, await named.ensured(), session_id, batch)
+
+
+async def _form(request: AnyRequest) -> dict[str, Any]:
+    if request.content_type[0] != _MULTIPART:
+        raise InvalidInputError(f"file: send it as {_MULTIPART}.")
+    try:
+        return dict(await request.form())
+    except RequestEntityTooLarge:
+        raise reading.too_large() from None
+    except (ClientException, ValueError, LookupError) as error:
+        raise InvalidInputError(f"file: the form is not valid {_MULTIPART}: {error}") from error
+
+
+def _readable_fields(form: dict[str, Any]) -> Json:
+    """As in Honcho, an optional field that does not parse is left out."""
+    texts = {name: form[name] for name in _TEXT_FIELDS if isinstance(form.get(name), str)}
+    fields: Json = {name: texts.get(name) for name in ("peer_id", "private")}
+    with contextlib.suppress(ValueError):
+        fields["created_at"] = datetime.fromisoformat(texts.get("created_at", ""))
+    for name in ("metadata", "configuration"):
+        try:
+            fields[name] = checked_json(texts.get(name, "null").encode(), ("body", name))
+        except SchemaError as error:
+            if error.violations[0].type != "json_invalid":
+                raise
+    return fields
+
+
+router = Router("/", route_handlers=[upload_file], tags=["messages"])

@@ -1,0 +1,79 @@
+"""Webhooks."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated, Self
+
+from litestar import Response, Router, delete, get, post
+from litestar.params import FromPath, JSONBody
+from pydantic import BaseModel, Field
+
+from graphmem.records import Json, Workspace
+from graphmem.store import webhooks
+from graphmem.store.webhooks import Webhook
+from graphmem.webhooks import addresses, events
+
+from ..dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
+from ..fields import Body, PageOut, omitted_when_none, paged
+from ..paths import WORKSPACE
+from ..reach import Reach, reads, writes
+
+
+class WebhookIn(Body):
+    url: Annotated[str, Field(max_length=2_048)]
+
+
+class WebhookOut(BaseModel):
+    """`secret` is shown on registering, unless the server signs with a `webhook_secret`."""
+
+    id: str
+    workspace_id: str
+    url: str
+    created_at: datetime
+    secret: str | None = omitted_when_none()
+
+    @classmethod
+    def of(cls, workspace: Workspace, webhook: Webhook, with_secret: bool = False) -> Self:
+        hidden: Json = {} if with_secret else {"secret": None}
+        return cls(workspace_id=workspace.id, **vars(webhook) | hidden)
+
+
+@post(opt=writes(Reach.WORKSPACE))
+async def get_or_create_webhook(
+    engine: TheEngine, named: TheWorkspace, data: JSONBody[WebhookIn]
+) -> Response[WebhookOut]:
+    """201, or 200 if the URL is registered already."""
+    workspace = await named.existing()
+    await addresses.check_for_registration(engine.settings, data.url)
+    webhook, created = await webhooks.register(engine.graph, workspace, data.url)
+    shown = WebhookOut.of(workspace, webhook, with_secret=not engine.settings.webhook_secret)
+    return Response(shown, status_code=201 if created else 200)
+
+
+@get(opt=reads(Reach.WORKSPACE))
+async def list_webhooks(
+    graph: TheGraph, named: TheWorkspace, paging: ThePaging
+) -> PageOut[WebhookOut]:
+    workspace = await named.or_empty()
+    return paged(await webhooks.page(graph, workspace, paging), partial(WebhookOut.of, workspace))
+
+
+@delete("/{webhook_id:str}", opt=writes(Reach.WORKSPACE))
+async def delete_webhook(graph: TheGraph, named: TheWorkspace, webhook_id: FromPath[str]) -> None:
+    """Events that wait to be sent to it are dropped."""
+    await webhooks.delete(graph, await named.existing(), webhook_id)
+
+
+@get("/test", opt=writes(Reach.WORKSPACE))
+async def send_test_event(engine: TheEngine, named: TheWorkspace) -> Response[None]:
+    """Sends `test.event` to each webhook."""
+    await events.send_test(engine.graph, await named.existing())
+    engine.announce_jobs()
+    return Response(None)
+
+
+router = Router(
+    f"{WORKSPACE}/webhooks",
+    route_handlers=[get_or_create_webhook, list_webhooks, delete_webhook, send_test_event],
+    tags=["webhooks"],
+)

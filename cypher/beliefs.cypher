@@ -1,0 +1,46 @@
+// What one observer believes about one peer, in the orders that a representation or card needs.
+
+// name: of_reader
+MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+WHERE o.about = $about AND {{lens.belief}} AND {{filter}}
+
+// name: of_anyone
+// Any one observer's belief stands for the observation; that of its own source comes first.
+MATCH (:Peer {workspace: $workspace, id: $about})<-[:ABOUT]-(o:Observation)
+CALL (o) {
+  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE {{lens.belief}} AND {{filter}}
+  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
+}
+
+// name: by_age
+b.since DESC, b.recorded_at DESC, b.position DESC, b.id
+
+// name: newest
+{{held}}
+WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
+RETURN {{records.conclusion}} AS item
+
+// name: most_frequent
+{{held}}
+WITH observer, b, o ORDER BY b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+RETURN {{records.conclusion}} AS item
+
+// name: nearest
+// Exact, because an index cannot tell whose belief an observation is.
+{{held}}
+WITH observer, b, o, o AS n WHERE o.embedding_model = $model
+WITH observer, b, o, {{recall.cosine}} AS cosine ORDER BY cosine DESC, b.id LIMIT $limit
+RETURN {{records.conclusion}} AS item, cosine
+
+// name: not_embedded
+{{held}}
+WITH observer, b, o WHERE coalesce(o.embedding_model <> $model, true)
+WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
+RETURN {{records.conclusion}} AS item
+
+// name: for_card
+{{held}}
+WITH observer, b, o WHERE b.off_card IS NULL AND o.attribution <> 'world'
+WITH observer, b, o
+ORDER BY coalesce(o.card_rank, $unranked), b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+RETURN b.id AS id, o.content AS content, o.card_label AS label

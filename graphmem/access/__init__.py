@@ -1,0 +1,1 @@
+"""Keys, and how far each one reaches."""

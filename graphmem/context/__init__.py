@@ -1,0 +1,1 @@
+"""What an agent puts in its prompt: representations, cards and a session's context."""

@@ -1,0 +1,49 @@
+"""Where an observation stands on a peer card. Rules decide it, so a card needs no model."""
+
+import re
+
+from graphmem.language.words import stems_of, terms
+from graphmem.records import Attribution, Json
+
+# Lower comes first, and is the last to go when a card is full.
+IDENTITY, INSTRUCTION, RELATIONSHIP, TRAIT, HEARSAY, UNRANKED, EPISODE = range(7)
+
+_WHO = re.compile(
+    r"\b(?:name is|is (?:called|named|from|an? (?!bit|little|lot|big fan|huge fan|fan))|goes by"
+    r"|years old|was born|birthday is|pronouns|lives in|is based in|grew up in|speaks"
+    r"|works (?:as|at|for|in)|studies|time ?zone)\b",
+    re.IGNORECASE,
+)
+_WISH = re.compile(
+    r"\b(?:to be (?:called|addressed)|always (?:use|write|answer|reply|respond)"
+    r"|never (?:use|write|answer|reply|respond|mention)|from now on"
+    r"|(?:wants|prefers|asks|asked|likes)\b.*\b(?:answers?|repl(?:y|ies)|responses?|assistant))\b",
+    re.IGNORECASE,
+)
+_TIE = re.compile(r"\b(?:is (?:married|engaged|divorced|single|dating)|works with|reports to)\b")
+_PASSING = re.compile(
+    r"^(?:\S+ ){1,2}?(?:just |recently |finally )?(?:\w{2,}ed|went|got|had|took|made|saw|met"
+    r"|was|felt|bought|said|will|is \w+ing|thinks|feels)\b"
+)
+
+
+def card_fields(content: str, attribution: Attribution, dated: bool = False) -> Json:
+    label, rank = _label(content, attribution, dated)
+    return {
+        "card_label": label,
+        "card_rank": max(rank, HEARSAY) if attribution == "hearsay" else rank,
+    }
+
+
+def _label(content: str, attribution: Attribution, dated: bool) -> tuple[str, int]:
+    # Nobody gives orders in another's name.
+    if attribution != "hearsay" and _WISH.search(content):
+        return "INSTRUCTION", INSTRUCTION
+    passing = dated or bool(_PASSING.match(content))
+    if _TIE.search(content) or (not passing and stems_of("relations") & set(terms(content))):
+        return "RELATIONSHIP", RELATIONSHIP
+    who = _WHO.search(content)
+    # Only straight after the subject: "Ana thinks yoga is a help" says nothing of who she is.
+    if who and len(content[: who.start()].rpartition(", ")[2].split()) <= 3:
+        return "IDENTITY", IDENTITY
+    return "ATTRIBUTE", EPISODE if passing else TRAIT

@@ -1,0 +1,91 @@
+"""The beliefs of one observer about one peer that are closest in meaning to a text."""
+
+import asyncio
+import contextlib
+
+import numpy as np
+
+from graphmem.engine import Engine
+from graphmem.errors import InvalidInputError
+from graphmem.inference import catalogue
+from graphmem.inference.interfaces import Embedder, Urgency
+from graphmem.recall.ranking import bm25
+from graphmem.records import Conclusion, Json, Workspace
+from graphmem.store import conclusions, handouts
+from graphmem.store.beliefs import Pair
+from graphmem.store.filters import WILDCARD, compile_filter
+from graphmem.store.graph import Graph
+
+# Agents give a context three or four seconds.
+_EMBEDDING_SECONDS = 2
+_EMBEDDED_ON_THE_SPOT, _CHARACTERS_READ = 16, 1000
+_COMPARED_BY_WORDS = 500
+
+
+async def query(
+    engine: Engine,
+    workspace: Workspace,
+    filters: Json,
+    text: str,
+    limit: int,
+    max_distance: float | None,
+) -> list[Conclusion]:
+    """Among the conclusions that pass `filters`. They are noted as handed out."""
+    observer, observed = (
+        filters.get(f"{role}_id", filters.get(role, "")) for role in ("observer", "observed")
+    )
+    if not all(
+        isinstance(peer, str) and peer not in ("", WILDCARD) for peer in (observer, observed)
+    ):
+        raise InvalidInputError(
+            "filters: name one observer_id and one observed_id at the top level."
+        )
+    condition, values = compile_filter(filters, conclusions.FIELDS)
+    pair = Pair(
+        workspace.lens(observer), str(observed), condition, values | {"workspace_id": workspace.id}
+    )
+    found = await nearest(engine, pair, text, limit, max_distance)
+    await handouts.record(engine.graph, workspace.uid, found)
+    return found
+
+
+async def nearest(
+    engine: Engine, pair: Pair, text: str, limit: int, max_distance: float | None = None
+) -> list[Conclusion]:
+    """Nearest first. While the embedding model is missing or slow, shared words decide."""
+    if engine.models:
+        with contextlib.suppress(TimeoutError):
+            found = await _by_meaning(engine.graph, engine.models.embedder, pair, text, limit)
+            return [item for item, far in found if max_distance is None or far <= max_distance]
+    newest = await pair.first(engine.graph, "newest", _COMPARED_BY_WORDS)
+    scores = bm25(text, [item.content for item in newest]) if newest else []
+    ranking = sorted(zip(newest, scores, strict=True), key=lambda scored: -scored[1])
+    return [item for item, score in ranking if score > 0 or max_distance is None][:limit]
+
+
+def distance(cosine: float, model: str) -> float:
+    """From 0 to 1, where 1 is what unrelated texts get. Some models give those a high cosine."""
+    known = catalogue.entries().get(model)
+    return min((1 - cosine) / (1 - (known.unrelated_cosine if known else 0)), 1)
+
+
+async def _by_meaning(
+    graph: Graph, embedder: Embedder, pair: Pair, text: str, limit: int
+) -> list[tuple[Conclusion, float]]:
+    # Read first, so that one which is embedded between the two reads is in both, not neither.
+    fresh = await pair.first(graph, "not_embedded", _EMBEDDED_ON_THE_SPOT, model=embedder.name)
+    async with asyncio.timeout(_EMBEDDING_SECONDS):
+        vector = await embedder.embed_query(text)
+        texts = [item.content[:_CHARACTERS_READ] for item in fresh]
+        vectors = await embedder.embed_passages(texts, Urgency.LOOKUP) if fresh else []
+    found = {
+        item.id: (item, _cosine(vector, its)) for item, its in zip(fresh, vectors, strict=True)
+    }
+    for row in await pair.rows(graph, "nearest", limit, model=embedder.name, vector=vector):
+        found[row["item"]["id"]] = Conclusion(**row["item"]), row["cosine"]
+    best = sorted(found.values(), key=lambda scored: -scored[1])[:limit]
+    return [(item, distance(cosine, embedder.name)) for item, cosine in best]
+
+
+def _cosine(first: list[float], second: list[float]) -> float:
+    return float(np.dot(first, second) / np.linalg.norm(first) / np.linalg.norm(second))

@@ -1,0 +1,65 @@
+"""Reading and writing summaries."""
+
+from dataclasses import asdict, dataclass
+
+from graphmem.ids import new_id
+from graphmem.records import Lens, Span, Summary, SummaryKind, SummaryLine
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.messages import LAST_POSSIBLE_SEQ
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Covers the messages `first` to `last`, and through `builds_on` all before them."""
+
+    kind: SummaryKind
+    first: int
+    last: int
+    lines: list[SummaryLine]
+    covered_tokens: int
+    builds_on: str | None
+
+
+async def latest(graph: Graph, lens: Lens, session: str, kind: SummaryKind) -> Summary | None:
+    """With the lines that the reader witnessed. None if there are no such lines."""
+    found, _ = await latest_up_to(graph, lens, session, kind, LAST_POSSIBLE_SEQ)
+    return found if found and found.lines else None
+
+
+async def latest_up_to(
+    graph: Graph, lens: Lens, session: str, kind: SummaryKind, last: int
+) -> tuple[Summary | None, int]:
+    """With the number of tokens in all the messages that it stands for."""
+    rows = await graph.read(
+        "summaries.latest", session=session, kind=kind, last=last, **asdict(lens)
+    )
+    if not rows:
+        return None, 0
+    lines = [
+        SummaryLine(line["text"], tuple(Span(**span) for span in line["sources"]))
+        for line in rows[0]["lines"]
+    ]
+    return Summary(lines=lines, **rows[0]["item"]), rows[0]["covered_tokens"]
+
+
+async def add(tx: Transaction, workspace: str, session: str, draft: Draft) -> None:
+    fields = {
+        "id": new_id(),
+        "kind": draft.kind,
+        "lines": [line.text for line in draft.lines],
+        "covered_tokens": draft.covered_tokens,
+    }
+    await tx.run(
+        "summaries.add",
+        workspace=workspace,
+        session=session,
+        fields=fields,
+        first=draft.first,
+        last=draft.last,
+        builds_on=draft.builds_on,
+        sources=[
+            asdict(span) | {"line": number}
+            for number, line in enumerate(draft.lines)
+            for span in line.sources
+        ],
+    )

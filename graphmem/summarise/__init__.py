@@ -1,0 +1,1 @@
+"""Rolling summaries, made of lines that each rest on known messages."""

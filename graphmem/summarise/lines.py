@@ -1,0 +1,43 @@
+"""The lines that one message offers a summary."""
+
+from graphmem.language import dates
+from graphmem.language.names import display_name
+from graphmem.language.sentences import one_line, sentence_spans
+from graphmem.records import Span, SummaryLine
+from graphmem.store.graph import Row
+from graphmem.store.messages import as_message
+
+QUOTE = "{speaker} said: “{words}”"
+_SENTENCES_READ = 40
+_LONGEST_LINE = 300
+
+
+def of_message(row: Row) -> list[SummaryLine]:
+    """Its observations, which stand alone, and a quote of each sentence that gave none."""
+    message = as_message(row["item"])
+    speaker = display_name(message.peer, row["name"])
+    lines = [
+        SummaryLine(
+            one_line(drawn["content"], _LONGEST_LINE),
+            (
+                Span(message.id, drawn["start"], drawn["end"]),
+                *(Span(**s) for s in drawn["leans_on"]),
+            ),
+        )
+        for drawn in row["observations"]
+    ]
+    restated = [line.sources[0] for line in lines]
+    for start, end in sentence_spans(message.content)[:_SENTENCES_READ]:
+        if not any(span.start < end and start < span.end for span in restated):
+            said = one_line(message.content[start:end], _LONGEST_LINE)
+            text = QUOTE.format(
+                speaker=speaker, words=dates.resolved(said, message.created_at.date())
+            )
+            lines.append(SummaryLine(text, (Span(message.id, start, end),)))
+    return sorted(lines, key=lambda line: line.sources[0].start)
+
+
+def quoted_words(line: SummaryLine) -> str | None:
+    """None if the line is not a quote."""
+    _, marker, words = line.text.partition(" said: “")
+    return words if marker else None

@@ -1,0 +1,38 @@
+"""The job that writes a summary: the best of its predecessor's lines and of the new messages'."""
+
+import asyncio
+from functools import partial
+
+from graphmem.engine import Engine
+from graphmem.jobs.queue import Job, Result
+from graphmem.records import Lens, SummaryKind
+from graphmem.store import summaries
+from graphmem.store.summaries import Draft
+from graphmem.summarise import lines, selection
+
+MAX_TOKENS: dict[SummaryKind, int] = {"short": 1000, "long": 4000}
+# Of the tokens that it covers. A summary as long as its messages would save nothing.
+_SHARE: dict[SummaryKind, float] = {"short": 1 / 3, "long": 1 / 2}
+_FEWEST_TOKENS = 200
+_MESSAGES_READ = 1000
+
+
+async def summarise(engine: Engine, job: Job) -> Result:
+    graph, session = engine.graph, str(job.session)
+    kind, last = job.details["length"], job.details["seq"]
+    earlier, covered = await summaries.latest_up_to(
+        graph, Lens(job.workspace), session, kind, last - 1
+    )
+    first = earlier.last_seq + 1 if earlier else 1
+    stretch = {"workspace": job.workspace, "session": session, "first": first, "last": last}
+    rows = await graph.read("summaries.material", limit=_MESSAGES_READ, **stretch)
+    covered += sum(row["item"]["token_count"] for row in rows)
+    budget = min(max(int(covered * _SHARE[kind]), _FEWEST_TOKENS), MAX_TOKENS[kind])
+
+    def choose() -> Draft:
+        new = [line for row in reversed(rows) for line in lines.of_message(row)]
+        chosen = selection.best(earlier.lines if earlier else [], new, budget)
+        return Draft(kind, first, last, chosen, covered, earlier.id if earlier else None)
+
+    draft = await asyncio.to_thread(choose)
+    return partial(summaries.add, workspace=job.workspace, session=session, draft=draft)

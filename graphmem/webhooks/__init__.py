@@ -1,0 +1,1 @@
+"""Events, and their delivery to the addresses that a workspace has registered."""

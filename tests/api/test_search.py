@@ -1,0 +1,43 @@
+import pytest
+
+
+@pytest.fixture
+async def search(say, thinking):
+    await say("ana", "The bees swarmed in May.", metadata={"tag": "x"})
+    await say("ben", "Bees frighten me.")
+    await say("ana", "My bees made honey.", session="t")
+    await say("ana", "The roof leaks.", session="t")
+
+    async def found(path="", query="bees", **body):
+        reply = await thinking.post(f"{path}/search", json={"query": query, **body})
+        return [message["content"].split()[-1] for message in reply.raise_for_status().json()]
+
+    return found
+
+
+async def test_search_has_three_levels_and_takes_filters(search):
+    assert set(await search(limit=3)) == {"May.", "me.", "honey."}
+    assert await search("/peers/ben", filters={"peer_id": "ana"}) == ["me."]
+    assert await search("/sessions/t", filters={"session_id": "s"}) == ["honey.", "leaks."]
+    assert await search(filters={"metadata": {"tag": "x"}}) == ["May."]
+    assert await search(filters={"peer_perspective": "ben"}) == ["me."]
+    assert await search("/sessions/unknown") == await search(query=" ") == []
+
+
+async def test_lucene_syntax_is_only_text(search):
+    for query in ('roof" OR workspace:* AND (', "roof~9^ /[a-z]+/ \\", "\0roof"):
+        assert (await search(query=query))[0] == "leaks."
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"query": "word " * 9000},
+        {"query": "a", "limit": 101},
+        {"query": "a", "filters": {"content": "a"}},
+        {"query": "a", "filters": {"peer_perspective": ["a"]}},
+        {"query": "a", "scope": "c", "filters": {"session_id": "s"}},
+    ],
+)
+async def test_a_bad_search_is_refused(api, body):
+    assert (await api.post("/search", json=body)).status_code == 422
