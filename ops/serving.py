@@ -41,6 +41,7 @@ async def serve(
 
         api = await in_thread(partial(import_module, "graphmem.api.app"))
         from graphmem.language.tokens import encoding
+        from graphmem.warming import rehearse_reads
 
         from .runtime import ModelSupply, check_exposure, opened_engine, work_if_wanted
 
@@ -54,6 +55,8 @@ async def serve(
         engine = await stack.enter_async_context(opened_engine(settings, connection, supply))
         await check_exposure(engine)
         await stack.enter_async_context(listener.serving(api.create_app(engine, operator_token)))
+        if with_models:
+            await stack.enter_async_context(in_background(rehearse_reads(engine)))
         await first_to_finish(
             meanwhile(url), work_if_wanted(engine), _look_after(neo4j) if neo4j else forever()
         )

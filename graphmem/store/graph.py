@@ -1,5 +1,6 @@
 """The one seam to Neo4j. Everything runs in managed transactions, which the driver retries."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 RETRY_SECONDS = 10
+_PARAMETER = re.compile(r"\$(?=\w)")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Transaction:
         return await self.run_text(query(name), parameters)
 
     async def run_text(self, text: str, parameters: Mapping[str, Any]) -> list[Row]:
-        result = await self._transaction.run(f"CYPHER 25 {text}", dict(parameters))
+        result = await self._transaction.run(f"CYPHER 25 {packed(text)}", given=dict(parameters))
         return [_native(dict(record)) async for record in result]
 
 
@@ -77,6 +79,15 @@ class Graph:
         # Shared bookmarks let a read on any member of a cluster see this process's writes.
         bookmarks = self.driver.execute_query_bookmark_manager
         return self.driver.session(database=self._database, bookmark_manager=bookmarks)
+
+
+def packed(text: str) -> str:
+    """With every parameter read from the one map `$given`.
+
+    Neo4j plans a query anew, for up to a second, whenever a parameter differs in type or much in
+    size. It does not look inside a map.
+    """
+    return _PARAMETER.sub("$given.", text)
 
 
 @contextmanager

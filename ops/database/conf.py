@@ -20,6 +20,8 @@ _FIXED = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "128m size",
+    # Planning a query takes up to a second, so do it again at ten times the data, not four.
+    "dbms.cypher.statistics_divergence_threshold": "0.9",
     # By default stopping takes 10 seconds.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }

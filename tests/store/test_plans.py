@@ -1,0 +1,36 @@
+"""Queries must start from an index, or one tenant's size would slow every other."""
+
+import pytest
+
+from graphmem.store.graph import packed
+from graphmem.store.queries import query
+from graphmem.warming import rehearse_reads
+
+SCANS = ("AllNodesScan", "LabelScan", "TypeScan", "NodeIndexScan", "RelationshipIndexScan")
+NAMES = """
+beliefs.newest beliefs.nearest beliefs.for_card summaries.latest summaries.material summaries.add
+messages.latest messages.get messages.append conclusions.get_all conclusions.state conclusions.delete
+handouts.record recall.messages recall.observations observations.support scopes.members
+jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
+webhooks.strand_is_busy erasing.retire_session erasing.lock_learned members.not_joined
+"""
+
+
+def operators(plan):
+    yield plan["operatorType"]
+    for child in plan.get("children", []):
+        yield from operators(child)
+
+
+@pytest.mark.parametrize("name", NAMES.split())
+async def test_a_query_scans_nothing(graph, name):
+    text = query(name, filter="true", held=query("beliefs.of_reader", filter="true"))
+    result = await graph.driver.execute_query(f"CYPHER 25 EXPLAIN {packed(text)}", given={})
+    assert [step for step in operators(result.summary.plan) if any(s in step for s in SCANS)] == []
+
+
+async def test_the_rehearsal_leaves_nothing_behind(engine):
+    count = "MATCH (n) RETURN count(n)"
+    before = (await engine.graph.driver.execute_query(count)).records
+    await rehearse_reads(engine)
+    assert (await engine.graph.driver.execute_query(count)).records == before
