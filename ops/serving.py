@@ -41,7 +41,7 @@ async def serve(
 
         api = await in_thread(partial(import_module, "graphmem.api.app"))
         from graphmem.language.tokens import encoding
-        from graphmem.warming import rehearse_reads
+        from graphmem.warming import keep_plans_fresh
 
         from .runtime import ModelSupply, check_exposure, opened_engine, work_if_wanted
 
@@ -56,7 +56,7 @@ async def serve(
         await check_exposure(engine)
         await stack.enter_async_context(listener.serving(api.create_app(engine, operator_token)))
         if with_models:
-            await stack.enter_async_context(in_background(rehearse_reads(engine)))
+            await stack.enter_async_context(in_background(keep_plans_fresh(engine)))
         await first_to_finish(
             meanwhile(url), work_if_wanted(engine), _look_after(neo4j) if neo4j else forever()
         )

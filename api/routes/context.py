@@ -16,7 +16,7 @@ from graphmem.context.session import both_summaries, context
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Summary, Workspace
 from graphmem.store import peers, sessions
-from graphmem.store.graph import Graph
+from graphmem.store.graph import Graph, without_replanning
 
 from ..dependencies import TheEngine, TheGraph, TheWorkspace
 from ..errors import validated
@@ -130,7 +130,8 @@ async def get_session_context(
     subject = await wanted.subject(engine.graph, named.caller, workspace)
     lens = named.caller.narrowed(workspace.lens(peer_perspective, project=wanted.project))
     tokens = MAX_TOKENS if wanted.tokens is None else wanted.tokens
-    found = await context(engine, lens, session_id, tokens, summary, subject)
+    with without_replanning():
+        found = await context(engine, lens, session_id, tokens, summary, subject)
     return ContextOut(
         id=session_id,
         messages=[MessageOut.of(workspace, message) for message in found.messages],

@@ -9,6 +9,7 @@ from graphmem import configuration
 from graphmem.context import portrait
 from graphmem.context.portrait import Subject
 from graphmem.store import peers
+from graphmem.store.graph import without_replanning
 
 from ..dependencies import TheEngine, TheWorkspace
 from ..errors import validated
@@ -35,7 +36,8 @@ async def get_representation(
     """`session_id` narrows it to that session."""
     lens = await data.allowlisted(engine.graph, named.caller, await named.or_empty(), peer_id)
     subject = Subject(lens, data.target or peer_id, data.selection(usual_limit=25))
-    drawn = await portrait.drawn_within(engine, subject, data.tokens)
+    with without_replanning():
+        drawn = await portrait.drawn_within(engine, subject, data.tokens)
     return RepresentationOut(representation=drawn.representation.text)
 
 
@@ -56,7 +58,8 @@ async def get_peer_context(
         selection=wanted.selection(usual_limit=100, usually_frequent=True),
         with_card=configuration.resolve("peer_card", "use", True, workspace.configuration),
     )
-    drawn = await portrait.drawn_within(engine, subject, wanted.tokens)
+    with without_replanning():
+        drawn = await portrait.drawn_within(engine, subject, wanted.tokens)
     return PeerContextOut(
         peer_id=peer_id,
         target_id=subject.about,

@@ -65,7 +65,10 @@ async def _form(request: AnyRequest) -> dict[str, Any]:
     if request.content_type[0] != _MULTIPART:
         raise InvalidInputError(f"file: send it as {_MULTIPART}.")
     try:
-        return dict(await request.form())
+        form = dict(await request.form())
+        # A part may name a charset that yields lone surrogates.
+        "".join(value for value in form.values() if isinstance(value, str)).encode()
+        return form
     except RequestEntityTooLarge:
         raise reading.too_large() from None
     except (ClientException, ValueError, LookupError) as error:

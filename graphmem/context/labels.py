@@ -21,6 +21,7 @@ _WISH = re.compile(
     re.IGNORECASE,
 )
 _TIE = re.compile(r"\b(?:is (?:married|engaged|divorced|single|dating)|works with|reports to)\b")
+_OWNED = re.compile(r"^(?:According to [^,]+, )?(?:\S+ )?\S+(?:['’]s| has) (\w+) ?(\w+)?")
 _PASSING = re.compile(
     r"^(?:\S+ ){1,2}?(?:just |recently |finally )?(?:\w{2,}ed|went|got|had|took|made|saw|met"
     r"|was|felt|bought|said|will|is \w+ing|thinks|feels)\b"
@@ -40,10 +41,16 @@ def _label(content: str, attribution: Attribution, dated: bool) -> tuple[str, in
     if attribution != "hearsay" and _WISH.search(content):
         return "INSTRUCTION", INSTRUCTION
     passing = dated or bool(_PASSING.match(content))
-    if _TIE.search(content) or (not passing and stems_of("relations") & set(terms(content))):
+    if _TIE.search(content) or (not passing and _is_about_a_relation(content)):
         return "RELATIONSHIP", RELATIONSHIP
     who = _WHO.search(content)
     # Only straight after the subject: "Ana thinks yoga is a help" says nothing of who she is.
     if who and len(content[: who.start()].rpartition(", ")[2].split()) <= 3:
         return "IDENTITY", IDENTITY
     return "ATTRIBUTE", EPISODE if passing else TRAIT
+
+
+def _is_about_a_relation(content: str) -> bool:
+    """As in "Ana's sister" or "Ana has two kids", but not "Ana wants to help kids"."""
+    owned = (" ".join(match.groups("")) for match in _OWNED.finditer(content))
+    return bool(stems_of("relations") & set(terms(" ".join(owned))))

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 from email.message import EmailMessage
 from pathlib import PurePath
 
@@ -24,6 +25,7 @@ _TYPE_OF_SUFFIX = {
     ".json": "application/json",
     **dict.fromkeys([".txt", ".md", ".csv", ".log"], "text/plain"),
 }
+_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _CONTROLS = dict.fromkeys({*range(32)} - {*b"\t\n\v\f\r\x1b"})
 
 
@@ -47,6 +49,7 @@ async def text_of(data: bytes, content_type: str, filename: str) -> str:
     text = decoded(data, _charset(content_type))
     if kind == "application/json" and text.strip():
         _check_json(text)
+        return _ESCAPES.sub(_as_written, text)
     return text
 
 
@@ -112,3 +115,9 @@ def _check_json(text: str) -> None:
         raise InvalidInputError("file: its JSON is nested too deep.") from None
     except ValueError as error:
         raise InvalidInputError(f"file: it is not valid JSON: {error}") from None
+
+
+def _as_written(escapes: re.Match[str]) -> str:
+    """Many programs escape every letter beyond ASCII, and no search would find such a word."""
+    letters = str(json.loads(f'"{escapes[0]}"'))
+    return escapes[0] if re.search(r"[\0-\x7f\ud800-\udfff]", letters) else letters

@@ -27,7 +27,7 @@ class Entry:
     licence: str | None = None
     query_prefix: str = ""
     passage_prefix: str = ""
-    unrelated_cosine: float = 0
+    lowest_cosine: float = 0
 
 
 @cache

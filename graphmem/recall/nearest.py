@@ -64,9 +64,9 @@ async def nearest(
 
 
 def distance(cosine: float, model: str) -> float:
-    """From 0 to 1, where 1 is what unrelated texts get. Some models give those a high cosine."""
+    """From 0 to 1 over the cosines that the model gives, which for some are all high."""
     known = catalogue.entries().get(model)
-    return min((1 - cosine) / (1 - (known.unrelated_cosine if known else 0)), 1)
+    return min((1 - cosine) / (1 - (known.lowest_cosine if known else 0)), 1)
 
 
 async def _by_meaning(

@@ -1,5 +1,6 @@
 """Finding the beliefs and messages that bear on a query, with no generating model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -34,7 +35,10 @@ async def search_messages(
         query, lens, None, condition=condition, values=values | {"workspace_id": workspace.id}
     )
     hits = await _explored(engine, probe, limit)
-    found = [hit.item for hit in hits if isinstance(hit.item, Message)][:limit]
+    said = [hit.item for hit in hits if isinstance(hit.item, Message)]
+    # One who searches for a phrase expects the messages that have it first.
+    phrase = re.compile(rf"(?<!\w){re.escape(query.strip())}(?!\w)", re.IGNORECASE)
+    found = sorted(said, key=lambda message: not phrase.search(message.content))[:limit]
     await handouts.record(engine.graph, lens.workspace, found)
     return found
 

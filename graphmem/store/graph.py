@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ T = TypeVar("T")
 Row = dict[str, Any]
 
 RETRY_SECONDS = 10
+_replanning = ContextVar("replanning", default="default")
 _PARAMETER = re.compile(r"\$(?=\w)")
 
 
@@ -35,7 +37,8 @@ class Transaction:
         return await self.run_text(query(name), parameters)
 
     async def run_text(self, text: str, parameters: Mapping[str, Any]) -> list[Row]:
-        result = await self._transaction.run(f"CYPHER 25 {packed(text)}", given=dict(parameters))
+        text = f"CYPHER 25 replan={_replanning.get()} {packed(text)}"
+        result = await self._transaction.run(text, given=dict(parameters))
         return [_native(dict(record)) async for record in result]
 
 
@@ -79,6 +82,16 @@ class Graph:
         # Shared bookmarks let a read on any member of a cluster see this process's writes.
         bookmarks = self.driver.execute_query_bookmark_manager
         return self.driver.session(database=self._database, bookmark_manager=bookmarks)
+
+
+@contextmanager
+def without_replanning() -> Iterator[None]:
+    """For reads that must not wait for the planner. `graphmem.warming` keeps their plans fresh."""
+    former = _replanning.set("skip")
+    try:
+        yield
+    finally:
+        _replanning.reset(former)
 
 
 def packed(text: str) -> str:

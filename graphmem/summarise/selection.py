@@ -10,7 +10,7 @@ from graphmem.language.words import specifics, terms
 from graphmem.records import SummaryLine
 from graphmem.summarise.lines import quoted_words
 
-_QUOTE_WEIGHT, _EARLIER_WEIGHT, _SPECIFIC_WEIGHT = 0.6, 0.8, 2.0
+_QUOTE_WEIGHT, _EARLIER_WEIGHT, _SPECIFIC_WEIGHT = 0.5, 0.8, 2.0
 # Without it, the shortest lines would always win.
 _COST_OF_A_LINE = 10
 
@@ -52,7 +52,7 @@ def _weighed_words(line: SummaryLine, is_earlier: bool) -> dict[str, float]:
     quote = quoted_words(line)
     text = quote or line.text
     weight = (_QUOTE_WEIGHT if quote else 1) * (_EARLIER_WEIGHT if is_earlier else 1)
-    marked = specifics(text)
-    return {
-        word: weight * (_SPECIFIC_WEIGHT if word in marked else 1) for word in cues.substance(text)
-    }
+    marked, words = specifics(text), cues.substance(text)
+    if quote and len(words) < 2:
+        return {}  # A greeting, perhaps with a name.
+    return {word: weight * (_SPECIFIC_WEIGHT if word in marked else 1) for word in words}

@@ -41,3 +41,9 @@ async def test_lucene_syntax_is_only_text(search):
 )
 async def test_a_bad_search_is_refused(api, body):
     assert (await api.post("/search", json=body)).status_code == 422
+
+
+async def test_a_message_with_the_very_phrase_comes_first(say, search):
+    await say("ben", "Honey, honey, made made, bees bees!")
+    await say("ben", "Long ago, far up north in a cold wet spring, the bees made honey anyway.")
+    assert set((await search(query="bees made honey"))[:2]) == {"honey.", "anyway."}

@@ -35,6 +35,11 @@ async def upload(api, data, kind="text/plain", name="notes", **fields):
         (TEXT.encode(), "text/plain; charset=zip", TEXT),
         (b"one\0 two and three", "text/markdown", "one two and three"),
         ('{"città": 1e999}'.encode("utf-16"), "application/json", '{"città": 1e999}'),
+        (
+            rb'["\u00eb\ud83d\ude00\u0022", "\\u00eb \ud800"]',
+            "application/json",
+            r'["ë😀\u0022", "\\u00eb \ud800"]',
+        ),
         (b"", "text/plain", ""),
         (pdf_of("I keep bees.", "And goats."), "application/pdf", "I keep bees.\n\nAnd goats."),
         (pdf_of("Open to all.", password=""), "application/pdf", "Open to all."),

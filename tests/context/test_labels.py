@@ -9,6 +9,8 @@ from graphmem.context.labels import card_fields
         ("Ana works as a locksmith.", "self", "IDENTITY"),
         ("According to Ben, Ana lives in Graz.", "hearsay", "IDENTITY"),
         ("Ana's brother lives in Tallinn.", "self", "RELATIONSHIP"),
+        ("Ana has two kids.", "self", "RELATIONSHIP"),
+        ("Ana's goal is to give kids a home.", "self", "ATTRIBUTE"),
         ("Ana is married to Jo.", "self", "RELATIONSHIP"),
         ("Ana wants short answers.", "self", "INSTRUCTION"),
         ("According to Ben, Ana wants short answers.", "hearsay", "ATTRIBUTE"),

@@ -24,7 +24,7 @@ def test_a_summary_keeps_the_order_and_the_budget(texts, budget):
 def test_news_beats_repetition_and_small_talk():
     texts = [
         "Ana keeps bees.",
-        "Ben said: “Thanks, that is great!”",
+        "Ben said: “Thanks, Annie, that is great!”",
         "Ana keeps bees.",
         "Ben moved to Graz.",
     ]
