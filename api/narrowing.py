@@ -86,7 +86,7 @@ class Narrowed(LensOptions):
             names = [self.scope] if isinstance(self.scope, str) else self.scope
             members = await scopes.sessions_in(graph, workspace, names)
             return workspace.lens(
-                None if isinstance(self.scope, str) else observer, members, project
+                None if isinstance(self.scope, str) else observer, members, project, private="none"
             )
         named = [*(self.sessions or ()), *filter(None, [self.session_id])]
         if caller.peer and named and not await is_member(graph, caller, caller.peer, named):

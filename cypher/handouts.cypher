@@ -19,9 +19,14 @@ WHERE n.handed_at >= $earliest AND n.first_handed_at <= $latest
 WITH n ORDER BY n.handed_at DESC LIMIT $limit
 
 // name: observations
+// Not the private ones, or calling a guess an echo would tell its author that it was right.
 MATCH (n:Observation {workspace: $workspace}) {{handouts.window}}
+FILTER n.attribution = 'stated' OR EXISTS {
+  (n)-[source:DERIVED_FROM]->(m) WHERE m.private IS NULL AND NOT coalesce(source.context, false)
+}
 RETURN n.content AS content
 
 // name: messages
 MATCH (n:Message {workspace: $workspace}) {{handouts.window}}
+FILTER n.private IS NULL
 RETURN {{vectors.message_text}} AS item

@@ -27,10 +27,11 @@ MATCH (m:Message {workspace: $workspace, id: $id}) WHERE m.session = $session AN
 RETURN m {{records.message}} AS item
 
 // name: latest
-MATCH (m:Message {workspace: $workspace, session: $session})
-WHERE $first <= m.seq <= $last AND {{lens.message}}
+// The lens comes after the limit, or each step back would test every earlier message.
+MATCH (m:Message {workspace: $workspace, session: $session}) WHERE $first <= m.seq <= $last
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
-RETURN m {{records.message}} AS item
+RETURN m.seq AS seq, CASE WHEN {{lens.message}} THEN m {{records.message}} END AS item
+ORDER BY seq DESC
 
 // name: update
 MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session

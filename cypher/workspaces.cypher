@@ -19,3 +19,10 @@ MATCH (n:Workspace {organization: $organization}) WHERE n.id IS NOT NULL AND {{f
 // name: page
 WITH n ORDER BY n.created_at {{order}}, n.id {{order}} SKIP $skip LIMIT $limit
 RETURN n {{records.workspace}} AS item
+
+// name: hold
+// Keeps it from being deleted until the transaction ends. No row if it already is.
+MATCH (n:Workspace {uid: $uid})
+SET n.lock = true REMOVE n.lock
+WITH n WHERE n.id IS NOT NULL
+RETURN n.id

@@ -13,6 +13,7 @@ from graphmem.store import conclusions, stating
 
 from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
 from ..fields import WITHOUT_NUL, Body, Filtered, Id, PageOut, SearchText, at_most_tokens, paged
+from ..narrowing import LensOptions
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 from ..shapes import ConclusionOut
@@ -36,7 +37,7 @@ class ConclusionBatch(Body):
     )
 
 
-class ConclusionQuery(Body):
+class ConclusionQuery(LensOptions):
     query: SearchText
     top_k: Annotated[int, Field(ge=1, le=100)] = 10
     distance: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -62,7 +63,7 @@ async def query_conclusions(
     """Nearest first. `filters` must name the observer and the observed peer."""
     workspace = await named.or_empty()
     found = await nearest.query(
-        engine, workspace, data.filters or {}, data.query, data.top_k, data.distance
+        engine, workspace, data.filters or {}, data.query, data.top_k, data.distance, data.project
     )
     return [ConclusionOut.of(conclusion) for conclusion in found]
 

@@ -57,6 +57,8 @@ class ContextIn(RepresentationIn):
         lens = await self.lens(graph, caller, workspace, self.peer_perspective or self.target)
         if lens.reader:
             await peers.get(graph, workspace, lens.reader)
+        if not (self.peer_perspective or caller.peer):
+            lens = replace(lens, private="none")  # The prompt may be for the whole group.
         if self.limit_to_session:
             inside = lens.sessions is None or self.session in lens.sessions
             lens = replace(lens, sessions=(self.session,) if inside else ())

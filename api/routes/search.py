@@ -1,5 +1,6 @@
 """Searching messages: in a workspace, in a session, or those that one peer wrote."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from litestar import Router, post
@@ -55,6 +56,8 @@ async def _search(
     }
     reader = options.peer_perspective or from_path.get("peer_id")
     lens = named.caller.narrowed(workspace.lens(reader, sessions, data.project or options.project))
+    if getattr(data, "scope", None):
+        lens = replace(lens, private="none")
     found = await search_messages(
         engine, workspace, lens, data.query, filters | from_path, data.limit
     )

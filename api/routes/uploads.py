@@ -12,11 +12,11 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.openapi.spec import OpenAPIFormat, OpenAPIMediaType, OpenAPIType, RequestBody, Schema
 from litestar.params import FromPath
 
-from graphmem.errors import InvalidInputError
+from graphmem.errors import InvalidInputError, TooLargeError
 from graphmem.files import cutting, reading
 from graphmem.records import Json
 
-from ..bodies import checked_json
+from ..bodies import MAX_BYTES, checked_json
 from ..dependencies import TheEngine, TheOnce, TheWorkspace
 from ..errors import AnyRequest, SchemaError, Violation, validated
 from ..openapi import HonchoOperation
@@ -58,6 +58,10 @@ async def upload_file(
     kind = Headers(file.headers).get("content-type", "") or file.content_type
     text = await reading.text_of(await file.read(), kind, file.filename)
     batch = [envelope.around(piece) for piece in cutting.pieces(text, MAX_CHARACTERS)]
+    if len(batch) * len(envelope.model_dump_json()) > MAX_BYTES:
+        raise TooLargeError(
+            f"metadata: its copies on the file's messages may hold {MAX_BYTES // 2**20} MiB."
+        )
     return await accept(engine, once, await named.ensured(), session_id, batch)
 
 

@@ -24,6 +24,8 @@ async def status(
     rows = await graph.read(
         "jobs.counts", workspace=workspace.uid, observer=observer, sender=sender, session=session
     )
+    # A receiver that is down must not keep clients waiting for their memory.
+    rows = [row for row in rows if row["kind"] != "deliver"]
     counted = [row for row in rows if row["kind"] in _COUNTED or row["state"] == "failed"]
     by_session: dict[str, list[Row]] = {}
     for row in counted:
@@ -31,8 +33,7 @@ async def status(
     return QueueStatus(
         counts=_counts(counted),
         sessions={name: _counts(its) for name, its in by_session.items() if name},
-        # A receiver that is down must not keep clients waiting for their memory.
-        drained=all(row["state"] in ("done", "failed") for row in rows if row["kind"] != "deliver"),
+        drained=all(row["state"] in ("done", "failed") for row in rows),
     )
 
 

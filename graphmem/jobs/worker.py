@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import math
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -97,8 +98,10 @@ async def _keep_house(engine: Engine) -> None:
     await _repeat(tidy, asyncio.Event(), _SWEEP_SECONDS)
 
 
-def _attempts_allowed(engine: Engine, job: Job) -> int:
+def _attempts_allowed(engine: Engine, job: Job) -> float:
     settings = engine.settings
+    if job.kind == "erase":
+        return math.inf  # It was promised, and a deleted workspace has no route to retry it by.
     return settings.webhook_attempts if job.kind == "deliver" else settings.job_attempts
 
 
@@ -109,7 +112,7 @@ async def _record_failure(engine: Engine, job: Job, error: Exception) -> None:
     if job.attempts >= _attempts_allowed(engine, job):
         await queue.fail(engine.graph, job, cause, events.after(job))
     else:
-        delay = engine.settings.job_retry_seconds * 2 ** (job.attempts - 1)
+        delay = engine.settings.job_retry_seconds * 2 ** min(job.attempts - 1, 30)
         await queue.postpone(engine.graph, job, min(delay, _LONGEST_DELAY_SECONDS), cause)
 
 

@@ -29,6 +29,7 @@ async def query(
     text: str,
     limit: int,
     max_distance: float | None,
+    project: str | None,
 ) -> list[Conclusion]:
     """Among the conclusions that pass `filters`. They are noted as handed out."""
     observer, observed = (
@@ -42,7 +43,10 @@ async def query(
         )
     condition, values = compile_filter(filters, conclusions.FIELDS)
     pair = Pair(
-        workspace.lens(observer), str(observed), condition, values | {"workspace_id": workspace.id}
+        workspace.lens(observer, project=project),
+        str(observed),
+        condition,
+        values | {"workspace_id": workspace.id},
     )
     found = await nearest(engine, pair, text, limit, max_distance)
     await handouts.record(engine.graph, workspace.uid, found)

@@ -67,18 +67,18 @@ async def latest(
     """The newest unbroken run that fits in `tokens`, oldest first, from `first` at the earliest."""
     run: list[Message] = []
     last = LAST_POSSIBLE_SEQ
-    while len(run) < MAX_RUN:
+    for _ in range(MAX_RUN // _STEP):
         rows = await graph.read(
             "messages.latest", session=session, first=first, last=last, limit=_STEP, **asdict(lens)
         )
-        for message in (as_message(row["item"]) for row in rows):
+        for message in (as_message(row["item"]) for row in rows if row["item"]):
             tokens -= message.token_count
             if tokens < 0:
                 return run[::-1]
             run.append(message)
         if len(rows) < _STEP:
             break
-        last = run[-1].seq - 1
+        last = rows[-1]["seq"] - 1
     return run[::-1]
 
 

@@ -47,6 +47,8 @@ async def rehearse(graph: Graph) -> None:
     work = await _posting(workspace, "session", [NewMessage("peer", "text")], new_id())
 
     async def undone(tx: Transaction) -> None:
+        names = {"organization": "", "id": workspace.uid, "uid": workspace.uid}
+        await tx.run("workspaces.ensure", properties={}, **names)
         await work(tx)
         raise _RolledBackError
 

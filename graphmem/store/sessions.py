@@ -40,6 +40,8 @@ async def lock(tx: Transaction, workspace: Workspace, session: str) -> tuple[Ses
     [row] = await tx.run(
         "sessions.lock", workspace=workspace.uid, id=session, uid=new_id(), blank=BLANK
     )
+    if row["created"] and not await tx.run("workspaces.hold", uid=workspace.uid):
+        raise NotFoundError(f"The workspace {workspace.id!r} was deleted.")
     if not row["item"]["is_active"]:
         raise NotFoundError(
             f"The session {session!r} was deleted. Its id is free once it is erased."

@@ -225,3 +225,11 @@ async def test_an_allowlist_narrows_the_representation_and_drops_the_card(say, t
         assert reply["peer_representation"].endswith("] Ana keeps bees.")
         assert "goats" not in reply["peer_representation"]
         assert reply["peer_card"] is None
+
+
+async def test_a_run_of_messages_reaches_past_those_its_reader_may_not_see(api, monkeypatch):
+    monkeypatch.setattr("graphmem.store.messages._STEP", 2)
+    batch = [{"peer_id": "ana", "content": str(n), "private": 1 < n < 7} for n in range(8)]
+    await api.post("/sessions/s/messages", json={"messages": batch})
+    shown = (await api.get("/sessions/s/context")).json()["messages"]
+    assert [message["content"] for message in shown] == ["0", "1", "7"]

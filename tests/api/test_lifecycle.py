@@ -1,7 +1,11 @@
 """Cloning and deleting, and conclusions that clients write."""
 
+import pytest
+
+from graphmem.errors import NotFoundError
 from graphmem.jobs import erasure
-from tests.support.jobs import cypher
+from graphmem.store import deleting
+from tests.support.jobs import cypher, run_one_job
 
 PAIR = {"observer_id": "ana", "observed_id": "ana"}
 
@@ -133,3 +137,19 @@ async def test_deleting_a_conclusion_leaves_other_observers_theirs(say, thinking
     assert (
         await cypher(graph, "MATCH (o:Observation {workspace: $w}) RETURN o", w=workspace.uid) == []
     )
+
+
+async def test_a_post_that_races_the_delete_of_its_workspace_is_not_acknowledged(talk, graph):
+    await deleting.delete_workspace(graph, talk.workspace)
+    with pytest.raises(NotFoundError, match="was deleted"):
+        await talk.post("ana", "Too late.")
+
+
+async def test_erasing_never_gives_up(talk, graph, engine, monkeypatch):
+    await deleting.delete_workspace(graph, talk.workspace)
+    with monkeypatch.context() as broken:
+        broken.setattr(erasure, "BATCH", -1)
+        for _ in range(engine.settings.job_attempts + 1):
+            assert await run_one_job(engine, talk.workspace)
+    await run_one_job(engine, talk.workspace)
+    assert await cypher(graph, "MATCH (w:Workspace {uid: $w}) RETURN w", w=talk.workspace.uid) == []

@@ -34,7 +34,11 @@ async def test_a_private_message_is_its_authors_alone(room, say, thinking, mark)
         await thinking.post("/peers/ben/chat", json=asked | {"session_id": "s"}),
         await thinking.get("/peers/ben/context", params={"target": "ana"}),
         await thinking.post("/peers/ana/representation", json={"scope": "all"}),
-        await thinking.get("/sessions/s/context", params={"summary": False}),
+        await thinking.post("/peers/ana/representation", json={"scope": ["all"]}),
+        await thinking.post(
+            "/search", json=asked | {"scope": "all", "filters": {"peer_perspective": "ana"}}
+        ),
+        await thinking.get("/sessions/s/context", params={"summary": False, "peer_target": "ana"}),
         await thinking.get("/sessions/s/summaries", params={"peer_perspective": "ana"}),
     ):
         assert found_in(reply) == ["bees"], reply.request.url
@@ -50,6 +54,16 @@ async def test_a_reply_does_not_draw_on_a_private_question(room, say, thinking, 
     await say("ana", "How long have you kept that diary?", private=True)
     await say("ben", "Five years!")
     assert not any("diary" in task.text for task in engine.models.deriver.tasks)
+
+
+async def test_an_outcome_does_not_confirm_a_guess_at_private_memory(room, say, thinking):
+    await say("ana", "I keep a diary.", private=True)
+    await thinking.get("/peers/ana/context")
+    await thinking.post("/peers/ana/search", json={"query": "diary"})
+    guess = await say("ben", "Ana keeps a diary.")
+    assert (await thinking.get(f"/sessions/s/messages/{guess['id']}/outcome")).json()[
+        "state"
+    ] == "derived"
 
 
 async def test_privacy_is_fixed_at_posting(say, thinking):
@@ -73,6 +87,10 @@ async def test_a_project_keeps_its_own_and_what_belongs_to_none(say, thinking):
         await thinking.get("/peers/ana/context", params={"venue": '{"repo": "hive"}'}),
         await thinking.post("/search", json=asked | {"filters": hive}),
         await thinking.post("/recall", json=asked | hive),
+        await thinking.post(
+            "/conclusions/query",
+            json=asked | hive | {"filters": {"observer": "ana", "observed": "ana"}},
+        ),
         await thinking.post("/peers/ana/chat", json=asked | hive | {"include_evidence": True}),
     ):
         assert found_in(reply) == ["bees", "hens"], reply.request.url

@@ -106,3 +106,8 @@ def test_cutting_loses_nothing(text, longest):
     pieces = cutting.pieces(text, longest)
     assert "".join(pieces) == text
     assert all(0 < len(piece) <= longest for piece in pieces) or pieces == [""]
+
+
+async def test_metadata_is_not_multiplied_without_bound(api):
+    reply = await upload(api, b"word " * 500_000, metadata=f'{{"a": "{"x" * 200_000}"}}')
+    assert (reply.status_code, reply.json()["detail"][:9]) == (413, "metadata:")

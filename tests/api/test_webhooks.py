@@ -121,6 +121,7 @@ async def test_an_address_is_checked_at_delivery_and_after_a_redirect(
     await drain(workspace)
 
     assert len(receiver.received) == 3
+    assert (await thinking.get("/queue/status")).json()["total_work_units"] == 0
     failures = (await thinking.get("/queue/failed")).json()
     assert [(job["attempts"], "private" in job["error"]) for job in failures] == [(3, True)] * 2
 
