@@ -75,6 +75,18 @@ CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}
 WITH collect(node) AS hits
 {{recall.visible_observations}}
 
+// name: messages_awaiting_vectors
+// What was said a moment ago, which the vector index does not have yet.
+MATCH (j:Job {kind: 'embed'}) WHERE j.due IS NOT NULL AND j.workspace = $workspace
+WITH j ORDER BY j.due DESC LIMIT $limit
+UNWIND reverse(j.messages) AS id
+RETURN id LIMIT $limit
+
+// name: messages_by_date
+MATCH (m:Message {workspace: $workspace}) WHERE $start <= m.created_at <= $end AND {{recall.message_fits}}
+WITH m AS n LIMIT $breadth
+RETURN n.id AS id ORDER BY coalesce({{recall.cosine}}, 0) DESC, n.created_at LIMIT $limit
+
 // name: messages
 // With the turns on either side, and the observations drawn from each.
 UNWIND $ids AS id

@@ -211,10 +211,14 @@ class Citation:
 
 @dataclass(frozen=True)
 class Hit:
-    """Something that recall found. Scores compare only within one result."""
+    """Something that recall found. Scores compare only within one result.
+
+    `reasons` are the parts that add up to the score.
+    """
 
     item: Conclusion | Message
     score: float
+    reasons: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from graphmem.context.session import context
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
 from graphmem.ids import new_workspace_uid
-from graphmem.recall.entry_points import Probe
 from graphmem.recall.neighbourhood import explore
+from graphmem.recall.probe import Probe
 from graphmem.records import Lens
 from graphmem.store import handouts
 from graphmem.store.beliefs import Pair

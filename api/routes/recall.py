@@ -10,6 +10,7 @@ from graphmem.recall import search
 from graphmem.records import Conclusion, Hit, Workspace
 
 from ..dependencies import TheEngine, TheWorkspace
+from ..explaining import Explainable, Explained
 from ..fields import WITHOUT_NUL, Id
 from ..narrowing import Narrowed
 from ..paths import WORKSPACE
@@ -17,31 +18,31 @@ from ..reach import Reach, reads
 from ..shapes import ConclusionNode, MessageNode
 
 
-class RecallIn(Narrowed):
+class RecallIn(Narrowed, Explainable):
     query: Annotated[str, Field(min_length=1, max_length=25_000), WITHOUT_NUL]
     limit: Annotated[int, Field(ge=1, le=100)] = 10
     observer: Id | None = None
     target: Id | None = None
 
 
-class ConclusionHit(ConclusionNode):
-    score: float = 0
+class ConclusionHit(Explained, ConclusionNode):
+    pass
 
 
-class MessageHit(MessageNode):
-    score: float = 0
+class MessageHit(Explained, MessageNode):
+    pass
 
 
 class Recalled(BaseModel):
     items: list[ConclusionHit | MessageHit]
 
 
-def _scored(workspace: Workspace, hit: Hit) -> ConclusionHit | MessageHit:
+def _scored(workspace: Workspace, hit: Hit, explain: bool) -> ConclusionHit | MessageHit:
     item = hit.item
     shown = (
         ConclusionHit.of(item) if isinstance(item, Conclusion) else MessageHit.of(workspace, item)
     )
-    shown.score = hit.score
+    shown.score, shown.reasons = hit.score, hit.reasons if explain else None
     return shown
 
 
@@ -51,8 +52,8 @@ async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn
     workspace = await named.existing()
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
-    hits = await search.recall(engine, lens, data.query, data.limit, about)
-    return Recalled(items=[_scored(workspace, hit) for hit in hits])
+    hits = await search.recall(engine, lens, data.query, data.limit, about, data.without)
+    return Recalled(items=[_scored(workspace, hit, data.explain) for hit in hits])
 
 
 router = Router("/", route_handlers=[recall], tags=["recall"])

@@ -15,6 +15,7 @@ from graphmem.store import scopes
 
 from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..errors import validated
+from ..explaining import Explainable, Explained
 from ..fields import Body, Id, ScopeId, SearchText
 from ..narrowing import LensOptions
 from ..paths import PEER, SESSION, WORKSPACE
@@ -22,7 +23,7 @@ from ..reach import Reach, reads
 from ..shapes import MessageOut
 
 
-class SearchIn(LensOptions):
+class SearchIn(LensOptions, Explainable):
     """`filters` also takes `peer_perspective`, for the messages that a peer witnessed."""
 
     query: SearchText
@@ -32,6 +33,10 @@ class SearchIn(LensOptions):
 
 class WorkspaceSearchIn(SearchIn):
     scope: ScopeId | None = None
+
+
+class Found(Explained, MessageOut):
+    pass
 
 
 class _LensFilters(LensOptions):
@@ -48,7 +53,7 @@ async def _search(
     data: SearchIn,
     sessions: tuple[str, ...] | None = None,
     **from_path: str,
-) -> list[MessageOut]:
+) -> list[Found]:
     workspace, given = await named.or_empty(), data.filters or {}
     options = validated(_WithLensFilters, "body", {"filters": given}).filters
     filters = {
@@ -59,15 +64,19 @@ async def _search(
     if getattr(data, "scope", None):
         lens = replace(lens, private="none")
     found = await search_messages(
-        engine, workspace, lens, data.query, filters | from_path, data.limit
+        engine, workspace, lens, data.query, filters | from_path, data.limit, data.without
     )
-    return [MessageOut.of(workspace, message) for message in found]
+    shown = [Found.of(workspace, message) for message, _ in found]
+    if data.explain:
+        for item, (_, hit) in zip(shown, found, strict=True):
+            item.explain(hit)
+    return shown
 
 
 @post(f"{WORKSPACE}/search", status_code=200, opt=reads(Reach.WORKSPACE))
 async def search_workspace(
     engine: TheEngine, named: TheWorkspace, data: JSONBody[WorkspaceSearchIn]
-) -> list[MessageOut]:
+) -> list[Found]:
     """Best first."""
     if not data.scope:
         return await _search(engine, named, data)
@@ -80,7 +89,7 @@ async def search_workspace(
 @post(f"{PEER}/search", status_code=200, opt=reads(Reach.PEER))
 async def search_peer(
     engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[SearchIn]
-) -> list[MessageOut]:
+) -> list[Found]:
     """Among the messages that the peer wrote."""
     return await _search(engine, named, data, peer_id=peer_id)
 
@@ -88,7 +97,7 @@ async def search_peer(
 @post(f"{SESSION}/search", status_code=200, opt=reads(Reach.MEMBER))
 async def search_session(
     engine: TheEngine, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[SearchIn]
-) -> list[MessageOut]:
+) -> list[Found]:
     return await _search(engine, named, data, (session_id,), session_id=session_id)
 
 

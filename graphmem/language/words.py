@@ -14,6 +14,8 @@ _MARKS = r"\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[{_MARKS}])+(?:['’][a-z]+)?")
 _CLITIC = re.compile(r"'(s|m|re|ve|d|ll)$")
 _LONGEST_STEMMED = 40
+_JOINED = re.compile(r"\w+(?:[-./:@#]+\w+)*", re.ASCII)
+_TECHNICAL = re.compile(r"_|[A-Za-z][-#]?\d|\w@\w|\w/\w+/\w|\w\w\.[a-z]{2}|[a-z][A-Z]")
 
 
 @cache
@@ -74,3 +76,10 @@ def is_english(text: str) -> bool:
     english = sum(is_function_word(word) for word in found)
     foreign = sum(word in lexicon("foreign") or not word.isascii() for word in found)
     return foreign <= english or (foreign == 1 and len(found) > 1 and text.isascii())
+
+
+def identifiers(text: str) -> set[str]:
+    """Names of code, paths, tickets and addresses, whole and by their technical parts."""
+    whole = _JOINED.findall(text)
+    parts = [part for word in whole for part in (word, *re.split(r"[/:]+", word))]
+    return {part.casefold() for part in parts if _TECHNICAL.search(part)}

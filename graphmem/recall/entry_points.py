@@ -1,40 +1,24 @@
 """Where a search enters the graph: the vector and full-text indexes, seen through a lens."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
 from graphmem.language.words import content_words
-from graphmem.records import Json, Lens
+from graphmem.recall.probe import Probe
+from graphmem.records import Json
 from graphmem.store.graph import Transaction
 from graphmem.store.queries import query
 
 MAX_QUERY_WORDS = 64
+# People tell of a thing in the days after it.
+TOLD_WITHIN = timedelta(days=14)
 _LONGEST_WORD = 100
+_MOST_JUST_SAID = 10
 # Below 100 the quantised vector index misses true neighbours.
 _BREADTHS = (100, 1000, 10_000)
 
 Kind = Literal["messages", "observations"]
-
-
-@dataclass(frozen=True)
-class Probe:
-    """A query in the forms that the indexes take. There is no vector while the models load.
-
-    `condition` and `values` are a compiled filter on messages.
-    """
-
-    text: str
-    lens: Lens
-    about: list[str] | None
-    model: str | None = None
-    vector: list[float] | None = None
-    condition: str = "true"
-    values: Json = field(default_factory=dict)
-
-    @property
-    def parameters(self) -> Json:
-        own = {"about": self.about, "model": self.model, "vector": self.vector}
-        return asdict(self.lens) | own | self.values
 
 
 def lucene(workspace: str, text: str) -> str | None:
@@ -59,12 +43,35 @@ async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[st
         narrowing = "" if probe.lens.sessions is None else query("recall.in_sessions")
     else:
         narrowing = "" if probe.about is None else query("recall.about_peers")
-    words = lucene(probe.lens.workspace, probe.text)
+    words = (
+        None
+        if "words" in probe.without
+        else lucene(probe.lens.workspace, probe.topic or probe.text)
+    )
     found = []
     for index in ["meaning"] * bool(probe.vector) + ["words"] * bool(words):
         search = query(f"recall.{kind}_by_{index}", narrowing=narrowing, filter=probe.condition)
         found += await _widening(tx, search, probe.parameters | {"words": words, "limit": limit})
     return list(dict.fromkeys(found))
+
+
+async def just_said(tx: Transaction, probe: Probe) -> list[str]:
+    """Ask for these before the vector index, or one embedded in between would be in neither."""
+    if probe.vector is None:
+        return []
+    wanted = {"workspace": probe.lens.workspace, "limit": _MOST_JUST_SAID}
+    return [row["id"] for row in await tx.run("recall.messages_awaiting_vectors", **wanted)]
+
+
+async def said_in_periods(tx: Transaction, probe: Probe, limit: int) -> list[str]:
+    """The closest messages from each period that the query names, and from just after it."""
+    search, found = query("recall.messages_by_date", filter=probe.condition), []
+    for first, last in probe.periods:
+        start = datetime.combine(first, time.min, UTC)
+        end = datetime.combine(min(last, date.max - TOLD_WITHIN) + TOLD_WITHIN, time.max, UTC)
+        window = {"start": start, "end": end, "breadth": _BREADTHS[1], "limit": limit}
+        found += [row["id"] for row in await tx.run_text(search, probe.parameters | window)]
+    return found
 
 
 async def _widening(tx: Transaction, search: str, parameters: Json) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from graphmem.recall import entry_points
-from graphmem.recall.entry_points import Probe
+from graphmem.recall.probe import Probe
 from graphmem.records import Conclusion, Message
 from graphmem.store.graph import Transaction
 from graphmem.store.messages import as_message
@@ -38,19 +38,26 @@ class Neighbourhood:
 
 
 async def explore(tx: Transaction, probe: Probe, entries: int) -> Neighbourhood:
-    """Enter at both indexes, then step down to sources, along the talk, and up to beliefs."""
-    found = Neighbourhood()
-    believed = await entry_points.find(tx, probe, "observations", entries)
-    await _add_observations(tx, probe, found, believed)
+    """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
+    found, with_beliefs = Neighbourhood(), "observations" not in probe.without
+    if with_beliefs:
+        believed = await entry_points.find(tx, probe, "observations", entries)
+        await _add_observations(tx, probe, found, believed)
     sources = [message for node in found.observations.values() for message in node.messages]
-    said = await entry_points.find(tx, probe, "messages", entries)
-    await _add_messages(tx, probe, found, said + sources)
-    beside = [
-        turn for node in found.messages.values() for turn in (node.before, node.after) if turn
-    ]
-    await _add_messages(tx, probe, found, beside)
-    drawn = [observation for node in found.messages.values() for observation in node.observations]
-    await _add_observations(tx, probe, found, drawn)
+    said = await entry_points.just_said(tx, probe)
+    said += await entry_points.find(tx, probe, "messages", entries)
+    dated = await entry_points.said_in_periods(tx, probe, entries)
+    await _add_messages(tx, probe, found, said + dated + sources)
+    if "conversation" not in probe.without:
+        beside = [
+            turn for node in found.messages.values() for turn in (node.before, node.after) if turn
+        ]
+        await _add_messages(tx, probe, found, beside)
+    if with_beliefs:
+        drawn = [
+            observation for node in found.messages.values() for observation in node.observations
+        ]
+        await _add_observations(tx, probe, found, drawn)
     return found
 
 

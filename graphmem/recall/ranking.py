@@ -1,37 +1,120 @@
-"""Scoring a neighbourhood: each node by its own meaning and words, then by its neighbours'.
+"""Scoring a neighbourhood: a weighted sum of each node's own signals and its neighbours'.
 
 Word statistics come from the neighbourhood alone, so one tenant cannot sway another's ranking.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from statistics import fmean, pstdev
 
-from graphmem.language.words import terms
+from graphmem.language import dates
+from graphmem.language.words import identifiers, terms
+from graphmem.recall.entry_points import TOLD_WITHIN
 from graphmem.recall.neighbourhood import Neighbourhood
-from graphmem.records import Hit
+from graphmem.recall.probe import Probe
+from graphmem.records import Conclusion, Hit, Message
 
-_WORDS = 0.6
-_TURN_BEFORE, _TURN_AFTER = 0.4, 0.2
-_ACROSS_DERIVATION = 0.5
+Signals = dict[str, float]
+
+# Meaning and words are in standard deviations of the neighbourhood, as is what neighbours pass.
+# The rest run from 0 to 1. Fitted as docs/benchmarks.md says, except `identifier` and `derivation`.
+WEIGHTS: Signals = {
+    "meaning": 1.0,
+    "words": 0.5,
+    "identifier": 12.0,
+    "speaker": 2.4,
+    "date": 5.5,
+    "length": 2.5,
+    "reply": 0.7,
+    "turn_before": 0.25,
+    "turn_after": 0.3,
+    "turns_nearby": 0.3,
+    "session": 0.7,
+    "derivation": 0.5,
+}
+# Among few nodes no match stands out by much, and mere length would outweigh it.
+_NODES_FOR_FULL_LENGTH_WEIGHT = 100
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75
+_HALVED_AFTER_DAYS = 5
+_FULL_LENGTH_TOKENS = 60
 
 
-def rank(text: str, found: Neighbourhood) -> list[Hit]:
-    said = _own_scores(text, {k: (n.item.content, n.cosine) for k, n in found.messages.items()})
-    believed = _own_scores(
-        text, {k: (n.item.content, n.cosine) for k, n in found.observations.items()}
-    )
+def rank(probe: Probe, found: Neighbourhood) -> list[Hit]:
     hits = []
-    for key, message in found.messages.items():
-        if message.fits:
-            score = said[key] + _ACROSS_DERIVATION * _best(believed, message.observations)
-            score += _TURN_BEFORE * _best(said, [message.before])
-            hits.append(Hit(message.item, score + _TURN_AFTER * _best(said, [message.after])))
-    for key, observation in found.observations.items():
-        score = believed[key] + _ACROSS_DERIVATION * _best(said, observation.messages)
-        hits.append(Hit(observation.item, score))
+    for item, signals in signals_of(probe, found):
+        reasons = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
+        hits.append(Hit(item, math.fsum(reasons.values()), reasons))
     return sorted(hits, key=lambda hit: (-hit.score, hit.item.content))
+
+
+def signals_of(
+    probe: Probe, found: Neighbourhood
+) -> Iterator[tuple[Message | Conclusion, Signals]]:
+    said = _matches(probe, {k: (n.item.content, n.cosine) for k, n in found.messages.items()})
+    believed = _matches(
+        probe, {k: (n.item.content, n.cosine) for k, n in found.observations.items()}
+    )
+    said_scores, believed_scores = _weighed(said), _weighed(believed)
+    talk = _Conversation([node.item for node in found.messages.values()], said_scores)
+    named = {person.id for person in probe.named}
+    crowding = min(len(found.messages) / _NODES_FOR_FULL_LENGTH_WEIGHT, 1)
+    closeness = {key: _closeness(probe, node.item) for key, node in found.messages.items()}
+    for key, node in found.messages.items():
+        if node.fits:
+            message = node.item
+            own = {
+                "speaker": float(message.peer in named),
+                "date": closeness[key],
+                "length": crowding * math.sqrt(min(message.token_count / _FULL_LENGTH_TOKENS, 1)),
+                "derivation": _best(believed_scores, node.observations),
+            }
+            around = {} if "conversation" in probe.without else talk.around(message)
+            yield message, said[key] | own | around
+    for key, belief in found.observations.items():
+        own = {
+            "speaker": float(belief.item.observed in named),
+            "date": _best(closeness, belief.messages),
+            "length": crowding,  # A belief is short because all else was cut from it.
+            "derivation": _best(said_scores, belief.messages),
+        }
+        session = {} if "conversation" in probe.without else talk.of_session(belief.item.session)
+        yield belief.item, believed[key] | own | session
+
+
+class _Conversation:
+    """What the turns around a message add to it. They can only raise its score."""
+
+    def __init__(self, messages: list[Message], scores: Signals) -> None:
+        self._scores = {(m.session, m.seq): max(scores[m.id], 0) for m in messages}
+        self._questions = {(m.session, m.seq) for m in messages if "?" in m.content}
+        self._sessions: dict[str | None, float] = defaultdict(float)
+        for (session, _), score in self._scores.items():
+            self._sessions[session] = max(self._sessions[session], score)
+
+    def around(self, message: Message) -> Signals:
+        def at(step: int) -> float:
+            return self._scores.get((message.session, message.seq + step), 0)
+
+        replies = (message.session, message.seq - 1) in self._questions
+        near = {"reply" if replies else "turn_before": at(-1), "turn_after": at(1)}
+        return near | {"turns_nearby": max(at(-2), at(2))} | self.of_session(message.session)
+
+    def of_session(self, session: str | None) -> Signals:
+        return {"session": self._sessions[session]}
+
+
+def _closeness(probe: Probe, message: Message) -> float:
+    """1 if it was said in a period that the query names, or speaks of one. Less if said after."""
+    day, best = message.created_at.date(), 0.0
+    spoken_of = dates.mentions(message.content, day) if probe.periods else []
+    for first, last in probe.periods:
+        for start, end in (mention.period for mention in spoken_of):
+            if start <= last and first <= end and end - start <= last - first + TOLD_WITHIN:
+                return 1.0
+        if day >= first:
+            best = max(best, 0.5 ** (max((day - last).days, 0) / _HALVED_AFTER_DAYS))
+    return best
 
 
 def bm25(text: str, documents: list[str]) -> list[float]:
@@ -48,17 +131,31 @@ def bm25(text: str, documents: list[str]) -> list[float]:
     return scores
 
 
-def _own_scores(text: str, nodes: dict[str, tuple[str, float | None]]) -> dict[str, float]:
+def _matches(probe: Probe, nodes: dict[str, tuple[str, float | None]]) -> dict[str, Signals]:
     if not nodes:
         return {}
+    text = "" if "words" in probe.without else probe.topic or probe.text
     by_words = _standardised(list(bm25(text, [content for content, _ in nodes.values()])))
     by_meaning = _standardised([cosine for _, cosine in nodes.values()])
-    # A message that is not embedded yet is judged by its words twice.
+    wanted = identifiers(text)
     return {
-        key: (words if cosine is None else meaning) + _WORDS * words
-        for (key, (_, cosine)), words, meaning in zip(
+        key: {
+            # A message that is not embedded yet is judged by its words twice.
+            "meaning": words if cosine is None else meaning,
+            "words": words,
+            "identifier": len(wanted & identifiers(content)) / len(wanted) if wanted else 0,
+        }
+        for (key, (content, cosine)), words, meaning in zip(
             nodes.items(), by_words, by_meaning, strict=True
         )
+    }
+
+
+def _weighed(matches: dict[str, Signals]) -> Signals:
+    """What passes to neighbours. An identifier does not: only what holds it is wanted."""
+    return {
+        key: sum(WEIGHTS[name] * its[name] for name in ("meaning", "words"))
+        for key, its in matches.items()
     }
 
 
@@ -68,6 +165,6 @@ def _standardised(values: list[float | None]) -> list[float]:
     return [0 if value is None else (value - mean) / spread for value in values]
 
 
-def _best(scores: dict[str, float], keys: list[str] | list[str | None]) -> float:
+def _best(scores: dict[str, float], keys: list[str]) -> float:
     """A neighbour can only raise a score."""
-    return max([0.0, *(scores.get(key, 0.0) for key in keys if key)])
+    return max([0.0, *(scores.get(key, 0.0) for key in keys)])

@@ -47,3 +47,17 @@ async def test_a_message_with_the_very_phrase_comes_first(say, search):
     await say("ben", "Honey, honey, made made, bees bees!")
     await say("ben", "Long ago, far up north in a cold wet spring, the bees made honey anyway.")
     assert set((await search(query="bees made honey"))[:2]) == {"honey.", "anyway."}
+
+
+@pytest.mark.parametrize("route", ["/search", "/recall"])
+async def test_a_search_explains_itself_and_leaves_stages_out(search, thinking, route):
+    async def items(**body):
+        reply = (await thinking.post(route, json={"query": "Ana's bees"} | body)).json()
+        return reply if route == "/search" else reply["items"]
+
+    assert "reasons" not in (await items())[0]
+    whole = await items(explain=True)
+    assert all(item["score"] == pytest.approx(sum(item["reasons"].values())) for item in whole)
+    assert {"words", "speaker", "session"} <= whole[0]["reasons"].keys()
+    bare = await items(explain=True, without=["words", "names", "conversation", "observations"])
+    assert {reason for item in bare for reason in item["reasons"]} == {"meaning", "length"}

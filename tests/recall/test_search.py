@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from graphmem.engine import Engine
@@ -26,8 +28,8 @@ async def test_a_reply_is_reached_through_the_turn_before_it(talk):
     for n in range(40):
         await talk.post("ana", f"Filler {n}?", session="other")
     await talk.post("ben", "Which cheese do you buy?")
-    await talk.say("ana", "Hmm... gouda?")
-    assert await found(talk, "cheese", limit=2) == ["Which cheese do you buy?", "Hmm... gouda?"]
+    await talk.say("ana", "Hmm... brie?")
+    assert await found(talk, "cheese", limit=2) == ["Which cheese do you buy?", "Hmm... brie?"]
 
 
 async def test_a_reader_finds_only_what_it_witnessed(talk):
@@ -74,3 +76,39 @@ async def test_words_find_a_message_before_any_model_is_loaded(engine, workspace
 async def test_search_syntax_in_a_query_is_only_text(talk, query):
     await talk.say("ana", "I keep bees.")
     assert "I keep bees." in await found(talk, query)
+
+
+async def test_an_identifier_is_matched_whole(talk):
+    await talk.post(
+        "ana", "Which ERR code was it, 4012 or ERR_4013? The build fails with an error."
+    )
+    await talk.post("ana", "Open the config loader and the settings, in the src folder.")
+    await talk.post("ana", "Saw ERR_4012 once.", session="other")
+    await talk.say("ana", "Is it in /srv/app/src/config_loader.py?", session="other")
+    assert await found(talk, "why does the build fail with err_4012", limit=1) == [
+        "Saw ERR_4012 once."
+    ]
+    assert "/srv/app" in (await found(talk, "open the settings in config_loader.py"))[0]
+
+
+async def test_a_date_in_the_query_finds_what_was_said_then_or_of_then(talk):
+    days = {1: "Shall we bake?", 9: "Is the oven hot?", 28: "Did we meet on 9 March 2024?"}
+    for day, text in days.items():
+        await talk.post("ana", text, session=new_id(), at=datetime(2024, 3, day, tzinfo=UTC))
+    query = "What happened on March 9, 2024?"
+    hits = await recall(talk.engine, talk.workspace.lens(), query, 10, without=["meaning", "words"])
+    dated = {hit.item.content for hit in hits if hit.reasons.get("date")}
+    assert dated == {days[9]}
+    assert set(await found(talk, query, limit=2)) == {days[9], days[28]}
+
+
+async def test_a_name_in_the_query_prefers_its_speaker_to_those_who_address_them(talk):
+    await talk.post("ben", "Ana, shall we get a kayak, Ana?", session="a")
+    await talk.post("ana", "Shall we get a kayak?", session="b")
+    assert (await found(talk, "What did Ana ask about a kayak?"))[0] == "Shall we get a kayak?"
+
+
+async def test_what_was_just_said_is_a_candidate_before_it_has_a_vector(talk):
+    await talk.post("ana", "I moved to Porto.")
+    assert await found(talk, "Where does Ana live?", "ana") == ["I moved to Porto."]
+    assert await found(talk, "Where does Ana live?", "ben") == []

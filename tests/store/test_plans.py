@@ -11,7 +11,7 @@ NAMES = """
 beliefs.newest beliefs.nearest beliefs.for_card summaries.latest summaries.material summaries.add
 messages.latest messages.get messages.append conclusions.get_all conclusions.state
 conclusions.delete handouts.record recall.messages recall.observations
-observations.support scopes.members
+recall.messages_by_date recall.messages_awaiting_vectors observations.support scopes.members
 jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
 webhooks.strand_is_busy erasing.retire_session erasing.lock_learned members.not_joined
 """

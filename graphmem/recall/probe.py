@@ -1,0 +1,65 @@
+"""A query in the forms that a search needs."""
+
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from graphmem.engine import Engine
+from graphmem.language import dates
+from graphmem.language.names import Person, declared_name, display_name, namings
+from graphmem.language.words import content_words
+from graphmem.records import Json, Lens
+from graphmem.store import peers
+
+# Each can be left out, to measure what it adds.
+Stage = Literal["meaning", "words", "names", "dates", "conversation", "observations"]
+
+_MOST_PERIODS, _CHARACTERS_PARSED = 3, 4000
+
+
+@dataclass(frozen=True)
+class Probe:
+    """There is no vector while the models load. `condition` and `values` filter messages.
+
+    `named` are the peers that the text names, and `topic` is the text without those names.
+    """
+
+    text: str
+    lens: Lens
+    about: list[str] | None
+    model: str | None = None
+    vector: list[float] | None = None
+    condition: str = "true"
+    values: Json = field(default_factory=dict)
+    without: frozenset[Stage] = frozenset()
+    named: tuple[Person, ...] = ()
+    topic: str = ""
+    periods: tuple[tuple[date, date], ...] = ()
+
+    @property
+    def parameters(self) -> Json:
+        own = {"about": self.about, "model": self.model, "vector": self.vector}
+        return asdict(self.lens) | own | self.values
+
+
+async def prepared(engine: Engine, probe: Probe) -> Probe:
+    """With its vector, and the peers and dates that it names."""
+    if engine.models and "meaning" not in probe.without:
+        embedder = engine.models.embedder
+        probe = replace(probe, model=embedder.name, vector=await embedder.embed_query(probe.text))
+    if "dates" not in probe.without:
+        found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
+        probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))
+    return probe if "names" in probe.without else await _with_names(engine, probe)
+
+
+async def _with_names(engine: Engine, probe: Probe) -> Probe:
+    topic = probe.text[:_CHARACTERS_PARSED]
+    known = await peers.possibly_named(engine.graph, probe.lens.workspace, topic, [])
+    found = namings(
+        topic, [Person(p.id, display_name(p.id, declared_name(p.metadata))) for p in known]
+    )
+    for naming in reversed(found):
+        topic = topic[: naming.start] + topic[naming.end :]
+    named = tuple(dict.fromkeys(person for naming in found for person in naming.people))
+    return replace(probe, named=named, topic=topic if found and content_words(topic) else "")
