@@ -1,7 +1,7 @@
 """The pieces that many request and reply shapes share."""
 
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Generic, TypeVar
 
 from litestar.params import QueryParameter
@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Json, Page
+from graphmem.times import in_utc
 
 T = TypeVar("T")
 Out = TypeVar("Out")
@@ -55,7 +56,7 @@ def _within_limits(metadata: Json) -> Json:
 def _in_utc(moment: datetime) -> datetime:
     if moment.year not in YEARS:
         raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return in_utc(moment)
 
 
 def at_most_tokens(limit: int) -> AfterValidator:

@@ -2,6 +2,7 @@
 
 from typing import TypeVar, cast
 
+from graphmem.language.sentences import one_line
 from graphmem.records import Json
 
 T = TypeVar("T")
@@ -21,6 +22,6 @@ def instructions(section: str, *narrowest_first: Json) -> str | None:
     """Within a layer, a section's own instructions beat the general ones."""
     for layer in narrowest_first:
         for holder in (layer.get(section, {}), layer):
-            if text := " ".join(holder.get("custom_instructions", "").split()):
+            if text := one_line(holder.get("custom_instructions", "")):
                 return text[:MAX_INSTRUCTIONS_READ]
     return None

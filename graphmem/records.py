@@ -1,9 +1,9 @@
 """What the engine takes and returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -31,6 +31,11 @@ class Lens:
     project: str | None = None
     private: Privacy = "own"
     hidden: tuple[str, ...] = ()
+
+    def held_to(self, session: str) -> Self:
+        """That session alone, or none if this lens does not reach it."""
+        reached = self.sessions is None or session in self.sessions
+        return replace(self, sessions=(session,) if reached else ())
 
 
 @dataclass(frozen=True)

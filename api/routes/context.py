@@ -60,8 +60,7 @@ class ContextIn(RepresentationIn):
         if not (self.peer_perspective or caller.peer):
             lens = replace(lens, private="none")  # The prompt may be for the whole group.
         if self.limit_to_session:
-            inside = lens.sessions is None or self.session in lens.sessions
-            lens = replace(lens, sessions=(self.session,) if inside else ())
+            lens = lens.held_to(self.session)
         held = await sessions.find(graph, workspace, self.session)
         layers = held.configuration if held else {}, workspace.configuration
         # A card draws on every session, so a reader who is held to some of them gets none.

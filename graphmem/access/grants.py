@@ -57,8 +57,7 @@ class Grant:
                 raise self.refusal("take another peer's perspective")
             return replace(lens, reader=self.peer, private="own")
         if self.session:
-            allowed = lens.sessions is None or self.session in lens.sessions
-            return replace(lens, sessions=(self.session,) if allowed else (), private="none")
+            return replace(lens.held_to(self.session), private="none")
         return lens
 
     def lens_on_records(self, workspace: Workspace) -> Lens:

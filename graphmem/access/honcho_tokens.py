@@ -7,6 +7,7 @@ import jwt
 
 from graphmem.access.grants import Grant
 from graphmem.errors import AccessError
+from graphmem.times import in_utc
 
 
 def verified(token: str, secret: str) -> Grant:
@@ -36,4 +37,4 @@ def _moment(given: Any) -> datetime | None:
     if not isinstance(given, str):
         return datetime.fromtimestamp(given, UTC)
     moment = datetime.fromisoformat(given)
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return in_utc(moment)

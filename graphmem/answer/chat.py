@@ -42,7 +42,7 @@ async def _just_said(graph: Graph, question: Question) -> list[Hit]:
     if question.session is None:
         return []
     run = (await messages.latest(graph, question.lens, question.session, SESSION_TOKENS))[::-1]
-    scores = bm25(question.text, [message.content for message in run]) if run else []
+    scores = bm25(question.text, [message.content for message in run])
     hits = [Hit(message, score) for message, score in zip(run, scores, strict=True)]
     return sorted(hits, key=lambda hit: -hit.score)[:_RECENT_MESSAGES_READ]
 

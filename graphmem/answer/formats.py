@@ -36,9 +36,7 @@ class _Simplifier:
             raise InvalidInputError(f"{path}: `{refused[0]}` is not supported.")
         if not isinstance(given.get("additionalProperties", False), bool):
             raise InvalidInputError(f"{path}: `additionalProperties` may only be true or false.")
-        notes = {
-            word: given[word] for word in ("description", "default", "minimum") if word in given
-        }
+        notes = {word: given[word] for word in ("description", "minimum") if word in given}
         return self._shape(given, path, depth, inside) | notes
 
     def _shape(self, given: Json, path: str, depth: int, inside: tuple[str, ...]) -> Json:

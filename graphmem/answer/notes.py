@@ -8,7 +8,6 @@ from graphmem.answer.subjects import Inquiry
 from graphmem.derive import cues
 from graphmem.derive.own_words import own_sentences
 from graphmem.language import dates
-from graphmem.language.names import declared_name, display_name
 from graphmem.language.sentences import one_line
 from graphmem.language.words import terms
 from graphmem.records import Citation, Conclusion, Hit, Lens, Message
@@ -37,7 +36,7 @@ async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) ->
     sources = await conclusions.sources(graph, lens, [belief.id for belief in beliefs])
     people = [message.peer for message in messages] + [belief.observed for belief in beliefs]
     named = await peers.possibly_named(graph, lens.workspace, "", people)
-    names = {peer.id: display_name(peer.id, declared_name(peer.metadata)) for peer in named}
+    names = {person.id: person.name for person in named}
     notes = [_of_belief(belief, names[belief.observed], sources) for belief in beliefs]
     subjects = {person.id for person in inquiry.subjects}
     quotes = [

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from graphmem.language.names import Person, declared_name, display_name, namings
+from graphmem.language.names import Person, display_name, namings
 from graphmem.language.words import stems_of, terms
 from graphmem.records import Question
 from graphmem.store import peers
@@ -40,7 +40,7 @@ async def inquiry(graph: Graph, question: Question) -> Inquiry:
     default = question.target or asker
     known = [peer for peer in (asker, default) if peer]
     found = await peers.possibly_named(graph, question.lens.workspace, question.text, known)
-    people = {p.id: Person(p.id, display_name(p.id, declared_name(p.metadata))) for p in found}
+    people = {person.id: person for person in found}
     target = (
         (people.get(default) or Person(default, display_name(default, None))) if default else None
     )

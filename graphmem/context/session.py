@@ -23,9 +23,9 @@ class Context:
     portrait: Portrait | None = None
 
     @property
-    def tokens(self) -> int:
+    def conversation_tokens(self) -> int:
         said = sum(message.token_count for message in self.messages)
-        return said + _tokens(self.summary) + (self.portrait.tokens if self.portrait else 0)
+        return said + _tokens(self.summary)
 
 
 async def context(
@@ -43,9 +43,10 @@ async def context(
     if subject is None:
         return await reading
     talk, whole = await asyncio.gather(reading, portrait.draw(engine, subject))
-    drawn = await portrait.hand_out(engine, lens, whole, max(tokens // 2, tokens - talk.tokens))
-    if talk.tokens + drawn.tokens > tokens:
-        talk = await _conversation(graph, lens, session, known, tokens - drawn.tokens)
+    needed = talk.conversation_tokens
+    drawn = await portrait.hand_out(engine, lens, whole, max(tokens // 2, tokens - needed))
+    if (left := tokens - drawn.tokens) < needed:
+        talk = await _conversation(graph, lens, session, known, left)
     return replace(talk, portrait=drawn)
 
 

@@ -62,7 +62,7 @@ async def nearest(
             found = await _by_meaning(engine.graph, engine.models.embedder, pair, text, limit)
             return [item for item, far in found if max_distance is None or far <= max_distance]
     newest = await pair.first(engine.graph, "newest", _COMPARED_BY_WORDS)
-    scores = bm25(text, [item.content for item in newest]) if newest else []
+    scores = bm25(text, [item.content for item in newest])
     ranking = sorted(zip(newest, scores, strict=True), key=lambda scored: -scored[1])
     return [item for item, score in ranking if score > 0 or max_distance is None][:limit]
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from graphmem.engine import Engine
 from graphmem.language import dates
-from graphmem.language.names import Person, declared_name, display_name, namings
+from graphmem.language.names import Person, namings
 from graphmem.language.words import content_words
 from graphmem.records import Json, Lens
 from graphmem.store import peers
@@ -56,9 +56,7 @@ async def prepared(engine: Engine, probe: Probe) -> Probe:
 async def _with_names(engine: Engine, probe: Probe) -> Probe:
     topic = probe.text[:_CHARACTERS_PARSED]
     known = await peers.possibly_named(engine.graph, probe.lens.workspace, topic, [])
-    found = namings(
-        topic, [Person(p.id, display_name(p.id, declared_name(p.metadata))) for p in known]
-    )
+    found = namings(topic, known)
     for naming in reversed(found):
         topic = topic[: naming.start] + topic[naming.end :]
     named = tuple(dict.fromkeys(person for naming in found for person in naming.people))

@@ -118,6 +118,8 @@ def _closeness(probe: Probe, message: Message) -> float:
 
 
 def bm25(text: str, documents: list[str]) -> list[float]:
+    if not documents:
+        return []
     counts = [Counter(terms(document)) for document in documents]
     usual_length = fmean(count.total() for count in counts) or 1
     scores = [0.0] * len(counts)

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Literal, get_args
 
 from graphmem.errors import InvalidInputError
 from graphmem.records import Json, Level
 from graphmem.store import metadata
 from graphmem.store.queries import query
+from graphmem.times import in_utc
 
 MAX_DEPTH = 5
 MAX_METADATA_DEPTH = 10
@@ -196,7 +197,7 @@ def _typed(name: str, field: Field, operand: Any) -> Any:
     if field.kind == "time":
         try:
             moment = datetime.fromisoformat(operand)
-            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+            return in_utc(moment)
         except (TypeError, ValueError, OverflowError):
             raise _refusal(name, f"{operand!r} is not an ISO date or time.") from None
     if field.kind == "number":

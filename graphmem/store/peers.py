@@ -5,7 +5,7 @@ from typing import Literal
 
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_id
-from graphmem.language.names import declared_name, name_openings
+from graphmem.language.names import Person, declared_name, display_name, name_openings
 from graphmem.records import Json, Page, Paging, Peer, Workspace
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
@@ -62,10 +62,11 @@ async def ensure_all(tx: Transaction, workspace: Workspace, ids: Iterable[str]) 
     await tx.run("peers.ensure_all", workspace=workspace.uid, peers=peers, blank=BLANK)
 
 
-async def possibly_named(graph: Graph, workspace: str, text: str, ids: list[str]) -> list[Peer]:
+async def possibly_named(graph: Graph, workspace: str, text: str, ids: list[str]) -> list[Person]:
     """The peers `ids`, and those whose name starts like a word of `text`."""
     rows = await graph.read("peers.named", workspace=workspace, words=name_openings(text), ids=ids)
-    return [Peer(**decoded(row["item"])) for row in rows]
+    found = (Peer(**decoded(row["item"])) for row in rows)
+    return [Person(peer.id, display_name(peer.id, declared_name(peer.metadata))) for peer in found]
 
 
 async def page(
