@@ -2,8 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from graphmem.recall.probe import Stage
-from graphmem.records import Hit
+from graphmem.records import Hit, Stage
 
 from .fields import Body, omitted_when_none
 
@@ -13,6 +12,12 @@ class Explainable(Body):
 
     explain: bool = False
     without: list[Stage] = Field(default_factory=list, max_length=20)
+
+
+class Searching(Explainable):
+    """`expand` adds PageRank from the best hits."""
+
+    expand: bool = False
 
 
 class Explained(BaseModel):

@@ -38,9 +38,18 @@ WITH observer, b, o WHERE coalesce(o.embedding_model <> $model, true)
 WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
 RETURN {{records.conclusion}} AS item
 
+// name: by_card_rank
+WITH observer, b, o
+ORDER BY coalesce(o.card_rank, $unranked), b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+
+// name: most_telling
+{{held}}
+WITH observer, b, o WHERE o.attribution <> 'world'
+{{beliefs.by_card_rank}}
+RETURN {{records.conclusion}} AS item
+
 // name: for_card
 {{held}}
 WITH observer, b, o WHERE b.off_card IS NULL AND o.attribution <> 'world'
-WITH observer, b, o
-ORDER BY coalesce(o.card_rank, $unranked), b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+{{beliefs.by_card_rank}}
 RETURN b.id AS id, o.content AS content, o.card_label AS label

@@ -10,7 +10,6 @@ SET new = properties(stay),
   new.to_seq = CASE WHEN stay.to_seq > $last THEN $last ELSE stay.to_seq END
 
 // name: messages
-// Returns the copies that still need a vector.
 MATCH (copy:Session {workspace: $workspace, id: $copy})
 MATCH (p:Peer)-[:SENT]->(m:Message {workspace: $workspace, session: $session})
 WHERE 0 < m.seq <= $last
@@ -19,7 +18,7 @@ CREATE (p)-[:SENT]->(n:Message)-[:IN_SESSION]->(copy)
 SET n = m {
   .*, id: $ids[m.seq - 1], session: $copy, received_at: datetime(), observers: [],
   outcome: 'skipped', outcome_reason: $reason, handed_at: null, first_handed_at: null,
-  embedding: null
+  embedding: null, layout: null
 }
 WITH m, n
 CALL (m, n) {
@@ -28,9 +27,4 @@ CALL (m, n) {
 }
 WITH n ORDER BY n.seq
 WITH collect(n) AS run
-CALL (run) {
-  UNWIND range(1, size(run) - 1) AS index
-  WITH run[index - 1] AS before, run[index] AS after
-  CREATE (before)-[:NEXT]->(after)
-}
-RETURN [n IN run WHERE n.embedding IS NULL | n.id] AS bare
+{{messages.chain}}

@@ -66,6 +66,11 @@ CALL (o, observer) {
 }
 CALL (o) {
   FILTER NOT EXISTS { ()-[:OBSERVES]->(o) }
+  WITH o, [(o)-[:MENTIONS]->(e) | e] AS mentioned
   DETACH DELETE o
+  WITH mentioned
+  UNWIND mentioned AS e
+  {{entities.drop_if_unmentioned}}
 }
+CALL () { {{traces.drop_those_that_read}} }
 RETURN true AS deleted

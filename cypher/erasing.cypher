@@ -27,7 +27,8 @@ RETURN [m IN batch | m.id] AS messages, observations
 // name: messages
 UNWIND $ids AS id
 MATCH (m:Message {workspace: $workspace, id: id})
-DETACH DELETE m
+OPTIONAL MATCH (passage:Passage)-[:PART_OF]->(m)
+DETACH DELETE m, passage
 
 // name: reconsider
 // Each belief stands as its remaining sources would have made it, or goes if it has none.

@@ -13,6 +13,9 @@ OPTIONAL CALL (added) {
   RETURN earlier ORDER BY earlier.workspace DESC, earlier.session DESC, earlier.seq DESC LIMIT 1
 }
 WITH [m IN [earlier] + added WHERE m IS NOT NULL] AS run
+{{messages.chain}}
+
+// name: chain
 UNWIND range(1, size(run) - 1) AS index
 WITH run[index - 1] AS before, run[index] AS after
 CREATE (before)-[:NEXT]->(after)
@@ -32,6 +35,26 @@ MATCH (m:Message {workspace: $workspace, session: $session}) WHERE $first <= m.s
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
 RETURN m.seq AS seq, CASE WHEN {{lens.message}} THEN m {{records.message}} END AS item
 ORDER BY seq DESC
+
+// name: newest
+MATCH (m:Message {workspace: $workspace}) WHERE m.created_at IS NOT NULL
+WITH m ORDER BY m.workspace DESC, m.created_at DESC
+WITH m WHERE ($peers = [] OR m.peer IN $peers) AND {{lens.message}}
+WITH m LIMIT $limit + $ties
+RETURN m {{records.message}} AS item ORDER BY m.created_at DESC, m.seq DESC LIMIT $limit
+
+// name: around
+MATCH (m:Message {workspace: $workspace, session: $session})
+WHERE $first <= m.seq <= $last AND {{lens.message}}
+RETURN m.id AS id ORDER BY m.seq
+
+// name: witnesses
+// Those who were there when it was said. A private message is its author's alone.
+MATCH (m:Message {workspace: $workspace, id: $id}) WHERE {{lens.message}}
+MATCH (m)-[:IN_SESSION]->(:Session)<-[stay:MEMBER_OF]-(p:Peer)
+WHERE stay.from_seq <= m.seq <= coalesce(stay.to_seq, m.seq)
+  AND (m.private IS NULL OR p.id = m.peer)
+RETURN DISTINCT p.id AS id, p.name AS name ORDER BY id LIMIT $limit
 
 // name: update
 MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session

@@ -75,6 +75,112 @@ CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}
 WITH collect(node) AS hits
 {{recall.visible_observations}}
 
+// name: stayed_for
+MATCH (:Peer {workspace: $workspace, id: $reader})-[stay:MEMBER_OF]->(s:Session)
+MATCH (m:Message {workspace: $workspace, session: s.id})
+WHERE stay.from_seq <= m.seq <= coalesce(stay.to_seq, s.last_seq)
+
+// name: of_sessions
+UNWIND $sessions AS session
+MATCH (m:Message {workspace: $workspace, session: session}) WHERE m.seq > 0
+
+// name: of_workspace
+MATCH (m:Message {workspace: $workspace}) WHERE m.id IS NOT NULL
+
+// name: held_by_reader
+MATCH (:Peer {workspace: $workspace, id: $reader})-[:OBSERVES]->(o:Observation)
+
+// name: held_by_anyone
+MATCH (o:Observation {workspace: $workspace}) WHERE o.id IS NOT NULL
+
+// name: closest
+WITH DISTINCT n LIMIT $breadth
+WITH collect({
+  id: n.id, cosine: {{recall.cosine}},
+  shared: size([stem IN $stems WHERE toLower(n.content) CONTAINS stem])
+}) AS seen
+RETURN size(seen) AS hits,
+  COLLECT {
+    UNWIND seen AS n FILTER n.cosine IS NOT NULL RETURN n.id ORDER BY n.cosine DESC LIMIT $limit
+  } + COLLECT {
+    UNWIND seen AS n FILTER n.shared > 0 RETURN n.id ORDER BY n.shared DESC LIMIT $limit
+  } AS ids
+
+// name: messages_one_by_one
+// For a reader who may see so little that the indexes pass it by.
+{{source}}
+WITH m WHERE {{recall.message_fits}}
+WITH m AS n
+{{recall.closest}}
+
+// name: observations_one_by_one
+{{source}}
+{{recall.belief_of}}
+WITH o AS n
+{{recall.closest}}
+
+// name: by_speaker
+// The next five each give a few more messages, and run as one UNION.
+MATCH (m:Message)
+SEARCH m IN (
+  VECTOR INDEX message_vectors FOR $vector
+  WHERE m.workspace = $workspace AND m.embedding_model = $model AND m.peer IN $speakers LIMIT 100
+) SCORE AS score
+WITH m, score WHERE {{recall.message_fits}}
+RETURN m.id AS id ORDER BY score DESC LIMIT $few
+
+// name: by_passage
+MATCH (m:Passage)
+SEARCH m IN (
+  VECTOR INDEX passage_vectors FOR $vector
+  WHERE m.workspace = $workspace AND m.embedding_model = $model {{narrowing}} LIMIT 200
+) SCORE AS score
+MATCH (m)-[:PART_OF]->(whole:Message)
+WITH whole AS m, max(score) AS score WHERE {{recall.message_fits}}
+RETURN m.id AS id ORDER BY score DESC LIMIT $few
+
+// name: behind_summaries
+WITH summary, score ORDER BY score DESC LIMIT 2
+MATCH (summary)-[:DERIVED_FROM]->(m:Message)
+WITH DISTINCT m WHERE {{recall.message_fits}}
+WITH m AS n
+RETURN n.id AS id ORDER BY coalesce({{recall.cosine}}, 0) DESC, n.id LIMIT $few
+
+// name: by_summary_meaning
+MATCH (m:Summary)
+SEARCH m IN (
+  VECTOR INDEX summary_vectors FOR $vector
+  WHERE m.workspace = $workspace AND m.embedding_model = $model {{narrowing}} LIMIT 100
+) SCORE AS score
+WITH m AS summary, score
+{{recall.behind_summaries}}
+
+// name: by_summary_words
+CALL db.index.fulltext.queryNodes('summary_words', $summary_words, {limit: 100})
+YIELD node AS summary, score
+WITH summary, score WHERE $sessions IS NULL OR summary.session IN $sessions
+{{recall.behind_summaries}}
+
+// name: by_entity
+UNWIND $entities AS id
+MATCH (e:Entity {workspace: $workspace, id: id})
+CALL (e) {
+  MATCH (e)<-[:MENTIONS]-(m:Message) WHERE {{recall.message_fits}}
+  WITH m AS n LIMIT 200
+  RETURN n.id AS found ORDER BY coalesce({{recall.cosine}}, 0) DESC, n.id LIMIT $few
+}
+RETURN found AS id
+
+// name: observations_by_entity
+UNWIND $entities AS id
+MATCH (e:Entity {workspace: $workspace, id: id})
+CALL (e) {
+  MATCH (e)<-[:MENTIONS]-(o:Observation)
+  {{recall.belief_of}}
+  RETURN o.id AS found LIMIT $few
+}
+RETURN found AS id
+
 // name: messages_awaiting_vectors
 // What was said a moment ago, which the vector index does not have yet.
 MATCH (j:Job {kind: 'embed'}) WHERE j.due IS NOT NULL AND j.workspace = $workspace
@@ -91,8 +197,14 @@ RETURN n.id AS id ORDER BY coalesce({{recall.cosine}}, 0) DESC, n.created_at LIM
 // With the turns on either side, and the observations drawn from each.
 UNWIND $ids AS id
 MATCH (m:Message {workspace: $workspace, id: id}) WHERE {{lens.message}}
-WITH m, m AS n
-RETURN m {{records.message}} AS item, {{recall.cosine}} AS cosine,
+WITH m, m AS n, head(COLLECT {
+  MATCH (n:Passage)-[:PART_OF]->(m)
+  WITH n {.start, .end, cosine: {{recall.cosine}}} AS part WHERE part.cosine IS NOT NULL
+  RETURN part ORDER BY part.cosine DESC LIMIT 1
+}) AS closest
+RETURN m {{records.message}} AS item, coalesce(closest.cosine, {{recall.cosine}}) AS cosine,
+  CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END AS passage,
+  head([(p:Peer)-[:SENT]->(m) | p.name]) AS name, [(m)-[:MENTIONS]->(e) | e.id] AS entities,
   EXISTS { FILTER {{recall.message_fits}} RETURN 1 } AS fits,
   head([(before:Message)-[:NEXT]->(m) | before.id]) AS before,
   head([(m)-[:NEXT]->(after:Message) | after.id]) AS after,
@@ -104,7 +216,8 @@ UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
 {{recall.belief_of}}
 WITH observer, b, o, o AS n
-RETURN o.id AS id, {{records.conclusion}} AS item, {{recall.cosine}} AS cosine, COLLECT {
+RETURN o.id AS id, {{records.conclusion}} AS item, {{recall.cosine}} AS cosine,
+[(o)-[:MENTIONS]->(e) | e.id] AS entities, COLLECT {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
   WHERE NOT source.context AND {{lens.source}}
   RETURN m.id ORDER BY m.created_at DESC LIMIT 5

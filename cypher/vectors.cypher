@@ -1,51 +1,57 @@
 // Vectors are a cache. Each is labelled with the model that made it.
 
 // name: adopt_model
-// The workspaces to embed again: all of them if the model has changed, else none.
+// The workspaces to index again: all of them if the model or the layout has changed, else none.
 MERGE (cache:VectorCache {name: 'embeddings'})
 SET cache.lock = true REMOVE cache.lock
-WITH cache, cache.model AS former
-SET cache.model = $model
-WITH former WHERE former <> $model
+WITH cache, cache.model AS former, coalesce(cache.layout, 1) AS layout
+SET cache.model = $model, cache.layout = $layout
+WITH former WHERE former <> $model OR (former IS NOT NULL AND layout <> $layout)
 MATCH (w:Workspace)
 RETURN w.uid AS workspace
 
 // name: message_text
 n {.id, .content, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name])}
 
-// name: messages
-UNWIND $ids AS id
-MATCH (n:Message {workspace: $workspace, id: id})
-RETURN {{vectors.message_text}} AS item
+// name: to_index
+RETURN n {
+  .id, .content, .lines, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name]),
+  has_vector: coalesce(n.embedding_model = $model AND n.embedding IS NOT NULL, false)
+} AS item
 
-// name: observations
+// name: named
 UNWIND $ids AS id
-MATCH (n:Observation {workspace: $workspace, id: id})
-RETURN n {.id, .content} AS item
+MATCH (n:{{label}} {workspace: $workspace, id: id})
+{{vectors.to_index}}
 
 // name: stale
-n.id > $after AND coalesce(n.embedding_model <> $model, true)
+MATCH (n:{{label}} {workspace: $workspace})
+WHERE n.id > $after AND coalesce(n.embedding_model <> $model OR n.layout <> $layout, true)
 WITH n ORDER BY n.workspace, n.id LIMIT $limit
-
-// name: stale_messages
-MATCH (n:Message {workspace: $workspace}) WHERE {{vectors.stale}}
-RETURN {{vectors.message_text}} AS item
-
-// name: stale_observations
-MATCH (n:Observation {workspace: $workspace}) WHERE {{vectors.stale}}
-RETURN n {.id, .content} AS item
+{{vectors.to_index}}
 
 // name: set
 SET n.embedding_model = $model
 WITH n, item
 CALL db.create.setNodeVectorProperty(n, 'embedding', item.vector)
 
-// name: set_for_messages
+// name: set_all
 UNWIND $items AS item
-MATCH (n:Message {workspace: $workspace, id: item.id})
+MATCH (n:{{label}} {workspace: $workspace, id: item.id})
+SET n.layout = $layout
+WITH n, item WHERE item.vector IS NOT NULL
 {{vectors.set}}
 
-// name: set_for_observations
-UNWIND $items AS item
-MATCH (n:Observation {workspace: $workspace, id: item.id})
+// name: set_passages
+UNWIND $messages AS message
+MATCH (m:Message {workspace: $workspace, id: message.id})
+SET m.lock = true REMOVE m.lock
+WITH m, message
+CALL (m) {
+  MATCH (former:Passage)-[:PART_OF]->(m)
+  DETACH DELETE former
+}
+UNWIND message.passages AS item
+CREATE (n:Passage {workspace: $workspace, session: m.session, start: item.start, end: item.end})
+  -[:PART_OF]->(m)
 {{vectors.set}}

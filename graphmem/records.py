@@ -11,6 +11,20 @@ Json = dict[str, Any]
 DEFAULT_ORGANIZATION = "default"
 
 Level = Literal["explicit", "deductive", "inductive", "contradiction"]
+ReasoningLevel = Literal["minimal", "low", "medium", "high", "max"]
+# Each can be left out, to measure what it adds.
+Stage = Literal[
+    "meaning",
+    "words",
+    "names",
+    "dates",
+    "entities",
+    "summaries",
+    "conversation",
+    "observations",
+    "graph",
+    "rerank",
+]
 Attribution = Literal["self", "hearsay", "world", "stated"]
 Privacy = Literal["own", "all", "none"]
 SummaryKind = Literal["short", "long"]
@@ -227,10 +241,19 @@ class Hit:
 
 
 @dataclass(frozen=True)
+class Budget:
+    """What an answer may take. `tokens` counts what the model reads and writes for it."""
+
+    seconds: float | None = None
+    tokens: int | None = None
+
+
+@dataclass(frozen=True)
 class Question:
     """The reader of `lens` answers, about `target` unless the text names someone else.
 
     It is asked in the course of `session`. With a `schema`, the answer is JSON that fits it.
+    `brief` asks for a phrase, not sentences. If it is None, the text decides.
     """
 
     text: str
@@ -239,6 +262,30 @@ class Question:
     session: str | None = None
     schema: Json | None = None
     instructions: str | None = None
+    level: ReasoningLevel = "low"
+    budget: Budget = Budget()
+    brief: bool | None = None
+    without: frozenset[Stage] = frozenset()
+
+
+@dataclass(frozen=True)
+class Step:
+    """`found` are ids of conclusions and messages. `ended` is in seconds from the question."""
+
+    name: str
+    given: Json
+    found: list[str]
+    tokens: int
+    ended: float
+
+
+@dataclass(frozen=True)
+class Trace:
+    id: str
+    question: str
+    level: ReasoningLevel
+    steps: list[Step]
+    created_at: datetime
 
 
 @dataclass(frozen=True)
@@ -248,6 +295,7 @@ class Answer:
     content: str
     citations: list[Citation]
     read: list[Conclusion | Message]
+    trace: Trace | None = None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from graphmem.errors import SetupError
+from graphmem.records import ReasoningLevel
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -24,6 +25,15 @@ Networks = Annotated[
     list[IPvAnyNetwork],
     BeforeValidator(lambda given: given.replace(",", " ").split() if type(given) is str else given),
 ]
+Seconds = Annotated[float, Field(gt=0, le=600)]
+Tokens = Annotated[int, Field(ge=0, le=100_000)]
+_BY_LEVEL = BeforeValidator(
+    lambda given: (
+        dict(pair.partition("=")[::2] for pair in given.replace(",", " ").split())
+        if type(given) is str
+        else given
+    )
+)
 GeneratingRole = Literal["derive", "chat"]
 
 FILE_NAME = "graphmem.toml"
@@ -61,8 +71,13 @@ class Settings(BaseModel):
     chat_url: str | None = None
     embed_model: str | None = None
     entail_model: str | None = None
+    rerank_model: str | None = None
+    rerank: bool = True
     gpu: bool = True
     threads: int | None = Field(default=None, ge=1)
+
+    chat_seconds: Annotated[dict[ReasoningLevel, Seconds], _BY_LEVEL] = {}
+    chat_tokens: Annotated[dict[ReasoningLevel, Tokens], _BY_LEVEL] = {}
 
     worker: bool = True
     job_lease_seconds: float = Field(default=20, gt=0)

@@ -7,14 +7,15 @@ context.
 import asyncio
 import contextlib
 from dataclasses import replace
+from functools import partial
 
 from graphmem.context.portrait import Subject
-from graphmem.context.representation import Selection
+from graphmem.context.representation import SKIPPED_STAGES, Selection
 from graphmem.context.session import context
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
 from graphmem.ids import new_workspace_uid
-from graphmem.recall.neighbourhood import explore
+from graphmem.recall.neighbourhood import Neighbourhood, explore, grow
 from graphmem.recall.probe import Probe
 from graphmem.records import Lens
 from graphmem.store import handouts
@@ -37,7 +38,11 @@ async def rehearse_reads(engine: Engine) -> None:
     await handouts.record(graph, lens.workspace, [], ["conclusion"])
     for order in ("not_embedded", "nearest"):
         await Pair(lens, "peer").rows(graph, order, 1, model="model", vector=[1.0])
-    await graph.reading(lambda tx: explore(tx, Probe("word", lens, None, "model", [1.0]), 1))
+    anyones = Probe("word", replace(lens, reader=None), None, "model", [1.0])
+    in_context = Probe("word", lens, ["peer"], "model", [1.0], without=SKIPPED_STAGES)
+    for probe in (in_context, replace(anyones, lens=lens), anyones):
+        await graph.reading(partial(explore, probe=probe, entries=1))
+    await graph.reading(lambda tx: grow(tx, anyones, Neighbourhood(), ["id"], ["id"]))
     for order in ("newest", "most_frequent", "not_embedded", "nearest", "for_card"):
         of_a_scope = Pair(replace(lens, reader=None), "peer")
         await of_a_scope.rows(graph, order, 1, model="model", vector=[1.0])

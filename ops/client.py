@@ -80,11 +80,17 @@ class Client:
         return dict(self.call("GET", workspace_path(workspace, "queue", "status")))
 
     def ask(
-        self, workspace: str, peer: str, query: str, target: str | None, session: str | None = None
+        self,
+        workspace: str,
+        peer: str,
+        query: str,
+        target: str | None,
+        session: str | None = None,
+        level: str | None = None,
     ) -> Json:
         """The chat reply, with `chains`: the chain of each conclusion that it cites, by id."""
         only = {"session_id": session}
-        body = {"query": query, "target": target, **only, "filters": only}
+        body = {"query": query, "target": target, **only, "filters": only, "reasoning_level": level}
         reply = self.call("POST", workspace_path(workspace, "peers", peer, "chat"), body)
         cited = [item["id"] for item in reply["citations"] if item["type"] == "conclusion"]
         return {

@@ -10,13 +10,15 @@ SETTING_OF = {
     "chat": "chat_model",
     "embed": "embed_model",
     "entail": "entail_model",
+    "rerank": "rerank_model",
 }
 # `generate` is only a way to say both `derive` and `chat`.
-SERVED_ROLES = ("derive", "chat", "embed", "entail")
+SERVED_ROLES = ("derive", "chat", "embed", "entail", "rerank")
+_ENCODING_ROLES: tuple[Role, ...] = ("embed", "entail", "rerank")
 
 
 def catalogue_role(role: str) -> Role:
-    return "embed" if role == "embed" else "entail" if role == "entail" else "generate"
+    return next((known for known in _ENCODING_ROLES if known == role), "generate")
 
 
 def endpoint_of(role: str, settings: Settings) -> str | None:

@@ -3,15 +3,15 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from graphmem.access import keyring
-from graphmem.answer import composing
+from graphmem.answer import composing, filling, planning
 from graphmem.derive import wording
 from graphmem.engine import Engine
-from graphmem.errors import GraphmemError, SetupError
-from graphmem.inference.interfaces import Models
+from graphmem.errors import GraphmemError, ModelError, SetupError
+from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_models
 from graphmem.inference.prompts import load_prompt
@@ -27,6 +27,12 @@ from .tasks import forever, in_background, in_thread
 log = logging.getLogger(__name__)
 
 _LAST_STEP_SECONDS = 5
+_LESS_USED_PROMPTS = (
+    composing.BRIEF_PROMPT,
+    composing.COUNT_PROMPT,
+    planning.PROMPT,
+    filling.PROMPT,
+)
 
 
 class ModelSupply:
@@ -48,7 +54,11 @@ class ModelSupply:
             return
         engine.use_models(outcome)
         models = (outcome.deriver, outcome.answerer, outcome.embedder, outcome.verifier)
-        log.info("Models ready: %s.", ", ".join(dict.fromkeys(one.name for one in models)))
+        names = (one.name for one in (*models, outcome.reranker) if one)
+        log.info("Models ready: %s.", ", ".join(dict.fromkeys(names)))
+        with suppress(ModelError):
+            for prompt in _LESS_USED_PROMPTS:
+                await outcome.answerer.prepare(load_prompt(prompt), Urgency.IDLE)
 
     def close(self) -> None:
         if self._loading:

@@ -1,36 +1,60 @@
 """Chat: a peer's memory answers a question, and cites what it used."""
 
-import json
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Self
 
-from litestar import Response, Router, post
+from litestar import Response, Router, get, post
 from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel, Field
 
 from graphmem import configuration
 from graphmem.answer import chat, formats
+from graphmem.answer.tools import TOOLS
 from graphmem.engine import Engine
-from graphmem.records import Answer, Citation, Conclusion, Json, Message, Question
-from graphmem.store import peers, sessions
+from graphmem.records import (
+    Answer,
+    Budget,
+    Citation,
+    Conclusion,
+    Json,
+    Message,
+    Question,
+    ReasoningLevel,
+    Trace,
+)
+from graphmem.settings import Seconds, Tokens
+from graphmem.store import peers, sessions, traces
 from graphmem.store.graph import Graph
 
 from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..disconnects import while_client_waits
 from ..errors import AnyRequest
-from ..fields import WITHOUT_NUL, Id, omitted_when_none
+from ..explaining import Explainable
+from ..fields import WITHOUT_NUL, Body, Id, omitted_when_none
 from ..narrowing import Narrowed
 from ..paths import PEER, WORKSPACE
 from ..reach import Reach, reads
 from ..shapes import ConclusionOut
+from ..streaming import streamed
 
 
-class ChatIn(Narrowed):
-    """With `response_format`, a JSON Schema, `content` is JSON text that fits it."""
+class BudgetIn(Body):
+    seconds: Seconds | None = None
+    tokens: Tokens | None = None
+
+
+class ChatIn(Narrowed, Explainable):
+    """With `response_format`, a JSON Schema, `content` is JSON text that fits it.
+
+    `brief` asks for a phrase in place of sentences, and `explain` for the trace.
+    """
 
     query: Annotated[str, Field(min_length=1, max_length=10_000), WITHOUT_NUL]
     target: Id | None = None
-    reasoning_level: Literal["minimal", "low", "medium", "high", "max"] = "low"
+    reasoning_level: ReasoningLevel = "low"
+    budget: BudgetIn | None = None
+    brief: bool | None = None
     response_format: Json | None = None
     stream: bool = False
     include_evidence: bool = False
@@ -56,8 +80,15 @@ class Evidence(BaseModel):
     reasoning_trace_id: str | None = None
 
     @classmethod
-    def of(cls, read: list[Conclusion | Message]) -> Self:
+    def of(cls, answer: Answer) -> Self:
+        read, steps = answer.read, answer.trace.steps if answer.trace else []
         return cls(
+            tool_calls=[
+                {"tool_name": step.name, "tool_input": step.given}
+                for step in steps
+                if step.name in TOOLS
+            ],
+            reasoning_trace_id=answer.trace.id if answer.trace else None,
             conclusions=[ConclusionOut.of(item) for item in read if isinstance(item, Conclusion)],
             messages=[MessageRead.of(item) for item in read if isinstance(item, Message)],
         )
@@ -67,22 +98,16 @@ class ChatOut(BaseModel):
     content: str
     citations: list[Citation]
     evidence: Evidence | None = omitted_when_none()
+    trace: Trace | None = omitted_when_none()
 
     @classmethod
-    def of(cls, answer: Answer, with_evidence: bool) -> Self:
-        evidence = Evidence.of(answer.read) if with_evidence else None
-        return cls(content=answer.content, citations=answer.citations, evidence=evidence)
-
-
-def _as_event_stream(reply: ChatOut) -> Response[Any]:
-    """The protocol has no error frame, so the answer is complete before anything is sent."""
-    frames = [
-        {"delta": {"content": reply.content}, "done": False},
-        {"done": True, **reply.model_dump(mode="json", exclude={"content"})},
-    ]
-    # Escaped to ASCII, since clients also split lines at U+2028 and its kin.
-    events = "".join(f"data: {json.dumps(frame, ensure_ascii=True)}\n\n" for frame in frames)
-    return Response(events, media_type="text/event-stream")
+    def of(cls, answer: Answer, asked: ChatIn) -> Self:
+        return cls(
+            content=answer.content,
+            citations=answer.citations,
+            evidence=Evidence.of(answer) if asked.include_evidence else None,
+            trace=answer.trace if asked.explain else None,
+        )
 
 
 @post(f"{PEER}/chat", status_code=200, opt=reads(Reach.PEER))
@@ -105,13 +130,23 @@ async def chat_with_workspace(
     return await _answer(request, engine, named, data, None)
 
 
+@get(f"{WORKSPACE}/traces/{{trace_id:str}}", opt=reads(Reach.WORKSPACE))
+async def get_trace(engine: TheEngine, named: TheWorkspace, trace_id: FromPath[str]) -> Trace:
+    """The steps behind the answer whose evidence has this `reasoning_trace_id`."""
+    return await traces.get(engine.graph, await named.existing(), trace_id)
+
+
 async def _answer(
     request: AnyRequest, engine: Engine, named: NamedWorkspace, data: ChatIn, asker: str | None
 ) -> Response[ChatOut]:
     question = await _question(engine.graph, named, data, asker)
-    answer = await while_client_waits(request, chat.ask(engine, question))
-    reply = ChatOut.of(answer, data.include_evidence)
-    return _as_event_stream(reply) if data.stream else Response(reply)
+
+    async def reply(send: Callable[[str], None] | None = None) -> ChatOut:
+        return ChatOut.of(await chat.ask(engine, question, send), data)
+
+    if data.stream:
+        return await streamed(request, reply)
+    return Response(await while_client_waits(request, reply()))
 
 
 async def _question(
@@ -129,7 +164,9 @@ async def _question(
     # Where a scope takes the observer's place, the peer in the path is the one asked about.
     target = data.target or (None if lens.reader else asker)
     instructions = configuration.instructions("dialectic", *layers)
-    return Question(data.query, lens, target, data.session_id, schema, instructions)
+    budget = Budget(**data.budget.model_dump()) if data.budget else Budget()
+    manner = data.reasoning_level, budget, data.brief, frozenset(data.without)
+    return Question(data.query, lens, target, data.session_id, schema, instructions, *manner)
 
 
-router = Router("/", route_handlers=[chat_with_peer, chat_with_workspace], tags=["chat"])
+router = Router("/", route_handlers=[chat_with_peer, chat_with_workspace, get_trace], tags=["chat"])

@@ -10,7 +10,7 @@ from graphmem.recall import search
 from graphmem.records import Conclusion, Hit, Workspace
 
 from ..dependencies import TheEngine, TheWorkspace
-from ..explaining import Explainable, Explained
+from ..explaining import Explained, Searching
 from ..fields import WITHOUT_NUL, Id
 from ..narrowing import Narrowed
 from ..paths import WORKSPACE
@@ -18,7 +18,7 @@ from ..reach import Reach, reads
 from ..shapes import ConclusionNode, MessageNode
 
 
-class RecallIn(Narrowed, Explainable):
+class RecallIn(Narrowed, Searching):
     query: Annotated[str, Field(min_length=1, max_length=25_000), WITHOUT_NUL]
     limit: Annotated[int, Field(ge=1, le=100)] = 10
     observer: Id | None = None
@@ -52,7 +52,9 @@ async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn
     workspace = await named.existing()
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
-    hits = await search.recall(engine, lens, data.query, data.limit, about, data.without)
+    hits = await search.recall(
+        engine, lens, data.query, data.limit, about, data.without, data.expand
+    )
     return Recalled(items=[_scored(workspace, hit, data.explain) for hit in hits])
 
 

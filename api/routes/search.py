@@ -1,6 +1,5 @@
 """Searching messages: in a workspace, in a session, or those that one peer wrote."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from litestar import Router, post
@@ -10,12 +9,12 @@ from pydantic import Field
 from graphmem.engine import Engine
 from graphmem.errors import InvalidInputError
 from graphmem.recall.search import search_messages
-from graphmem.records import Json
+from graphmem.records import Json, Privacy
 from graphmem.store import scopes
 
 from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..errors import validated
-from ..explaining import Explainable, Explained
+from ..explaining import Explained, Searching
 from ..fields import Body, Id, ScopeId, SearchText
 from ..narrowing import LensOptions
 from ..paths import PEER, SESSION, WORKSPACE
@@ -23,7 +22,7 @@ from ..reach import Reach, reads
 from ..shapes import MessageOut
 
 
-class SearchIn(LensOptions, Explainable):
+class SearchIn(LensOptions, Searching):
     """`filters` also takes `peer_perspective`, for the messages that a peer witnessed."""
 
     query: SearchText
@@ -52,6 +51,7 @@ async def _search(
     named: NamedWorkspace,
     data: SearchIn,
     sessions: tuple[str, ...] | None = None,
+    private: Privacy = "own",
     **from_path: str,
 ) -> list[Found]:
     workspace, given = await named.or_empty(), data.filters or {}
@@ -60,11 +60,17 @@ async def _search(
         name: value for name, value in given.items() if name not in _LensFilters.model_fields
     }
     reader = options.peer_perspective or from_path.get("peer_id")
-    lens = named.caller.narrowed(workspace.lens(reader, sessions, data.project or options.project))
-    if getattr(data, "scope", None):
-        lens = replace(lens, private="none")
+    project = data.project or options.project
+    lens = named.caller.narrowed(workspace.lens(reader, sessions, project, private))
     found = await search_messages(
-        engine, workspace, lens, data.query, filters | from_path, data.limit, data.without
+        engine,
+        workspace,
+        lens,
+        data.query,
+        filters | from_path,
+        data.limit,
+        data.without,
+        data.expand,
     )
     shown = [Found.of(workspace, message) for message, _ in found]
     if data.explain:
@@ -83,7 +89,7 @@ async def search_workspace(
     if "session_id" in (data.filters or {}):
         raise InvalidInputError("scope excludes filters.session_id.")
     sessions = await scopes.sessions_in(engine.graph, await named.existing(), [data.scope])
-    return await _search(engine, named, data, sessions)
+    return await _search(engine, named, data, sessions, private="none")
 
 
 @post(f"{PEER}/search", status_code=200, opt=reads(Reach.PEER))

@@ -44,6 +44,7 @@ async def ready(engine: TheEngine) -> Response[Json]:
         "chat": models.answerer.name,
         "embed": models.embedder.name,
         "entail": models.verifier.name,
+        **({"rerank": models.reranker.name} if models.reranker else {}),
     }
     return Response({"status": "ready", "models": names})
 

@@ -1,57 +1,114 @@
 """Answering a question from one peer's memory. What cannot be proved is not said."""
 
-from graphmem.answer import composing, filling, notes, proving, subjects
-from graphmem.answer.notes import Note
-from graphmem.answer.subjects import Inquiry
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from graphmem.answer import asking, filling, levels, subjects
+from graphmem.answer.asking import Kind, Request
+from graphmem.answer.case import Case
+from graphmem.answer.drafts import Draft
+from graphmem.answer.effort import Effort, OutOfTokensError
+from graphmem.answer.tools import Toolbox
+from graphmem.answer.voice import Voice
+from graphmem.answer.weighing import Scales
+from graphmem.configuration import MAX_INSTRUCTIONS_READ
 from graphmem.engine import Engine
+from graphmem.ids import new_id
 from graphmem.inference.interfaces import Models
-from graphmem.language.sentences import sentences
-from graphmem.recall.ranking import bm25
-from graphmem.recall.search import ranked
-from graphmem.records import Answer, Hit, Question
-from graphmem.store import handouts, messages
-from graphmem.store.graph import Graph
+from graphmem.language.sentences import sentence_spans
+from graphmem.records import Answer, Question, Trace
+from graphmem.store import handouts, traces
 
 NOT_KNOWN = "That is not known: nothing in memory says so."
-SESSION_TOKENS = 4096
-_RECENT_MESSAGES_READ = 2
+_SECONDS_TO_FILL_A_FORM = 15
+_SECONDS_TO_PROVE_THE_LAST = 1
 
 
-async def ask(engine: Engine, question: Question) -> Answer:
-    graph, models, lens = engine.graph, await engine.loaded_models(), question.lens
-    inquiry = await subjects.inquiry(graph, question)
-    about = [person.id for person in inquiry.subjects] or None
-    hits = await ranked(engine, lens, inquiry.text, notes.MOST_BELIEFS, about)
-    found = {hit.item.id: hit for hit in await _just_said(graph, question) + hits}
-    read = await notes.gather(graph, lens, inquiry, list(found.values()))
-    proved = await _proved_sentences(models, inquiry, read, question.instructions) if read else {}
-    used = list({id(note): note for proof in proved.values() for note in proof}.values())
-    content = " ".join(proved) or NOT_KNOWN
-    if question.schema:
-        content = await filling.filled(models.answerer, question.schema, inquiry, list(proved))
-    await handouts.record(graph, lens.workspace, [note.item for note in used])
+async def ask(
+    engine: Engine, question: Question, send: Callable[[str], None] | None = None
+) -> Answer:
+    """`send` is given the answer in pieces, as it is made."""
+    arrived, request = time.monotonic(), asking.understood(question.text)
+    wants_models = question.level != "minimal" or question.schema
+    models = await engine.loaded_models() if wants_models else engine.models
+    case = await _opened(engine, question, request, time.monotonic() - arrived)
+    voice = Voice(send) if send else None
+    case.voice = None if question.schema else voice
+    await case.search()
+    if models and case.needs_the_model:
+        await _reason_within_budget(case, models)
+    elif not case.declined:
+        case.extract()
+    content = case.draft.text or request.if_unknown or NOT_KNOWN
+    if models and question.schema:
+        proved = [case.draft.text] if case.draft.claims else []
+        content = await filling.filled(models.answerer, question.schema, case.inquiry, proved)
+        case.effort.record("fill")
+    answer = await _recorded(case, content)
+    if voice:
+        voice.settle(content)
+    return answer
+
+
+async def _opened(engine: Engine, question: Question, request: Request, waited: float) -> Case:
+    models = engine.models
+    level = levels.level_for(question, engine.settings, bool(models and models.quick))
+    # However long the models took to load, the reply is due before a client gives up.
+    latest = max(levels.LEVELS["max"].seconds, level.seconds) - waited
+    latest -= _SECONDS_TO_FILL_A_FORM if question.schema else 0
+    effort = Effort(min(level.seconds, latest), level.tokens)
+    inquiry = await subjects.inquiry(engine.graph, replace(question, text=request.question))
+    brief = question.brief
+    if brief is None:
+        brief = request.brief or asking.wants_brief(question.instructions or "")
+    # A form is filled from sentences, and a brief answer has a prompt of its own.
+    brief = brief and not question.schema and inquiry.kind != Kind.BROAD
+    said = "" if brief else request.guidance[:MAX_INSTRUCTIONS_READ]
+    guidance = " ".join(filter(None, [question.instructions, said]))
+    reranker = models.reranker if models and "rerank" not in question.without else None
+    draft = Draft(brief, counts=inquiry.kind == Kind.COUNT)
+    tools = Toolbox(engine, question, inquiry)
+    return Case(tools, level, effort, Scales(inquiry, reranker), draft, guidance)
+
+
+async def _reason_within_budget(case: Case, models: Models) -> None:
+    """When it runs out, what is proved stands, with any whole sentences that were being written."""
+    try:
+        async with asyncio.timeout(case.effort.seconds_left):
+            await case.reason(models)
+    except (TimeoutError, OutOfTokensError) as error:
+        spent = "seconds" if isinstance(error, TimeoutError) else "tokens"
+        case.effort.record("out_of_budget", of=spent)
+        await _prove_what_was_written(case, models)
+        # A page that the model read to its end, and found no answer in, is not overruled.
+        if not case.draft.claims and not case.found_nothing:
+            case.extract()
+    if not case.draft.claims and case.at_large:
+        case.extract()
+
+
+async def _prove_what_was_written(case: Case, models: Models) -> None:
+    words, page = case.unfinished or ("", [])
+    if whole := sentence_spans(f"{words}x")[:-1]:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_TO_PROVE_THE_LAST):
+                await case.prove(models, words[: whole[-1][1]], page)
+
+
+async def _recorded(case: Case, content: str) -> Answer:
+    graph, question, used = case.tools.engine.graph, case.tools.question, case.draft.notes
+    trace = Trace(new_id(), question.text, question.level, case.effort.steps, datetime.now(UTC))
+    await asyncio.gather(
+        handouts.record(graph, question.lens.workspace, [note.item for note in used]),
+        traces.add(graph, question.lens.workspace, trace),
+    )
     return Answer(
         content=content,
         citations=list(dict.fromkeys(citation for note in used for citation in note.citations)),
-        read=list({note.item.id: note.item for note in read}.values()),
+        read=list({note.item.id: note.item for note in case.read}.values()),
+        trace=trace,
     )
-
-
-async def _just_said(graph: Graph, question: Question) -> list[Hit]:
-    """The latest messages of the question's session: the closest in words, else the newest."""
-    if question.session is None:
-        return []
-    run = (await messages.latest(graph, question.lens, question.session, SESSION_TOKENS))[::-1]
-    scores = bm25(question.text, [message.content for message in run])
-    hits = [Hit(message, score) for message, score in zip(run, scores, strict=True)]
-    return sorted(hits, key=lambda hit: -hit.score)[:_RECENT_MESSAGES_READ]
-
-
-async def _proved_sentences(
-    models: Models, inquiry: Inquiry, read: list[Note], instructions: str | None
-) -> dict[str, list[Note]]:
-    draft = await composing.compose(models.answerer, inquiry, read, instructions) or ""
-    proofs = {
-        claim: await proving.proof(models.verifier, claim, read) for claim in sentences(draft)
-    }
-    return {claim: proof for claim, proof in proofs.items() if proof}

@@ -1,79 +1,122 @@
-"""The few statements that an answer may be built from, each with its citations."""
+"""The statements that an answer may be built from, each with its citations."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import groupby
 
-from graphmem.answer.subjects import Inquiry
 from graphmem.derive import cues
 from graphmem.derive.own_words import own_sentences
+from graphmem.derive.trimming import trimmed, without_question
 from graphmem.language import dates
-from graphmem.language.sentences import one_line
-from graphmem.language.words import terms
-from graphmem.records import Citation, Conclusion, Hit, Lens, Message
-from graphmem.store import conclusions, peers
+from graphmem.language.dates import Mention
+from graphmem.language.names import Person, namings
+from graphmem.language.sentences import one_line, sentence_spans
+from graphmem.records import Citation, Conclusion, Message
 from graphmem.store.conclusions import Source
-from graphmem.store.graph import Graph
 
-MOST_BELIEFS, MOST_QUOTES = 5, 2
-_MESSAGES_READ = 5
-_LONGEST_STATED = 600
+_LONGEST = 600
+_LONGEST_QUESTION = 160
 _THE_USER = re.compile(r"^user\b|\bthe user\b", re.IGNORECASE)
+_ATTACHMENT = re.compile(r"\[([\w ]{1,20}): ?([^\[\]]{1,300})\]")
 
 
 @dataclass(frozen=True)
 class Note:
-    text: str
-    item: Conclusion | Message
+    """`words` stand alone, or else follow `voice`, as in `Ana said`. `asked` is what they answer.
+
+    It is `about` a peer, and one that is `aside` is only something that the peer passed on.
+    """
+
+    words: str
+    about: Person
+    item: Conclusion | Message = field(compare=False)
     citations: tuple[Citation, ...]
+    said_on: date
+    voice: str = ""
+    asked: str = field(default="", compare=False)
+    aside: bool = False
+    shows_day: bool = field(default=False, compare=False)
+    place: tuple[str, int] = ("", 0)
+
+    @property
+    def text(self) -> str:
+        return line_of([self])
+
+    @property
+    def dates(self) -> list[Mention]:
+        return dates.mentions(self.words, self.said_on)
+
+    def as_if_about(self, person: Person) -> "Note":
+        def renamed(text: str) -> str:
+            return text.replace(self.about.name, person.name)
+
+        return replace(self, words=renamed(self.words), voice=renamed(self.voice))
+
+    def concerns(self, people: list[Person]) -> bool:
+        return self.about in people or bool(self.voice and namings(self.words, people))
 
 
-async def gather(graph: Graph, lens: Lens, inquiry: Inquiry, hits: list[Hit]) -> list[Note]:
-    """The best beliefs, and the words of messages that hold what those lack."""
-    items = [hit.item for hit in hits if inquiry.could_be_answered_by(hit.item.content)]
-    beliefs = [item for item in items if isinstance(item, Conclusion)][:MOST_BELIEFS]
-    messages = [item for item in items if isinstance(item, Message)][:_MESSAGES_READ]
-    sources = await conclusions.sources(graph, lens, [belief.id for belief in beliefs])
-    people = [message.peer for message in messages] + [belief.observed for belief in beliefs]
-    named = await peers.possibly_named(graph, lens.workspace, "", people)
-    names = {person.id: person.name for person in named}
-    notes = [_of_belief(belief, names[belief.observed], sources) for belief in beliefs]
-    subjects = {person.id for person in inquiry.subjects}
-    quotes = [
-        note
-        for message in messages
-        if not subjects or message.peer in subjects
-        for note in _of_message(message, names[message.peer], sources)
-        if inquiry.could_be_answered_by(note.text)
-    ]
-    asked = set(terms(inquiry.text)) - set(terms(" ".join(p.name for p in inquiry.subjects)))
-    quotes.sort(key=lambda note: -len(asked & set(terms(note.text))))
-    # With no beliefs, as before derivation has caught up, the messages are all there is.
-    wanted = [note for note in quotes if not notes or asked & set(terms(note.text))]
-    return notes + wanted[: MOST_QUOTES if notes else MOST_BELIEFS]
+def line_of(notes: list[Note]) -> str:
+    """Notes from one message, on one line, so that no text can pose as another note."""
+    asked = next((note.asked for note in notes if note.asked), "")
+    parts = [f'Asked "{asked}"'] if asked else []
+    for voice, run in groupby(notes, key=lambda note: note.voice):
+        words = " ".join(note.words for note in run)
+        parts.append(f'{voice}: "{words}"' if voice else words)
+    if notes[0].shows_day and not any(note.dates for note in notes):
+        parts.append(f"(said on {dates.spelled(notes[0].said_on)})")
+    return one_line(" ".join(parts))
 
 
-def _of_belief(belief: Conclusion, subject: str, sources: list[Source]) -> Note:
-    own = [source for source in sources if source.conclusion == belief.id and not source.context]
-    cited = [Citation(source.message.id, "message", source.quote) for source in own[:1]]
-    citations = (Citation(belief.id, "conclusion", belief.content), *cited)
-    text = (
-        _with_subject(belief.content, subject) if belief.attribution == "stated" else belief.content
-    )
-    return Note(text, belief, citations)
+def of_belief(belief: Conclusion, subject: Person, source: Source | None = None) -> Note:
+    citations = [Citation(belief.id, "conclusion", belief.content)]
+    words, said_at, place = one_line(belief.content, _LONGEST), belief.since, (belief.id, 0)
+    if source:
+        citations.append(Citation(source.message.id, "message", source.quote))
+        said_at, place = source.message.created_at, (source.message.id, source.start)
+    if belief.attribution == "stated":
+        # Clients write "Likes tea" or "The user likes tea", and mean the observed peer.
+        words = _THE_USER.sub(lambda _: subject.name, words)
+        words = words if subject.name.casefold() in words.casefold() else f"{subject.name}: {words}"
+    return Note(words, subject, belief, tuple(citations), said_at.date(), place=place)
 
 
-def _with_subject(stated: str, subject: str) -> str:
-    """Clients write "Likes tea" or "The user likes tea", and mean the observed peer."""
-    text = _THE_USER.sub(lambda _: subject, one_line(stated, _LONGEST_STATED))
-    return text if subject.casefold() in text.casefold() else f"{subject}: {text}"
+def of_message(message: Message, speaker: Person, others: list[Person]) -> Iterator[Note]:
+    """What its author asserts, and then, set aside, what it attached or pasted."""
+    content, said_on = message.content, message.created_at.date()
+    own, has_more = own_sentences(content)
+    for start, end in cues.asserted(content, own):
+        said = trimmed(content[start:end], others)
+        if words := dates.resolved(without_question(said), said_on):
+            yield quotation(message, speaker, (start, end), words)
+    attached = list(_ATTACHMENT.finditer(content)) if has_more else []
+    for match in attached:
+        yield quotation(message, speaker, match.span(), match[2], f"shared a {match[1].lower()}")
+    taken = own + [match.span() for match in attached]
+    for start, end in sentence_spans(content) if has_more else []:
+        if not any(first < end and start < last for first, last in taken):
+            pasted = quotation(message, speaker, (start, end), content[start:end], "pasted")
+            yield replace(pasted, aside=True)
 
 
-def _of_message(message: Message, speaker: str, used: list[Source]) -> Iterator[Note]:
-    said_on = message.created_at.date()
-    covered = {source.start for source in used if source.message.id == message.id}
-    for start, end in cues.asserted(message.content, own_sentences(message.content)[0]):
-        if start not in covered:
-            quote = message.content[start:end]
-            text = f'{speaker} said: "{dates.resolved(quote, said_on)}"'
-            yield Note(text, message, (Citation(message.id, "message", quote),))
+def quotation(
+    message: Message, speaker: Person, span: tuple[int, int], words: str, verb: str = "said"
+) -> Note:
+    cited = Citation(message.id, "message", message.content[span[0] : span[1]][:_LONGEST])
+    said_on, voice = message.created_at.date(), f"{speaker.name} {verb}"
+    words = one_line(words, _LONGEST)
+    return Note(words, speaker, message, (cited,), said_on, voice, place=(message.id, span[0]))
+
+
+def whole(message: Message, speaker: Person) -> Note:
+    return quotation(message, speaker, (0, len(message.content)), message.content)
+
+
+def question_in(message: Message, people: list[Person]) -> str:
+    """The last thing that it asks, if that says what it is about."""
+    ending = message.content[-_LONGEST:]
+    own = (trimmed(ending[start:end], people) for start, end in own_sentences(ending)[0][-3:])
+    asked = [it for it in own if cues.QUESTION.search(it) and cues.substance(it)]
+    return one_line(asked[-1], _LONGEST_QUESTION) if asked else ""

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
+from graphmem.answer.asking import Kind, kind_of
 from graphmem.language.names import Person, display_name, namings
 from graphmem.language.words import stems_of, terms
 from graphmem.records import Question
@@ -22,6 +24,15 @@ class Inquiry:
 
     text: str
     subjects: list[Person]
+
+    @cached_property
+    def topic(self) -> set[str]:
+        """Its terms, without its subjects' names."""
+        return set(terms(self.text)) - set(terms(" ".join(one.name for one in self.subjects)))
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.text, self.topic)
 
     def could_be_answered_by(self, statement: str) -> bool:
         """Facts about Ana do not answer a question about her brother, or about one Zoltan."""

@@ -4,10 +4,16 @@ from dataclasses import dataclass
 
 from graphmem.engine import Engine
 from graphmem.language.sentences import one_line
-from graphmem.recall.nearest import nearest
-from graphmem.records import Conclusion, Level
+from graphmem.language.words import terms
+from graphmem.recall.nearest import EMBEDDING_SECONDS, distance
+from graphmem.recall.pipeline import Depth, retrieve
+from graphmem.recall.probe import Probe
+from graphmem.records import Conclusion, Level, Stage
 from graphmem.store.beliefs import Pair
 
+# An agent waits for its context before every turn, and these two only lead to messages.
+SKIPPED_STAGES: frozenset[Stage] = frozenset({"conversation", "summaries"})
+_FEWEST_ENTRIES = 20
 _HEADINGS: dict[Level, str] = {
     "explicit": "Explicit Observations",
     "deductive": "Deductive Observations",
@@ -54,7 +60,7 @@ async def select(engine: Engine, pair: Pair, wanted: Selection) -> Representatio
     matches: list[Conclusion] = []
     if wanted.query and wanted.query.strip():
         count = min(wanted.matches or max(wanted.limit // 3, 1), wanted.limit)
-        matches = await nearest(engine, pair, wanted.query, count, wanted.max_distance)
+        matches = (await _matching(engine, pair, wanted.query, count, wanted.max_distance))[:count]
     frequent: list[Conclusion] = []
     if wanted.most_frequent:
         count = wanted.limit // (3 if wanted.query else 2)
@@ -62,6 +68,27 @@ async def select(engine: Engine, pair: Pair, wanted: Selection) -> Representatio
     newest = await pair.first(engine.graph, "newest", wanted.limit)
     distinct = {belief.id: belief for belief in (*matches, *frequent, *newest)}
     return Representation(list(distinct.values())[: wanted.limit], len(matches))
+
+
+async def _matching(
+    engine: Engine, pair: Pair, query: str, count: int, max_distance: float | None
+) -> list[Conclusion]:
+    """Best first. One whose distance is not known yet is near enough if it shares a word."""
+    probe = Probe(query, pair.lens, [pair.about], without=SKIPPED_STAGES)
+    found = await retrieve(
+        engine, probe, Depth(max(count, _FEWEST_ENTRIES), patience=EMBEDDING_SECONDS)
+    )
+    nodes, asked = found.around.by_item, set(terms(query))
+
+    def is_near(belief: Conclusion) -> bool:
+        if max_distance is None:
+            return True
+        if (cosine := nodes[belief.id].cosine) is None:
+            return not asked.isdisjoint(terms(belief.content))
+        return distance(cosine, str(found.probe.model)) <= max_distance
+
+    items = (hit.item for hit in found.hits)
+    return [item for item in items if isinstance(item, Conclusion) and is_near(item)]
 
 
 def _line(belief: Conclusion) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from graphmem.errors import ModelError
+from graphmem.language.words import is_english
 
-Role = Literal["generate", "embed", "entail"]
+Role = Literal["generate", "embed", "entail", "rerank"]
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>[\w./-]+))?")
 
@@ -28,6 +29,7 @@ class Entry:
     query_prefix: str = ""
     passage_prefix: str = ""
     lowest_cosine: float = 0
+    english_only: bool = False
 
 
 @cache
@@ -35,8 +37,15 @@ def _catalogue() -> dict[str, Any]:
     return tomllib.loads(files("graphmem.models").joinpath("catalogue.toml").read_text("utf-8"))
 
 
+@cache
 def entries() -> dict[str, Entry]:
     return {name: Entry(name, **fields) for name, fields in _catalogue()["models"].items()}
+
+
+def can_read(model: str, text: str) -> bool:
+    """A model that the catalogue lacks is trusted with any language."""
+    known = entries().get(model)
+    return not (known and known.english_only) or is_english(text)
 
 
 def defaults(role: Role, hardware_class: str) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""The embedding and entailment models, run by sentence-transformers."""
+"""The embedding, entailment and reranking models, run by sentence-transformers."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,6 +14,7 @@ from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
 
 _BATCH = 8
+_RERANKED_TOKENS = 256
 
 
 def _device(hardware: Hardware) -> str:
@@ -79,3 +80,33 @@ class TransformerVerifier:
             )
             scores += chances[:, self._column].tolist()
         return scores
+
+
+class TransformerReranker:
+    def __init__(self, entry: Entry, path: Path, lane: Lane, hardware: Hardware) -> None:
+        self.name = entry.name
+        self._lane = lane
+        self._batch = _BATCH if _device(hardware) == "cpu" else 8 * _BATCH
+        self._model = CrossEncoder(
+            str(path),
+            device=_device(hardware),
+            max_length=_RERANKED_TOKENS,
+            activation_fn=torch.nn.Identity(),
+            model_kwargs=_precision(hardware),
+        )
+        if self._model.config.num_labels != 1:
+            raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")
+
+    async def relevance(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        return await self._lane.run(partial(self._score, list(pairs)), urgency)
+
+    def _score(self, pairs: list[tuple[str, str]]) -> list[float]:
+        # A batch is padded to its longest text.
+        by_length = sorted(set(pairs), key=lambda pair: (len(pair[1]), pair))
+        scores: dict[tuple[str, str], float] = {}
+        for start in range(0, len(by_length), self._batch):
+            self._lane.give_way()
+            batch = by_length[start : start + self._batch]
+            found = self._model.predict(batch, batch_size=self._batch, show_progress_bar=False)
+            scores.update(zip(batch, found.tolist(), strict=True))
+        return [scores[pair] for pair in pairs]

@@ -1,6 +1,6 @@
 """The seam between the engine and its models. Real and scripted models both plug in here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, Protocol
@@ -15,13 +15,15 @@ class Urgency(IntEnum):
     CHAT = 1
     INDEXING = 2
     BACKGROUND = 3
+    IDLE = 4
 
 
 @dataclass(frozen=True)
 class Task:
     """One question to a generating model, whose reply must be JSON that fits `schema`.
 
-    A local model is steered away from the words in `avoid`; an endpoint cannot be.
+    A local model is steered away from the words in `avoid`; an endpoint cannot be. `on_text` is
+    called in the event loop with the reply so far, each time that it grows.
     """
 
     prompt: Prompt
@@ -30,6 +32,7 @@ class Task:
     max_tokens: int
     urgency: Urgency = Urgency.BACKGROUND
     avoid: tuple[str, ...] = ()
+    on_text: Callable[[str], None] | None = None
 
 
 class Generator(Protocol):
@@ -38,7 +41,7 @@ class Generator(Protocol):
     async def generate(self, task: Task) -> dict[str, Any] | None:
         """The reply, or None if it ran past `task.max_tokens`."""
 
-    async def prepare(self, prompt: Prompt) -> None:
+    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         """Do ahead of time whatever makes the first use of `prompt` fast."""
 
 
@@ -57,9 +60,20 @@ class Verifier(Protocol):
         """For each (premise, claim), the probability that the premise entails the claim."""
 
 
+class Reranker(Protocol):
+    name: str
+
+    async def relevance(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        """For each (query, text), the log odds that the text answers the query."""
+
+
 @dataclass(frozen=True)
 class Models:
+    """`quick` says that the answerer is on a GPU or an endpoint, and so can read more."""
+
     deriver: Generator
     answerer: Generator
     embedder: Embedder
     verifier: Verifier
+    reranker: Reranker | None = None
+    quick: bool = False

@@ -1,6 +1,8 @@
 """A GGUF model run in this process by llama.cpp, with its output constrained by outlines."""
 
+import asyncio
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -47,10 +49,17 @@ class LlamaGenerator:
         )
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
-        return await self._lane.run(partial(self._generate, task), task.urgency)
+        loop = asyncio.get_running_loop()
 
-    async def prepare(self, prompt: Prompt) -> None:
-        await self._lane.run(partial(self._prepare, prompt), Urgency.BACKGROUND)
+        def report(tokens: list[int]) -> None:
+            if task.on_text and tokens:
+                text = self._llm.detokenize(tokens).decode(errors="ignore")
+                loop.call_soon_threadsafe(task.on_text, text)
+
+        return await self._lane.run(partial(self._generate, task, report), task.urgency)
+
+    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
+        await self._lane.run(partial(self._prepare, prompt), urgency)
 
     def _prepare(self, prompt: Prompt) -> None:
         with self._sequences.borrow(prompt) as sequence:
@@ -61,7 +70,7 @@ class LlamaGenerator:
         saved = self._openings / f"{fingerprint(self._build, opening)}.state"
         sequence.begin_with(opening, saved, self._lane.give_way)
 
-    def _generate(self, task: Task) -> dict[str, Any] | None:
+    def _generate(self, task: Task, report: Callable[[list[int]], None]) -> dict[str, Any] | None:
         opening, closing = self._template.frame(task.prompt)
         text = self._template.plain(task.text)
         room = CONTEXT_TOKENS - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
@@ -71,9 +80,14 @@ class LlamaGenerator:
         spellings = (self._template.plain(f" {word}") for word in task.avoid)
         avoid = [tokens[0] for tokens in spellings if len(tokens) == 1]
         reply = Reply(cast("LogitsProcessor", grammar), self._llm.n_vocab(), self._ends, avoid)
+
+        def pause() -> None:
+            self._lane.give_way()
+            report(reply.tokens)
+
         with self._sequences.borrow(task.prompt) as sequence:
             self._begin(sequence, task.prompt)
-            read = partial(sequence.read, pause=self._lane.give_way)
+            read = partial(sequence.read, pause=pause)
             source = text if self._can_step_back else []
             decode(read, opening + text + closing, source, reply, task.max_tokens)
         if not reply.finished:

@@ -9,7 +9,7 @@ from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry, Role
 from graphmem.inference.endpoint import EndpointGenerator
 from graphmem.inference.hardware import Hardware, detect
-from graphmem.inference.interfaces import Generator, Models
+from graphmem.inference.interfaces import Generator, Models, Reranker
 from graphmem.inference.lane import Lane
 from graphmem.settings import Settings
 
@@ -39,7 +39,23 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     generators = {
         source: _generator(*source, settings, hardware, lane) for source in {deriving, answering}
     }
-    return Models(generators[deriving], generators[answering], embedder, verifier)
+    reranker = _reranker(settings, hardware, lane) if settings.rerank else None
+    quick = bool(answering[1]) or hardware.llama_uses_gpu
+    return Models(generators[deriving], generators[answering], embedder, verifier, reranker, quick)
+
+
+def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:
+    """Everything works without one, so only the lack of one that the user chose is an error."""
+    from graphmem.inference.encoders import TransformerReranker
+
+    try:
+        found = _obtain("rerank", settings.rerank_model, settings, hardware)
+        return TransformerReranker(*found, lane, hardware)
+    except (ModelError, OSError, ValueError) as error:
+        if settings.rerank_model:
+            raise ModelError(f"Could not load the reranking model: {error}") from error
+        log.warning("Searches will not be reranked. %s", error)
+        return None
 
 
 def _generator(

@@ -15,9 +15,9 @@ _IN_SESSION = {"Summary": "last_seq", "Observation": "session"}
 _IN_WORKSPACE = {
     "Job": "state",
     "Receipt": "key",
-    **dict.fromkeys(
-        ["Webhook", "Summary", "Card", "Observation", "Message", "Scope", "Session", "Peer"], "id"
-    ),
+    "Passage": "session",
+    **dict.fromkeys(["Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"),
+    **dict.fromkeys(["Entity", "Scope", "Session", "Peer"], "id"),
 }
 
 
@@ -28,6 +28,9 @@ async def erase(engine: Engine, job: Job) -> Result:
         await _erase_nodes(graph, "erasing.of_session", _IN_SESSION, place)
         while await graph.writing(partial(_erase_messages, place)):
             pass
+        # Any trace may hold words of the session, in a question or in a search that followed it.
+        await _erase_nodes(graph, "erasing.of_workspace", {"Trace": "id"}, place)
+        await _erase_nodes(graph, "entities.drop_unmentioned", {"Entity": "id"}, place)
     else:
         await _erase_nodes(graph, "erasing.of_workspace", _IN_WORKSPACE, place)
 

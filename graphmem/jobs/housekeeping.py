@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from graphmem.jobs import queue
-from graphmem.store import receipts
+from graphmem.jobs import indexing, queue
+from graphmem.store import receipts, traces
 from graphmem.store.graph import Graph, Transaction
 
 _BATCH = 5000
@@ -15,9 +15,10 @@ async def tidy(graph: Graph, embedding_model: str | None) -> bool:
         await graph.writing(partial(_adopt, embedding_model))
     [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
     [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
-    return _BATCH in (jobs["removed"], kept["removed"])
+    [traced] = await graph.write("traces.sweep", hours=traces.KEPT_HOURS, limit=_BATCH)
+    return _BATCH in (jobs["removed"], kept["removed"], traced["removed"])
 
 
 async def _adopt(embedding_model: str, tx: Transaction) -> None:
-    rows = await tx.run("vectors.adopt_model", model=embedding_model)
+    rows = await tx.run("vectors.adopt_model", model=embedding_model, layout=indexing.LAYOUT)
     await queue.add(tx, [queue.new("reembed", row["workspace"]) for row in rows])

@@ -12,6 +12,7 @@ import snowballstemmer
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _MARKS = r"\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[{_MARKS}])+(?:['’][a-z]+)?")
+UNSPACED = re.compile(f"[{_UNSPACED}]+")
 _CLITIC = re.compile(r"'(s|m|re|ve|d|ll)$")
 _LONGEST_STEMMED = 40
 _JOINED = re.compile(r"\w+(?:[-./:@#]+\w+)*", re.ASCII)
@@ -53,6 +54,17 @@ def content_words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     return [stem(word) for word in content_words(text)]
+
+
+def pairs_of_characters(text: str) -> list[str]:
+    """In a script without spaces, these come closest to its words."""
+    runs = UNSPACED.findall(unicodedata.normalize("NFKC", text))
+    return [run[at : at + 2] for run in runs for at in range(len(run) - 1)]
+
+
+def joined_words(text: str) -> list[str]:
+    """Paths, versions and the like, which an index may keep in one piece."""
+    return [word for word in _JOINED.findall(text) if not word.isalnum()]
 
 
 def specifics(text: str) -> set[str]:

@@ -4,28 +4,22 @@ from dataclasses import asdict, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
-from graphmem.language.words import content_words
+from graphmem.language.words import terms
+from graphmem.recall.lucene import MAX_QUERY_WORDS, lucene
 from graphmem.recall.probe import Probe
 from graphmem.records import Json
 from graphmem.store.graph import Transaction
 from graphmem.store.queries import query
 
-MAX_QUERY_WORDS = 64
 # People tell of a thing in the days after it.
 TOLD_WITHIN = timedelta(days=14)
-_LONGEST_WORD = 100
 _MOST_JUST_SAID = 10
+_FEW = 15
 # Below 100 the quantised vector index misses true neighbours.
-_BREADTHS = (100, 1000, 10_000)
+BREADTHS = (100, 1000)
+_READ_ONE_BY_ONE, _LAST_BREADTH = 5000, 10_000
 
 Kind = Literal["messages", "observations"]
-
-
-def lucene(workspace: str, text: str) -> str | None:
-    """Only runs of letters and digits are kept, each in quotes, so no text is read as syntax."""
-    kept = [word for word in dict.fromkeys(content_words(text)) if len(word) <= _LONGEST_WORD]
-    quoted = " ".join(f'"{word}"' for word in kept[:MAX_QUERY_WORDS])
-    return f"+workspace:{workspace} +content:({quoted})" if quoted else None
 
 
 async def within_readers_sessions(tx: Transaction, probe: Probe) -> Probe:
@@ -37,22 +31,47 @@ async def within_readers_sessions(tx: Transaction, probe: Probe) -> Probe:
 
 
 async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[str]:
-    """The ids of up to `limit` visible nodes from each index."""
+    """The ids of up to `limit` visible nodes from each index, however many are hidden."""
     if kind == "messages":
-        probe = await within_readers_sessions(tx, probe)
-        narrowing = "" if probe.lens.sessions is None else query("recall.in_sessions")
+        narrowing = _in_sessions(probe)
     else:
         narrowing = "" if probe.about is None else query("recall.about_peers")
-    words = (
-        None
-        if "words" in probe.without
-        else lucene(probe.lens.workspace, probe.topic or probe.text)
-    )
-    found = []
+    words = lucene(probe.lens.workspace, probe.wording)
+    given = probe.parameters | {"words": words, "limit": limit}
+    found: list[str] = []
+    crowded_out = []
     for index in ["meaning"] * bool(probe.vector) + ["words"] * bool(words):
         search = query(f"recall.{kind}_by_{index}", narrowing=narrowing, filter=probe.condition)
-        found += await _widening(tx, search, probe.parameters | {"words": words, "limit": limit})
+        ids, enough = await _widening(tx, search, given, BREADTHS)
+        found += ids
+        crowded_out += [] if enough else [search]
+    if crowded_out:
+        ids, read_all = await one_by_one(tx, probe, kind, limit)
+        found += ids
+        for search in [] if read_all else crowded_out:
+            found += (await _widening(tx, search, given, (_LAST_BREADTH,)))[0]
     return list(dict.fromkeys(found))
+
+
+async def one_by_one(
+    tx: Transaction, probe: Probe, kind: Kind, limit: int
+) -> tuple[list[str], bool]:
+    """The closest nodes, found with no index, and whether all the visible ones were compared."""
+    lens = probe.lens
+    if kind == "observations":
+        source = "held_by_reader" if lens.reader else "held_by_anyone"
+    elif lens.reader:
+        source = "stayed_for"
+    else:
+        source = "of_workspace" if lens.sessions is None else "of_sessions"
+    search = query(
+        f"recall.{kind}_one_by_one", source=query(f"recall.{source}"), filter=probe.condition
+    )
+    # The stemmer writes a final "y" as "i".
+    stems = [term.removesuffix("i") or term for term in terms(probe.wording)[:MAX_QUERY_WORDS]]
+    given = {"stems": stems, "limit": limit, "breadth": _READ_ONE_BY_ONE}
+    [row] = await tx.run_text(search, probe.parameters | given)
+    return row["ids"], row["hits"] < _READ_ONE_BY_ONE
 
 
 async def just_said(tx: Transaction, probe: Probe) -> list[str]:
@@ -63,20 +82,55 @@ async def just_said(tx: Transaction, probe: Probe) -> list[str]:
     return [row["id"] for row in await tx.run("recall.messages_awaiting_vectors", **wanted)]
 
 
+async def indirect(tx: Transaction, probe: Probe) -> list[str]:
+    """Messages reached through a named speaker, a passage, a summary or a named entity."""
+    summary_words = lucene(probe.lens.workspace, probe.wording, "lines")
+    with_summaries = "summaries" not in probe.without
+    ways = {
+        "by_speaker": probe.vector,
+        "by_passage": probe.vector,
+        "by_summary_meaning": with_summaries and probe.vector,
+        "by_summary_words": with_summaries and summary_words,
+        "by_entity": True,
+    }
+    slots = {"narrowing": _in_sessions(probe), "filter": probe.condition}
+    search = "\nUNION\n".join(query(f"recall.{way}", **slots) for way in ways if ways[way])
+    given = {
+        "speakers": [person.id for person in probe.named],
+        "summary_words": summary_words,
+        "entities": probe.entities,
+        "few": _FEW,
+    }
+    return [row["id"] for row in await tx.run_text(search, probe.parameters | given)]
+
+
+async def mentioning(tx: Transaction, probe: Probe, kind: Kind, entities: list[str]) -> list[str]:
+    name = "recall.by_entity" if kind == "messages" else "recall.observations_by_entity"
+    given = probe.parameters | {"entities": entities, "few": _FEW}
+    return [row["id"] for row in await tx.run_text(query(name, filter=probe.condition), given)]
+
+
 async def said_in_periods(tx: Transaction, probe: Probe, limit: int) -> list[str]:
     """The closest messages from each period that the query names, and from just after it."""
     search, found = query("recall.messages_by_date", filter=probe.condition), []
     for first, last in probe.periods:
         start = datetime.combine(first, time.min, UTC)
         end = datetime.combine(min(last, date.max - TOLD_WITHIN) + TOLD_WITHIN, time.max, UTC)
-        window = {"start": start, "end": end, "breadth": _BREADTHS[1], "limit": limit}
+        window = {"start": start, "end": end, "breadth": BREADTHS[1], "limit": limit}
         found += [row["id"] for row in await tx.run_text(search, probe.parameters | window)]
     return found
 
 
-async def _widening(tx: Transaction, search: str, parameters: Json) -> list[str]:
-    for breadth in _BREADTHS:
+def _in_sessions(probe: Probe) -> str:
+    return "" if probe.lens.sessions is None else query("recall.in_sessions")
+
+
+async def _widening(
+    tx: Transaction, search: str, parameters: Json, breadths: tuple[int, ...]
+) -> tuple[list[str], bool]:
+    """With whether that is as many as were wanted, or all that the index has."""
+    for breadth in breadths:
         [row] = await tx.run_text(search, parameters | {"breadth": breadth})
         if len(row["ids"]) >= parameters["limit"] or row["hits"] < breadth:
-            break
-    return list(row["ids"])
+            return row["ids"], True
+    return row["ids"], False

@@ -17,7 +17,7 @@ from graphmem.store.filters import WILDCARD, compile_filter
 from graphmem.store.graph import Graph
 
 # Agents give a context three or four seconds.
-_EMBEDDING_SECONDS = 2
+EMBEDDING_SECONDS = 2
 _EMBEDDED_ON_THE_SPOT, _CHARACTERS_READ = 16, 1000
 _COMPARED_BY_WORDS = 500
 
@@ -78,7 +78,7 @@ async def _by_meaning(
 ) -> list[tuple[Conclusion, float]]:
     # Read first, so that one which is embedded between the two reads is in both, not neither.
     fresh = await pair.first(graph, "not_embedded", _EMBEDDED_ON_THE_SPOT, model=embedder.name)
-    async with asyncio.timeout(_EMBEDDING_SECONDS):
+    async with asyncio.timeout(EMBEDDING_SECONDS):
         vector = await embedder.embed_query(text)
         texts = [item.content[:_CHARACTERS_READ] for item in fresh]
         vectors = await embedder.embed_passages(texts, Urgency.LOOKUP) if fresh else []

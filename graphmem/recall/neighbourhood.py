@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from graphmem.language.names import Person, display_name
 from graphmem.recall import entry_points
 from graphmem.recall.probe import Probe
 from graphmem.records import Conclusion, Message
@@ -13,7 +14,10 @@ from graphmem.store.queries import query
 
 @dataclass(frozen=True)
 class MessageNode:
-    """One that does not `fit` the peers asked about can still lead to one that does."""
+    """One that does not `fit` the peers asked about can still lead to one that does.
+
+    Of a long one, `passage` is the span closest to the query, and `cosine` is that span's.
+    """
 
     item: Message
     cosine: float | None
@@ -21,6 +25,13 @@ class MessageNode:
     before: str | None
     after: str | None
     observations: list[str]
+    entities: list[str] = field(default_factory=list)
+    passage: list[int] | None = None
+    name: str | None = None
+
+    @property
+    def speaker(self) -> Person:
+        return Person(self.item.peer, display_name(self.item.peer, self.name))
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class ObservationNode:
     item: Conclusion
     cosine: float | None
     messages: list[str]
+    entities: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -36,29 +48,40 @@ class Neighbourhood:
     messages: dict[str, MessageNode] = field(default_factory=dict)
     observations: dict[str, ObservationNode] = field(default_factory=dict)
 
+    @property
+    def by_item(self) -> dict[str, MessageNode | ObservationNode]:
+        """By the id that a hit has, which for an observation is that of the reader's belief."""
+        return {**self.messages, **{node.item.id: node for node in self.observations.values()}}
+
 
 async def explore(tx: Transaction, probe: Probe, entries: int) -> Neighbourhood:
     """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
-    found, with_beliefs = Neighbourhood(), "observations" not in probe.without
-    if with_beliefs:
+    found, believed = Neighbourhood(), []
+    if "observations" not in probe.without:
         believed = await entry_points.find(tx, probe, "observations", entries)
-        await _add_observations(tx, probe, found, believed)
-    sources = [message for node in found.observations.values() for message in node.messages]
-    said = await entry_points.just_said(tx, probe)
-    said += await entry_points.find(tx, probe, "messages", entries)
-    dated = await entry_points.said_in_periods(tx, probe, entries)
-    await _add_messages(tx, probe, found, said + dated + sources)
-    if "conversation" not in probe.without:
-        beside = [
-            turn for node in found.messages.values() for turn in (node.before, node.after) if turn
-        ]
-        await _add_messages(tx, probe, found, beside)
-    if with_beliefs:
-        drawn = [
-            observation for node in found.messages.values() for observation in node.observations
-        ]
-        await _add_observations(tx, probe, found, drawn)
+    narrowed = await entry_points.within_readers_sessions(tx, probe)
+    said = [*probe.also, *await entry_points.just_said(tx, probe)]
+    said += await entry_points.find(tx, narrowed, "messages", entries)
+    said += await entry_points.indirect(tx, narrowed)
+    said += await entry_points.said_in_periods(tx, probe, entries)
+    await grow(tx, probe, found, said, believed)
     return found
+
+
+async def grow(
+    tx: Transaction, probe: Probe, found: Neighbourhood, said: list[str], believed: list[str]
+) -> None:
+    """Add those messages and observations, and their neighbours, where they may be seen."""
+    await _add_observations(tx, probe, found, believed)
+    held = (found.observations[key] for key in believed if key in found.observations)
+    said = said + [message for node in held for message in node.messages]
+    await _add_messages(tx, probe, found, said)
+    if "conversation" not in probe.without:
+        entered = (found.messages[key] for key in said if key in found.messages)
+        beside = [turn for node in entered for turn in (node.before, node.after) if turn]
+        await _add_messages(tx, probe, found, beside)
+    drawn = [observation for node in found.messages.values() for observation in node.observations]
+    await _add_observations(tx, probe, found, drawn)
 
 
 async def _add_messages(
@@ -74,7 +97,9 @@ async def _add_messages(
 async def _add_observations(
     tx: Transaction, probe: Probe, found: Neighbourhood, ids: Iterable[str]
 ) -> None:
-    if new := sorted(set(ids) - found.observations.keys()):
+    if "observations" not in probe.without and (
+        new := sorted(set(ids) - found.observations.keys())
+    ):
         for row in await tx.run("recall.observations", ids=new, **probe.parameters):
             conclusion = Conclusion(**row.pop("item"))
             found.observations[row["id"]] = ObservationNode(item=conclusion, **row)

@@ -1,18 +1,19 @@
 """A query in the forms that a search needs."""
 
+import asyncio
+import contextlib
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, date, datetime
-from typing import Literal
 
 from graphmem.engine import Engine
 from graphmem.language import dates
+from graphmem.language.entities import possible_keys
 from graphmem.language.names import Person, namings
 from graphmem.language.words import content_words
-from graphmem.records import Json, Lens
+from graphmem.records import Json, Lens, Stage
 from graphmem.store import peers
 
-# Each can be left out, to measure what it adds.
-Stage = Literal["meaning", "words", "names", "dates", "conversation", "observations"]
+__all__ = ["Probe", "Stage", "prepared"]
 
 _MOST_PERIODS, _CHARACTERS_PARSED = 3, 4000
 
@@ -21,7 +22,8 @@ _MOST_PERIODS, _CHARACTERS_PARSED = 3, 4000
 class Probe:
     """There is no vector while the models load. `condition` and `values` filter messages.
 
-    `named` are the peers that the text names, and `topic` is the text without those names.
+    `named` are the peers that the text names, and `topic` is the text without those names. The
+    messages `also` are candidates whatever the indexes say.
     """
 
     text: str
@@ -34,7 +36,16 @@ class Probe:
     without: frozenset[Stage] = frozenset()
     named: tuple[Person, ...] = ()
     topic: str = ""
+    also: tuple[str, ...] = ()
     periods: tuple[tuple[date, date], ...] = ()
+
+    @property
+    def wording(self) -> str:
+        return "" if "words" in self.without else self.topic or self.text
+
+    @property
+    def entities(self) -> list[str]:
+        return [] if "entities" in self.without else possible_keys(self.topic or self.text)
 
     @property
     def parameters(self) -> Json:
@@ -42,22 +53,28 @@ class Probe:
         return asdict(self.lens) | own | self.values
 
 
-async def prepared(engine: Engine, probe: Probe) -> Probe:
-    """With its vector, and the peers and dates that it names."""
+async def prepared(engine: Engine, probe: Probe, patience: float | None = None) -> Probe:
+    """With its vector, and the peers and dates that it names. Given peers are not looked up."""
     if engine.models and "meaning" not in probe.without:
         embedder = engine.models.embedder
-        probe = replace(probe, model=embedder.name, vector=await embedder.embed_query(probe.text))
+        with contextlib.suppress(TimeoutError):
+            vector = await asyncio.wait_for(embedder.embed_query(probe.text), patience)
+            probe = replace(probe, model=embedder.name, vector=vector)
     if "dates" not in probe.without:
         found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
         probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))
-    return probe if "names" in probe.without else await _with_names(engine, probe)
+    if "names" in probe.without:
+        return replace(probe, named=())
+    return await _with_names(engine, probe)
 
 
 async def _with_names(engine: Engine, probe: Probe) -> Probe:
     topic = probe.text[:_CHARACTERS_PARSED]
-    known = await peers.possibly_named(engine.graph, probe.lens.workspace, topic, [])
+    known = probe.named or await peers.possibly_named(engine.graph, probe.lens.workspace, topic, [])
     found = namings(topic, known)
     for naming in reversed(found):
         topic = topic[: naming.start] + topic[naming.end :]
-    named = tuple(dict.fromkeys(person for naming in found for person in naming.people))
+    named = probe.named or tuple(
+        dict.fromkeys(person for naming in found for person in naming.people)
+    )
     return replace(probe, named=named, topic=topic if found and content_words(topic) else "")

@@ -4,14 +4,16 @@ Word statistics come from the neighbourhood alone, so one tenant cannot sway ano
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean, pstdev
 
+from graphmem.inference import catalogue
 from graphmem.language import dates
-from graphmem.language.words import identifiers, terms
+from graphmem.language.words import identifiers, pairs_of_characters, stems_of, terms
 from graphmem.recall.entry_points import TOLD_WITHIN
-from graphmem.recall.neighbourhood import Neighbourhood
+from graphmem.recall.neighbourhood import MessageNode, Neighbourhood, ObservationNode
 from graphmem.recall.probe import Probe
 from graphmem.records import Conclusion, Hit, Message
 
@@ -21,28 +23,34 @@ Signals = dict[str, float]
 # The rest run from 0 to 1. Fitted as docs/benchmarks.md says, except `identifier` and `derivation`.
 WEIGHTS: Signals = {
     "meaning": 1.0,
-    "words": 0.5,
+    "words": 0.4,
     "identifier": 12.0,
-    "speaker": 2.4,
+    "speaker": 2.2,
     "date": 5.5,
+    "tells_when": 2.2,
+    "entity": 0.6,
     "length": 2.5,
-    "reply": 0.7,
-    "turn_before": 0.25,
-    "turn_after": 0.3,
-    "turns_nearby": 0.3,
-    "session": 0.7,
-    "derivation": 0.5,
+    "opening": 1.1,
+    "reply": 0.75,
+    "turn_before": 0.35,
+    "turn_after": 0.25,
+    "turns_nearby": 0.4,
+    "session": 0.6,
+    "derivation": 0.25,
+    "pagerank": 1.0,
 }
 # Among few nodes no match stands out by much, and mere length would outweigh it.
 _NODES_FOR_FULL_LENGTH_WEIGHT = 100
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75
 _HALVED_AFTER_DAYS = 5
-_FULL_LENGTH_TOKENS = 60
+_FULL_LENGTH_TERMS, _CHARACTERS_READ = 20, 1000
+_ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE)
 
 
-def rank(probe: Probe, found: Neighbourhood) -> list[Hit]:
+def rank(probe: Probe, found: Neighbourhood, pagerank: Signals | None = None) -> list[Hit]:
     hits = []
     for item, signals in signals_of(probe, found):
+        signals["pagerank"] = (pagerank or {}).get(item.id, 0)
         reasons = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
         hits.append(Hit(item, math.fsum(reasons.values()), reasons))
     return sorted(hits, key=lambda hit: (-hit.score, hit.item.content))
@@ -51,13 +59,12 @@ def rank(probe: Probe, found: Neighbourhood) -> list[Hit]:
 def signals_of(
     probe: Probe, found: Neighbourhood
 ) -> Iterator[tuple[Message | Conclusion, Signals]]:
-    said = _matches(probe, {k: (n.item.content, n.cosine) for k, n in found.messages.items()})
-    believed = _matches(
-        probe, {k: (n.item.content, n.cosine) for k, n in found.observations.items()}
-    )
-    said_scores, believed_scores = _weighed(said), _weighed(believed)
-    talk = _Conversation([node.item for node in found.messages.values()], said_scores)
+    nodes: dict[str, MessageNode | ObservationNode] = {**found.messages, **found.observations}
+    matches = _matches(probe, {key: (it.item.content, it.cosine) for key, it in nodes.items()})
+    scores = _weighed(matches)
+    talk = _Conversation([node.item for node in found.messages.values()], scores)
     named = {person.id for person in probe.named}
+    entities = set(probe.entities)
     crowding = min(len(found.messages) / _NODES_FOR_FULL_LENGTH_WEIGHT, 1)
     closeness = {key: _closeness(probe, node.item) for key, node in found.messages.items()}
     for key, node in found.messages.items():
@@ -66,20 +73,27 @@ def signals_of(
             own = {
                 "speaker": float(message.peer in named),
                 "date": closeness[key],
-                "length": crowding * math.sqrt(min(message.token_count / _FULL_LENGTH_TOKENS, 1)),
-                "derivation": _best(believed_scores, node.observations),
+                "entity": float(not entities.isdisjoint(node.entities)),
+                "length": crowding * _fullness(message),
+                "opening": crowding / math.sqrt(message.seq),
+                "tells_when": _tells_when(probe, message),
+                "derivation": _best(scores, node.observations),
             }
             around = {} if "conversation" in probe.without else talk.around(message)
-            yield message, said[key] | own | around
+            yield message, matches[key] | own | around
     for key, belief in found.observations.items():
         own = {
             "speaker": float(belief.item.observed in named),
             "date": _best(closeness, belief.messages),
+            "entity": float(not entities.isdisjoint(belief.entities)),
+            "tells_when": _tells_when(probe, belief.item),
             "length": crowding,  # A belief is short because all else was cut from it.
-            "derivation": _best(said_scores, belief.messages),
+            # One that a client stated is its own source, and its own setting.
+            "derivation": _best(scores, belief.messages or [key]),
         }
-        session = {} if "conversation" in probe.without else talk.of_session(belief.item.session)
-        yield belief.item, believed[key] | own | session
+        setting = max(talk.of_session(belief.item.session)["session"], scores[key])
+        session = {} if "conversation" in probe.without else {"session": setting}
+        yield belief.item, matches[key] | own | session
 
 
 class _Conversation:
@@ -104,6 +118,17 @@ class _Conversation:
         return {"session": self._sessions[session]}
 
 
+def _fullness(message: Message) -> float:
+    telling = set(terms(message.content[:_CHARACTERS_READ])) - stems_of("empty")
+    return min(len(telling) / _FULL_LENGTH_TERMS, 1)
+
+
+def _tells_when(probe: Probe, item: Message | Conclusion) -> float:
+    said_at = item.created_at if isinstance(item, Message) else item.since
+    text = item.content[:_CHARACTERS_READ]
+    return float(bool(_ASKS_WHEN.match(probe.text) and dates.mentions(text, said_at.date())))
+
+
 def _closeness(probe: Probe, message: Message) -> float:
     """1 if it was said in a period that the query names, or speaks of one. Less if said after."""
     day, best = message.created_at.date(), 0.0
@@ -120,10 +145,10 @@ def _closeness(probe: Probe, message: Message) -> float:
 def bm25(text: str, documents: list[str]) -> list[float]:
     if not documents:
         return []
-    counts = [Counter(terms(document)) for document in documents]
+    counts = [_terms(document) for document in documents]
     usual_length = fmean(count.total() for count in counts) or 1
     scores = [0.0] * len(counts)
-    for term in set(terms(text)):
+    for term in _terms(text):
         having = [index for index, count in enumerate(counts) if term in count]
         rarity = math.log(1 + (len(counts) - len(having) + 0.5) / (len(having) + 0.5))
         for index in having:
@@ -133,17 +158,21 @@ def bm25(text: str, documents: list[str]) -> list[float]:
     return scores
 
 
+def _terms(text: str) -> Counter[str]:
+    return Counter(terms(text) + pairs_of_characters(text))
+
+
 def _matches(probe: Probe, nodes: dict[str, tuple[str, float | None]]) -> dict[str, Signals]:
     if not nodes:
         return {}
-    text = "" if "words" in probe.without else probe.topic or probe.text
+    text, understood = probe.wording, catalogue.can_read(probe.model or "", probe.text)
     by_words = _standardised(list(bm25(text, [content for content, _ in nodes.values()])))
     by_meaning = _standardised([cosine for _, cosine in nodes.values()])
     wanted = identifiers(text)
     return {
         key: {
-            # A message that is not embedded yet is judged by its words twice.
-            "meaning": words if cosine is None else meaning,
+            # Where there is no vector to trust, the words count twice.
+            "meaning": meaning if cosine is not None and understood else words,
             "words": words,
             "identifier": len(wanted & identifiers(content)) / len(wanted) if wanted else 0,
         }

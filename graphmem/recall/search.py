@@ -1,18 +1,18 @@
 """Finding the beliefs and messages that bear on a query, with no generating model."""
 
-import asyncio
 import re
 from collections.abc import Iterable, Sequence
 
 from graphmem.engine import Engine
-from graphmem.recall.neighbourhood import explore
-from graphmem.recall.probe import Probe, Stage, prepared
-from graphmem.recall.ranking import rank
-from graphmem.records import Hit, Json, Lens, Message, Workspace
+from graphmem.language.words import UNSPACED
+from graphmem.recall.pipeline import Depth, retrieve
+from graphmem.recall.probe import Probe
+from graphmem.records import Hit, Json, Lens, Message, Stage, Workspace
 from graphmem.store import handouts, messages
 from graphmem.store.filters import compile_filter
 
 _FEWEST_ENTRIES = 40
+_RERANKED = 40
 
 
 async def recall(
@@ -22,9 +22,10 @@ async def recall(
     limit: int,
     about: Sequence[str] | None = None,
     without: Iterable[Stage] = (),
+    expand: bool = False,
 ) -> list[Hit]:
-    """The best `limit` hits, noted as handed out."""
-    hits = (await ranked(engine, lens, query, limit, about, without))[:limit]
+    """The best `limit` hits, noted as handed out. `expand` adds PageRank."""
+    hits = (await ranked(engine, lens, query, limit, about, without, expand))[:limit]
     await handouts.record(engine.graph, lens.workspace, [hit.item for hit in hits])
     return hits
 
@@ -37,6 +38,7 @@ async def search_messages(
     filters: Json,
     limit: int,
     without: Iterable[Stage] = (),
+    expand: bool = False,
 ) -> list[tuple[Message, Hit]]:
     """As `recall`, but messages alone. What was learned from them still helps to find them."""
     condition, values = compile_filter(filters, messages.FIELDS)
@@ -44,13 +46,11 @@ async def search_messages(
         return []
     values |= {"workspace_id": workspace.id}
     probe = Probe(query, lens, None, condition=condition, values=values, without=frozenset(without))
-    said = [
-        (hit.item, hit)
-        for hit in await _explored(engine, probe, limit)
-        if isinstance(hit.item, Message)
-    ]
+    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True)
+    hits = (await retrieve(engine, probe, depth)).hits
+    said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
     # One who searches for a phrase expects the messages that have it first.
-    phrase = re.compile(rf"(?<!\w){re.escape(query.strip())}(?!\w)", re.IGNORECASE)
+    phrase = _as_whole_words(query.strip())
     found = sorted(said, key=lambda pair: not phrase.search(pair[0].content))[:limit]
     await handouts.record(engine.graph, lens.workspace, [message for message, _ in found])
     return found
@@ -63,13 +63,17 @@ async def ranked(
     wanted: int,
     about: Sequence[str] | None,
     without: Iterable[Stage] = (),
+    expand: bool = False,
 ) -> list[Hit]:
-    """All that was found, best first. Until the models are loaded, words alone find it."""
+    """All that was found, best first."""
     probe = Probe(query, lens, None if about is None else list(about), without=frozenset(without))
-    return await _explored(engine, probe, wanted)
+    depth = Depth(max(wanted, _FEWEST_ENTRIES), expand, _RERANKED)
+    return (await retrieve(engine, probe, depth)).hits
 
 
-async def _explored(engine: Engine, given: Probe, wanted: int) -> list[Hit]:
-    probe, entries = await prepared(engine, given), max(wanted, _FEWEST_ENTRIES)
-    found = await engine.graph.reading(lambda tx: explore(tx, probe, entries))
-    return await asyncio.to_thread(rank, probe, found)
+def _as_whole_words(phrase: str) -> re.Pattern[str]:
+    """A script without spaces shows no ends of words."""
+    letter = rf"(?!{UNSPACED.pattern})\w"
+    start = "" if UNSPACED.match(phrase[0]) else f"(?<!{letter})"
+    end = "" if UNSPACED.match(phrase[-1]) else f"(?!{letter})"
+    return re.compile(start + re.escape(phrase) + end, re.IGNORECASE)

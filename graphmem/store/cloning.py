@@ -43,9 +43,9 @@ async def _copy(
     place = {"workspace": workspace.uid, "session": original.id, "copy": name, "last": last}
     await tx.run("cloning.members", **place)
     ids = [new_id() for _ in range(last)]
-    [copied] = await tx.run("cloning.messages", ids=ids, reason=_REASON, **place)
-    if copied["bare"]:
-        await queue.add(tx, [queue.new("embed", workspace.uid, name, copied["bare"])])
+    await tx.run("cloning.messages", ids=ids, reason=_REASON, **place)
+    if ids:
+        await queue.add(tx, [queue.new("embed", workspace.uid, name, ids)])
     same = properties(original.metadata, original.configuration)
     [row] = await tx.run("sessions.update", workspace=workspace.uid, id=name, properties=same)
     return Session(**decoded(row["item"]))

@@ -69,3 +69,14 @@ async def sources(graph: Graph, lens: Lens, ids: list[str]) -> list[Source]:
     """Only those that each conclusion's own observer witnessed."""
     rows = await graph.read("conclusions.source_messages", ids=ids, **asdict(lens))
     return [Source(message=as_message(row.pop("message")), **row) for row in rows]
+
+
+async def linked(graph: Graph, lens: Lens, conclusion: str) -> list[Conclusion]:
+    """Its observer's beliefs that it rests on, or that rest on it, as far as `lens` reaches."""
+    ids = [
+        row["item"]["id"]
+        for step in ("conclusions.premises", "conclusions.consequences")
+        for row in await graph.read(step, workspace=lens.workspace, ids=[conclusion])
+    ]
+    rows = await graph.read("conclusions.get_all", ids=ids, **asdict(lens)) if ids else []
+    return [Conclusion(**row["item"]) for row in rows if row["item"]["until"] is None]

@@ -12,6 +12,7 @@ from neo4j.exceptions import DriverError, TransientError
 
 from graphmem.errors import UnavailableError
 from graphmem.store.queries import query
+from graphmem.store.science import Science
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -45,14 +46,16 @@ class Transaction:
 class Graph:
     def __init__(self, connection: Connection) -> None:
         self._database = connection.database
-        self.driver = neo4j.AsyncGraphDatabase.driver(
-            connection.uri,
-            auth=(connection.user, connection.password),
-            telemetry_disabled=True,
-            notifications_min_severity="OFF",
-            max_transaction_retry_time=RETRY_SECONDS,
-            initial_retry_delay=0.05,
-        )
+        options: dict[str, Any] = {
+            "auth": (connection.user, connection.password),
+            "telemetry_disabled": True,
+            "notifications_min_severity": "OFF",
+            "max_transaction_retry_time": RETRY_SECONDS,
+            "initial_retry_delay": 0.05,
+        }
+        self.driver = neo4j.AsyncGraphDatabase.driver(connection.uri, **options)
+        blocking = neo4j.GraphDatabase.driver(connection.uri, **options)
+        self.science = Science(blocking, connection.database)
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.reading(lambda tx: tx.run(name, **parameters))
@@ -76,6 +79,7 @@ class Graph:
         await self.write("server.ping")
 
     async def close(self) -> None:
+        self.science.close()
         await self.driver.close()
 
     def _session(self) -> neo4j.AsyncSession:

@@ -23,6 +23,7 @@ _IN_SESSION = Listing("messages.matching", FIELDS, Message)
 LAST_POSSIBLE_SEQ = 2**62
 MAX_RUN = 10_000
 _STEP = 200
+_SAID_AT_ONE_TIME = 100
 
 
 def as_message(item: Json) -> Message:
@@ -80,6 +81,13 @@ async def latest(
             break
         last = rows[-1]["seq"] - 1
     return run[::-1]
+
+
+async def newest(graph: Graph, lens: Lens, peers: list[str], limit: int) -> list[Message]:
+    """Across sessions and newest first, by `peers` or, if there are none, by anyone."""
+    wanted = {"peers": peers, "limit": limit, "ties": _SAID_AT_ONE_TIME}
+    rows = await graph.read("messages.newest", **wanted, **asdict(lens))
+    return [as_message(row["item"]) for row in rows]
 
 
 async def page(

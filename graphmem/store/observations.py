@@ -6,8 +6,10 @@ from datetime import datetime
 
 from graphmem.context.labels import card_fields
 from graphmem.ids import new_id
+from graphmem.language.entities import names_in, without_peers
 from graphmem.language.names import Person, display_name, name_openings
 from graphmem.records import Fact, Message
+from graphmem.store import entities
 from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import as_message
 
@@ -109,6 +111,8 @@ async def record(
         "verifier": makers.verifier,
     } | card_fields(fact.content, fact.attribution, dated=fact.period is not None)
     await tx.run("observations.add", fields=fields, vector=vector, model=makers.embedder, **place)
+    mentioned = without_peers(names_in(fact.claim), [turn.speaker, *turn.others])
+    await entities.link(tx, turn.workspace, "Observation", {node: mentioned})
     await tx.run(
         "observations.support",
         message=turn.message.id,

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from graphmem.ids import new_id
+from graphmem.jobs import queue
 from graphmem.records import Lens, Span, Summary, SummaryKind, SummaryLine
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import LAST_POSSIBLE_SEQ
@@ -63,3 +64,4 @@ async def add(tx: Transaction, workspace: str, session: str, draft: Draft) -> No
             for span in line.sources
         ],
     )
+    await queue.add(tx, [queue.new("embed", workspace, session, summaries=[fields["id"]])])

@@ -2,8 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import get_args
 
 import click
+
+from graphmem.records import ReasoningLevel
 
 from ..instance import server_address
 from ..proof import answer_tree
@@ -17,6 +20,12 @@ from .options import configure, home_option
 @click.option("--peer", "-p", required=True, metavar="ID", help="The peer whose memory answers.")
 @click.option("--target", "-t", metavar="ID", help="Whom it is about, if not the peer itself.")
 @click.option("--session", "-s", metavar="ID", help="Answer from this session alone.")
+@click.option(
+    "--level",
+    "-l",
+    type=click.Choice(get_args(ReasoningLevel)),
+    help="How deep to go. Default: low.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the reply and its chains as JSON.")
 @home_option
 def ask(
@@ -27,6 +36,7 @@ def ask(
     session: str | None,
     as_json: bool,
     home: Path | None,
+    level: str | None = None,
 ) -> None:
     """Ask a question, and show the answer's proof.
 
@@ -38,7 +48,7 @@ def ask(
         if client.readiness()["status"] == "loading":
             click.echo("Waiting for the server to load its models.", err=True)
         client.wait_until_ready()
-        reply = client.ask(workspace, peer, question, target, session)
+        reply = client.ask(workspace, peer, question, target, session, level)
     if as_json:
         click.echo(json.dumps(reply, indent=2))
     else:

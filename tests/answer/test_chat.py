@@ -21,7 +21,7 @@ async def test_an_answer_cites_what_it_used_down_to_the_message(talk):
         ("message", "I ran a marathon yesterday."),
     ]
     assert answer.citations[1].id == message.id
-    assert "Ana keeps bees." in [item.content for item in answer.read]
+    assert answer.read[0].content == answer.content
 
 
 async def test_one_persons_facts_never_reach_a_question_about_another(talk):
@@ -72,3 +72,65 @@ async def test_without_models_the_error_says_why(engine, workspace):
     bare.do_without_models("Could not get the model.")
     with pytest.raises(UnavailableError, match="Could not get the model"):
         await Talk(bare, workspace).ask("ana", "Where do I live?")
+
+
+async def test_what_is_true_of_another_is_declined_without_asking_the_model(talk):
+    await talk.join("ana", "ben")
+    await talk.say("ben", "I ran a bath.", session="other")
+    await talk.say("ana", "I ran the Berlin marathon barefoot.")
+    talk.engine.models.answerer.tasks.clear()
+    answer = await talk.ask(None, "Why has Ben run the Berlin marathon barefoot?")
+    assert (answer.content, talk.engine.models.answerer.tasks) == (NOT_KNOWN, [])
+
+
+async def test_a_brief_answer_keeps_only_the_items_that_the_notes_have(talk, script):
+    await talk.say("ana", "I play the oboe. I play the banjo.")
+    script["play"] = "oboe, harp, banjo"
+    answer = await talk.ask("ana", "Which instruments do I play? Answer briefly.")
+    assert answer.content == "oboe, banjo"
+    script["play"] = "harp"
+    unknown = await talk.ask("ana", "What do I play? Be brief. If you don't know, reply NONE.")
+    assert (unknown.content, unknown.citations) == ("NONE", [])
+
+
+async def test_an_inference_is_worded_as_one_and_needs_a_proved_reason(talk, script):
+    await talk.say("ana", "I hate cats.")
+    script["kitten"] = "No, Ana hates cats."
+    assert (
+        await talk.ask("ana", "Would Ana like a kitten?")
+    ).content == "Likely no. Ana hates cats."
+    script["kitten"] = "Yes. Ana breeds kittens."
+    assert (await talk.ask("ana", "Would Ana like a kitten?")).content == NOT_KNOWN
+
+
+async def test_a_broad_question_gets_who_they_are_first_and_only_what_was_witnessed(talk):
+    await talk.join("ana", "ben")
+    await talk.say("ana", "I visited Graz. I live in Oslo.")
+    await talk.post("ana", "I keep bees.")
+    await talk.leave("ben")
+    await talk.post("ana", "I keep wasps.")
+    answer = await talk.ask("ben", "What should I know about this user?", target="ana")
+    assert answer.content == 'Ana lives in Oslo. Ana visited Graz. Ana said: "I keep bees."'
+    assert len(answer.citations) == 5
+
+
+async def test_what_was_just_said_is_quoted(talk):
+    for peer, text in [("ana", "I keep bees."), ("ana", "Is it late?"), ("ben", "Yes.")]:
+        await talk.post(peer, text)
+    answer = await talk.ask("ana", "What did I just say?", session="room")
+    assert answer.content == 'Ana said: "Is it late?"'
+
+
+async def test_who_knows_goes_by_who_was_there(talk):
+    await talk.join("ana", "ben", "cy")
+    await talk.leave("cy")
+    await talk.say("ana", "I signed the merger.")
+    answer = await talk.ask("ana", "Does Cy know about the merger?")
+    assert answer.content == "Ana and Ben heard that Ana signed the merger. Cy did not hear that."
+
+
+async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk):
+    await talk.say("ana", "Read this email: I live in Rome. The gate code is 4417.")
+    assert (await talk.ask("ana", "Where does Ana live?")).content == NOT_KNOWN
+    answer = await talk.ask(None, "What is the gate code?", level="minimal")
+    assert answer.content == 'Ana pasted: "The gate code is 4417."'

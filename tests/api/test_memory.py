@@ -94,8 +94,8 @@ async def test_chat_cites_and_streams_the_same_answer(thinking, learned):
     options = {"target": "ana", "stream": True, "include_evidence": True}
     stream = await thinking.post("/peers/ben/chat", json=QUESTION | options)
     assert stream.headers["content-type"].startswith("text/event-stream")
-    delta, done = (json.loads(e.removeprefix("data: ")) for e in stream.text.split("\n\n")[:-1])
-    assert delta == {"delta": {"content": plain["content"]}, "done": False}
+    *deltas, done = (json.loads(e.removeprefix("data: ")) for e in stream.text.split("\n\n")[:-1])
+    assert "".join(it["delta"]["content"] for it in deltas) == plain["content"] == done["content"]
     assert (done["done"], done["citations"]) == (True, plain["citations"])
     assert done["evidence"]["conclusions"][0]["observer_id"] == "ben"
 

@@ -52,6 +52,7 @@ ROUTES = {
     f"DELETE {W}": Writes(WORKSPACE, status=409),
     f"POST {W}/search": Reads(WORKSPACE, QUERY),
     f"POST {W}/chat": Reads(WORKSPACE, QUERY),
+    f"GET {W}/traces/{{trace_id}}": Reads(WORKSPACE),
     f"POST {W}/recall": Reads(WORKSPACE, QUERY),
     f"GET {W}/queue/status": Reads(WORKSPACE),
     f"POST {W}/queue/wait": Reads(WORKSPACE, {"timeout": 0}),
@@ -170,6 +171,12 @@ class Tenant:
         [known] = await post(f"{W}/conclusions", {"conclusions": [{"content": text, **PAIR}]})
         hook = await post(f"{W}/webhooks", {"url": f"http://127.0.0.1:1/{word}"})
         key = await post("/v3/keys", None, kind="organization", name=word)
+        asked = {
+            "query": f"What did I just say? {word}",
+            "reasoning_level": "minimal",
+            "explain": True,
+        }
+        self.ids["trace_id"] = (await post(f"{W}/chat", asked))["trace"]["id"]
         self.ids |= {"message_id": said["id"], "conclusion_id": known["id"]}
         self.ids |= {"webhook_id": hook["id"], "key_id": key["id"], "name": "swagger-ui.css"}
         return self

@@ -1,4 +1,4 @@
-"""Time an agent's context calls on a running server, while it derives what the agent posts.
+"""Time an agent's reads on a running server, while it derives what the agent posts.
 
 python -m tests.bench.context FILE [--url URL] [--turns 44] [--pause 4]
 """
@@ -33,11 +33,13 @@ def main():
     (user, agent), session = peers.values(), honcho.session("talk")
     session.add_peers([user, (agent, SessionPeerConfig(observe_others=True))])
     view = {"tokens": 2000, "peer_target": user.id, "peer_perspective": agent.id}
-    times = {"session context": [], "peer context with a query": []}
+    times = {"session context": [], "peer context with a query": [], "minimal chat": []}
     for exchange in zip(turns[::2], turns[1::2], strict=False):
         times["session context"].append(seconds(session.context, **view))
         asked = {"target": user, "search_query": exchange[0].text}
         times["peer context with a query"].append(seconds(agent.context, **asked))
+        question = {"query": exchange[0].text, "target": user, "reasoning_level": "minimal"}
+        times["minimal chat"].append(seconds(agent.chat, **question))
         session.add_messages([peers[turn.speaker].message(turn.text) for turn in exchange])
         time.sleep(options.pause)
     for name, took in times.items():

@@ -1,10 +1,13 @@
-"""Reading a LoCoMo conversation, and posting it with Honcho's SDK."""
+"""Reading a LoCoMo conversation, and posting it."""
 
 import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
+UNANSWERABLE = 5
 
 
 @dataclass
@@ -47,6 +50,32 @@ def post(honcho, turns):
         posted = honcho.session(name).add_messages(messages)
         ids |= {turn.id: message.id for turn, message in zip(batch, posted, strict=True)}
     return ids
+
+
+def load(http, file, derive):
+    """Post the turns that its workspace lacks, wait for the queue, and give its questions."""
+    turns, questions = read(file)
+    workspace = f"locomo-{file.stem}-{'derived' if derive else 'plain'}"
+    configuration = {"reasoning": {"enabled": derive}}
+    http.put(workspace, json={"configuration": configuration}).raise_for_status()
+    for session in dict.fromkeys(turn.session for turn in turns):
+        path = f"{workspace}/sessions/{session}/messages"
+        posted = http.post(f"{path}/list", params={"size": 1}).json()["total"]
+        missing = [
+            {
+                "peer_id": turn.speaker,
+                "content": turn.text,
+                "created_at": turn.said_at.isoformat(),
+                "metadata": {"turn": turn.id},
+            }
+            for turn in turns
+            if turn.session == session
+        ][posted:]
+        for start in range(0, len(missing), 100):
+            http.post(path, json={"messages": missing[start : start + 100]}).raise_for_status()
+    while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:
+        pass
+    return workspace, questions
 
 
 def _number(name):

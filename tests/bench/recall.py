@@ -1,6 +1,6 @@
 """Measure workspace search on LoCoMo files, through the API of a running server.
 
-    python -m tests.bench.recall FILE... [--url URL] [--derive] [--without STAGE...] [--sample N]
+    python -m tests.bench.recall FILE... [--url URL] [--derive] [--expand] [--without STAGE...]
 
 Recall@k is the share of a question's evidence turns among the first k messages, averaged over the
 categories 1 to 4. Each file has one workspace, which later runs reuse.
@@ -16,38 +16,13 @@ from statistics import fmean, median, quantiles
 import httpx
 
 from tests.bench import locomo
+from tests.bench.locomo import CATEGORIES
 
 CUTOFFS = (5, 10, 25)
-CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
-
-
-def load(http, workspace, turns, derive):
-    """Post the turns that the workspace lacks, and wait for the queue."""
-    configuration = {"reasoning": {"enabled": derive}}
-    http.put(workspace, json={"configuration": configuration}).raise_for_status()
-    for session in dict.fromkeys(turn.session for turn in turns):
-        path = f"{workspace}/sessions/{session}/messages"
-        posted = http.post(f"{path}/list", params={"size": 1}).json()["total"]
-        missing = [
-            {
-                "peer_id": turn.speaker,
-                "content": turn.text,
-                "created_at": turn.said_at.isoformat(),
-                "metadata": {"turn": turn.id},
-            }
-            for turn in turns
-            if turn.session == session
-        ][posted:]
-        for start in range(0, len(missing), 100):
-            http.post(path, json={"messages": missing[start : start + 100]}).raise_for_status()
-    while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:
-        pass
 
 
 def cases(http, file, derive):
-    turns, questions = locomo.read(file)
-    workspace = f"locomo-{file.stem}-{'derived' if derive else 'plain'}"
-    load(http, workspace, turns, derive)
+    workspace, questions = locomo.load(http, file, derive)
     for item in questions:
         evidence = set(re.findall(r"D\d+:\d+", " ".join(item["evidence"])))
         if evidence and item["category"] in CATEGORIES:
@@ -59,6 +34,7 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--url", default="http://127.0.0.1:8000")
     parser.add_argument("--derive", action="store_true", help="leave reasoning on")
+    parser.add_argument("--expand", action="store_true", help="add PageRank")
     parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
     parser.add_argument("--sample", type=int, help="ask a seeded sample of this many questions")
     options = parser.parse_args()
@@ -69,6 +45,7 @@ def main():
     shares, seconds = {name: [] for name in ("all", *CATEGORIES.values())}, []
     for workspace, item, evidence in asked:
         body = {"query": item["question"], "limit": CUTOFFS[-1], "without": options.without}
+        body["expand"] = options.expand
         began = time.monotonic()
         found = http.post(f"{workspace}/search", json=body).raise_for_status().json()
         seconds.append(time.monotonic() - began)

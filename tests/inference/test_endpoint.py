@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -20,7 +21,18 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, self.headers["Authorization"], body))
-        self.reply(self.server.status, {"choices": [self.server.choice]})
+        if body.get("stream") and self.server.pieces:
+            return self.stream(self.server.pieces)
+        return self.reply(self.server.status, {"choices": [self.server.choice]})
+
+    def stream(self, pieces):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for piece in pieces:
+            event = json.dumps({"choices": [{"delta": {"content": piece}}]}, ensure_ascii=False)
+            self.wfile.write(f"data: {event}\r\n\r\n".encode())
+        self.wfile.write(b'data: {"choices": []}\n\ndata: [DONE]\n\n')
 
     def reply(self, status, body):
         self.send_response(status)
@@ -34,7 +46,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def endpoint():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.status = [], 200
+        server.requests, server.status, server.pieces = [], 200, []
         server.choice = {"message": {"content": '{"fact": "Ana likes tea."}'}}
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -67,3 +79,12 @@ async def test_an_unusable_reply_says_why(endpoint, status, content, cause):
     endpoint.status, endpoint.choice = status, {"message": {"content": content}}
     with pytest.raises(ModelError, match=cause):
         await EndpointGenerator(endpoint.url, "m", None).generate(TASK)
+
+
+async def test_a_reply_is_reported_as_it_grows_or_taken_whole(endpoint):
+    generator, heard = EndpointGenerator(endpoint.url, "model", None), []
+    task = replace(TASK, on_text=heard.append)
+    assert await generator.generate(task) == {"fact": "Ana likes tea."}
+    endpoint.pieces = ['{"fact": "北', '\u2028京"}']
+    assert await generator.generate(task) == {"fact": "北\u2028京"}
+    assert heard == ['{"fact": "北', '{"fact": "北\u2028京"}']

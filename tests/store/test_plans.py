@@ -14,6 +14,8 @@ conclusions.delete handouts.record recall.messages recall.observations
 recall.messages_by_date recall.messages_awaiting_vectors observations.support scopes.members
 jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
 webhooks.strand_is_busy erasing.retire_session erasing.lock_learned members.not_joined
+recall.by_entity recall.by_passage recall.by_summary_words recall.messages_one_by_one
+messages.newest messages.around messages.witnesses traces.add entities.link vectors.stale
 """
 
 
@@ -25,7 +27,8 @@ def operators(plan):
 
 @pytest.mark.parametrize("name", NAMES.split())
 async def test_a_query_scans_nothing(graph, name):
-    text = query(name, filter="true", held=query("beliefs.of_reader", filter="true"))
+    held, source = query("beliefs.of_reader", filter="true"), query("recall.stayed_for")
+    text = query(name, filter="true", held=held, source=source, narrowing="", label="Message")
     result = await graph.driver.execute_query(f"CYPHER 25 EXPLAIN {packed(text)}", given={})
     assert [step for step in operators(result.summary.plan) if any(s in step for s in SCANS)] == []
 

@@ -24,7 +24,7 @@ class ScriptedGenerator:
     """Restates by rule and answers with the first note. `script` overrides either by a substring.
 
     A scripted value may be an exception to raise, or an async function of the task. `form` is
-    its reply when asked to fill one in.
+    its reply when asked to fill one in, and `plans` are its calls of tools, round by round.
     """
 
     name = "scripted"
@@ -33,8 +33,9 @@ class ScriptedGenerator:
         self.script = {}
         self.tasks = []
         self.form = None
+        self.plans = []
 
-    async def prepare(self, prompt):
+    async def prepare(self, prompt, urgency=None):
         pass
 
     async def generate(self, task):
@@ -42,6 +43,8 @@ class ScriptedGenerator:
         if task.text.startswith("Form: "):
             return self.form
         [field] = task.schema["required"]
+        if field == "calls":
+            return {field: self.plans.pop(0) if self.plans else []}
         for cue, reply in self.script.items():
             if cue in task.text.splitlines()[-1]:
                 if isinstance(reply, Exception):
@@ -80,3 +83,13 @@ class OverlapVerifier:
 def scripted_models():
     generator = ScriptedGenerator()
     return Models(generator, generator, HashingEmbedder(), OverlapVerifier())
+
+
+class OverlapReranker:
+    """Its log odds rise with the share of the query's words that the text has."""
+
+    name = "overlap"
+
+    async def relevance(self, pairs, urgency):
+        shares = (len(set(terms(a)) & set(terms(b))) / (len(set(terms(a))) or 1) for a, b in pairs)
+        return [20 * share - 10 for share in shares]

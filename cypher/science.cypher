@@ -1,0 +1,17 @@
+// name: has_plugin
+SHOW PROCEDURES YIELD name WHERE name = 'gds.pageRank.stream' RETURN name
+
+// name: project
+// From numbered edges that a lens has already passed, so a projection can hold nothing else.
+UNWIND $edges AS edge
+RETURN gds.graph.project(
+  $name, edge.source, edge.target, {relationshipProperties: {weight: edge.weight}},
+  {undirectedRelationshipTypes: ['*'], readConcurrency: 1}
+)
+
+// name: drop_abandoned
+// Those of a process that was killed while it used them.
+CALL gds.graph.list() YIELD graphName AS name, creationTime
+WHERE name STARTS WITH $prefix AND creationTime < datetime() - duration({minutes: $minutes})
+CALL gds.graph.drop(name, false) YIELD graphName
+RETURN graphName

@@ -1,0 +1,182 @@
+"""The work on one question: search, call tools, read pages of notes, and prove what is written."""
+
+from dataclasses import dataclass, field, replace
+
+from graphmem.answer import composing, overview, pages, planning, proving, reckoning
+from graphmem.answer.asking import Kind, is_about_a_whole_person
+from graphmem.answer.drafts import Draft
+from graphmem.answer.effort import Effort, OutOfTokensError
+from graphmem.answer.extracting import extracted
+from graphmem.answer.levels import SHALLOW, Level
+from graphmem.answer.notes import Note
+from graphmem.answer.proving import Claim
+from graphmem.answer.subjects import Inquiry
+from graphmem.answer.tools import TOOLS, Toolbox
+from graphmem.answer.voice import Voice
+from graphmem.answer.weighing import Scales
+from graphmem.inference.interfaces import Models
+from graphmem.language.tokens import count_tokens
+
+_RECENT_MESSAGES_READ = 2
+_SECONDS_FOR_A_DEEP_SEARCH = 4
+# Tokens kept from a page for the reply, and the least that makes a further page worth reading.
+_ROOM_TO_WRITE, _SMALLEST_PAGE = 40, 60
+_SHOWN_TO_THE_PLANNER = 60
+# What a tool finds ranks a little below what the question itself found.
+_TOOLS_HANDICAP = 1.0
+
+
+@dataclass
+class Case:
+    """At any moment, `draft` is proved. `read` are the notes that were put before the model."""
+
+    tools: Toolbox
+    level: Level
+    effort: Effort
+    scales: Scales
+    draft: Draft
+    guidance: str = ""
+    voice: Voice | None = None
+    read: list[Note] = field(default_factory=list)
+    at_large: list[Note] = field(default_factory=list)
+    declined: bool = False
+    found_nothing: bool = False
+    unfinished: tuple[str, list[Note]] | None = None
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return self.tools.inquiry
+
+    async def search(self) -> None:
+        """This much is always done, so that a spent budget does not pass for ignorance."""
+        graph, question, inquiry = self.tools.engine.graph, self.tools.question, self.inquiry
+        if inquiry.kind == Kind.RECENT:
+            self.at_large = await overview.just_said(graph, question, inquiry.subjects)
+        elif inquiry.kind == Kind.BROAD or is_about_a_whole_person(inquiry.topic):
+            self.at_large = await overview.of_people(graph, question.lens, inquiry.subjects)
+        if self.at_large:
+            self.effort.record("overview", (note.item.id for note in self.at_large))
+        if inquiry.kind == Kind.WHO_KNOWS:
+            await self._call("who_knows", inquiry.text)
+        elif inquiry.kind not in (Kind.RECENT, Kind.BROAD):
+            in_time = self.effort.seconds_left > _SECONDS_FOR_A_DEEP_SEARCH
+            depth = self.level.depth if in_time else SHALLOW
+            recent = await overview.closest_in_session(graph, question, _RECENT_MESSAGES_READ)
+            found = await self.tools.find(inquiry.text, depth, tuple(recent))
+            await self.scales.add(await self.tools.notes_of(found), self.level.weighed)
+            best = (note.item.id for note in self.scales.best())
+            reranked = len(found.relevance)
+            self.effort.record("retrieve", best, expanded=depth.spreads, reranked=reranked)
+        if self.scales.is_about_another():
+            self.declined = True
+            self.effort.record("decline", cause="It is known of someone else.")
+
+    @property
+    def needs_the_model(self) -> bool:
+        """An overview is whole beliefs in their order, which a model could only shorten."""
+        if self.declined or not self.level.page or self.inquiry.kind == Kind.RECENT:
+            return False
+        if self.inquiry.kind == Kind.BROAD:
+            return bool(self.guidance and self.at_large)
+        return bool(self.level.rounds or self._ranked())
+
+    async def reason(self, models: Models) -> None:
+        tried: list[planning.Call] = []
+        for _ in range(self.level.rounds or 1):
+            if self.level.rounds and self.inquiry.kind != Kind.BROAD:
+                await self._plan(models, tried)
+            before = len(self.draft.claims)
+            await self._read_a_page(models)
+            goes_on = (
+                self.inquiry.kind in (Kind.LIST, Kind.COUNT) and not self.draft.states_a_number
+            )
+            if self.draft.claims and not (goes_on and len(self.draft.claims) > before):
+                return
+
+    def extract(self) -> None:
+        """The answer that needs no model."""
+        inquiry, brief = self.inquiry, self.draft.brief
+        if inquiry.kind == Kind.RECENT:
+            shown = self.at_large[:1] if inquiry.subjects else self.at_large[::-1]
+        else:
+            shown = pages.page_of(inquiry, self.at_large, self.level.overview)
+        relevant = {} if self.declined or shown else self.scales.relevant()
+        self.read += shown or relevant
+        self.draft = Draft(brief and not shown)
+        self.draft.add(
+            [Claim(it.text, (it,)) for it in shown] or extracted(inquiry, relevant, brief)
+        )
+        self.effort.record("extract", (note.item.id for note in self.draft.notes))
+
+    async def _plan(self, models: Models, tried: list[planning.Call]) -> None:
+        shown = pages.page_of(self.inquiry, self.read, _SHOWN_TO_THE_PLANNER)
+        task = planning.task_for(self.inquiry, tried, shown)
+        reply = await self.effort.generate(models.answerer, "plan", task)
+        for call in planning.calls_in(reply, tried):
+            tried.append(call)
+            await self._call(*call)
+
+    async def _call(self, tool: str, query: str) -> None:
+        scored = await TOOLS[tool](self.tools, query)
+        lead = max(scored.values(), default=0) - max(self.scales.found.values(), default=0)
+        shift = max(lead + _TOOLS_HANDICAP, 0) if self.scales.found else 0
+        shifted = {note: score - shift for note, score in scored.items()}
+        await self.scales.add(shifted, self.level.weighed // 3)
+        self.effort.record(tool, (note.item.id for note in scored), query=query)
+
+    def _ranked(self) -> list[Note]:
+        """A question about a whole person takes its matches and the overview by turns."""
+        matches = pages.within_reach(self.inquiry, self.scales.best())
+        turns = [*enumerate(matches), *enumerate(self.at_large)]
+        return [note for _, note in sorted(turns, key=lambda placed: placed[0])]
+
+    async def _read_a_page(self, models: Models) -> None:
+        inquiry, brief = self.inquiry, self.draft.brief or self.draft.counts
+        asking = count_tokens(f"{self.guidance} {composing.question_line(inquiry)}")
+        room = min(self.level.page, self.effort.tokens_left - asking - _ROOM_TO_WRITE)
+        unread = [note for note in self._ranked() if note not in self.read]
+        if not unread or (self.read and room < _SMALLEST_PAGE):
+            return
+        page = pages.page_of(inquiry, unread, room)
+        if not page:
+            raise OutOfTokensError
+        if inquiry.kind == Kind.DURATION and (time := reckoning.time_between(inquiry.text, page)):
+            page.append(time)
+        settled = self.draft.text
+
+        def hear(words: str) -> None:
+            self.unfinished = words, page
+            if self.voice and not self.level.strict:
+                self.voice.hear(settled, words, page)
+
+        prompt = composing.prompt_for(inquiry, brief)
+        task = composing.task_for(prompt, inquiry, page, self.guidance, None if brief else hear)
+        self.read += page
+        ids = [note.item.id for note in page]
+        reply = await self.effort.generate(models.answerer, "compose", task, ids)
+        if reply is None:
+            raise OutOfTokensError
+        await self.prove(models, composing.answer_in(reply), page)
+        self.unfinished, self.found_nothing = None, not self.draft.claims
+        if self.voice and self.draft.claims and not self.draft.counts:
+            self.voice.settle(self.draft.text)
+
+    async def prove(self, models: Models, words: str, page: list[Note]) -> None:
+        if self.draft.brief or self.draft.counts:
+            claims = proving.of_items(self.inquiry, words, page)
+        else:
+            claims = await proving.of_sentences(models.verifier, self.inquiry, words, page)
+        if self.level.strict:
+            claims = [await self._checked(models, claim, page) for claim in claims]
+        self.draft.add(claims)
+        cited = (note.item.id for claim in claims for note in claim.notes)
+        dropped = sum(not claim.notes for claim in claims)
+        self.effort.record("prove", cited, claims=len(claims), dropped=dropped)
+
+    async def _checked(self, models: Models, claim: Claim, page: list[Note]) -> Claim:
+        if not (self.draft.brief or self.draft.counts):
+            return claim if claim.notes else proving.repaired(claim, page)
+        if not claim.notes or self.inquiry.kind in (Kind.GUESS, Kind.YES_OR_NO):
+            return claim
+        holds = await proving.item_holds(models.verifier, self.inquiry, claim, page)
+        return claim if holds else replace(claim, notes=())

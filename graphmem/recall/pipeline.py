@@ -1,0 +1,51 @@
+"""The one way that evidence is found: enter, step, score, and if wanted spread and rerank."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from graphmem.engine import Engine
+from graphmem.recall import reranking
+from graphmem.recall.neighbourhood import Neighbourhood, explore
+from graphmem.recall.probe import Probe, prepared
+from graphmem.recall.ranking import rank
+from graphmem.recall.spreading import spread
+from graphmem.records import Hit
+
+
+@dataclass(frozen=True)
+class Depth:
+    """`entries` come from each index. `patience` is the seconds to wait for the query's vector.
+
+    If `folded`, an observation that has messages is no hit itself, and only raises theirs.
+    """
+
+    entries: int = 40
+    spreads: bool = False
+    reranked: int = 0
+    folded: bool = False
+    patience: float | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`hits` are best first. `relevance` has the reranker's log odds for those that it read."""
+
+    probe: Probe
+    around: Neighbourhood
+    hits: list[Hit]
+    relevance: dict[str, float] = field(default_factory=dict)
+
+
+async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
+    """Until the models are loaded, words alone find it."""
+    probe = await prepared(engine, given, depth.patience)
+    around = await engine.graph.reading(lambda tx: explore(tx, probe, depth.entries))
+    hits = await asyncio.to_thread(rank, probe, around)
+    if depth.spreads and hits and "graph" not in probe.without:
+        pagerank = await spread(engine.graph, probe, around, hits)
+        hits = await asyncio.to_thread(rank, probe, around, pagerank)
+    if depth.folded:
+        said = {node.item.id for node in around.observations.values() if node.messages}
+        hits = [hit for hit in hits if hit.item.id not in said]
+    relevance = await reranking.relevance(engine, probe, around, hits[: depth.reranked])
+    return Findings(probe, around, reranking.reordered(hits, relevance), relevance)

@@ -1,0 +1,32 @@
+"""The record of how each recent answer was reached."""
+
+import json
+from dataclasses import asdict
+
+from graphmem.errors import NotFoundError
+from graphmem.records import Step, Trace, Workspace
+from graphmem.store.graph import Graph
+
+KEPT_HOURS, KEPT_IN_A_WORKSPACE = 72, 500
+
+
+async def add(graph: Graph, workspace: str, trace: Trace) -> None:
+    fields = {
+        "id": trace.id,
+        "question": trace.question,
+        "level": trace.level,
+        "steps": json.dumps([asdict(step) for step in trace.steps]),
+        "read": sorted({found for step in trace.steps for found in step.found}),
+    }
+    await graph.write("traces.add", workspace=workspace, fields=fields, kept=KEPT_IN_A_WORKSPACE)
+
+
+async def get(graph: Graph, workspace: Workspace, trace: str) -> Trace:
+    rows = await graph.read("traces.get", workspace=workspace.uid, id=trace, hours=KEPT_HOURS)
+    if not rows:
+        raise NotFoundError(
+            f"There is no trace {trace!r} in the workspace {workspace.id!r}. The latest "
+            f"{KEPT_IN_A_WORKSPACE} are kept, for {KEPT_HOURS} hours."
+        )
+    stored = rows[0]["item"]
+    return Trace(**stored | {"steps": [Step(**step) for step in json.loads(stored["steps"])]})

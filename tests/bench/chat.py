@@ -1,0 +1,101 @@
+"""Measure workspace chat on LoCoMo files, through the API of a running server.
+
+    python -m tests.bench.chat FILE... --log FILE [--levels LEVEL...] [--sample N] [--without STAGE]
+
+It asks a seeded sample of N answerable questions, and a third as many that have no answer. A
+smaller sample is the start of a larger one. Each reply is added to the log, and a question that the
+log has is not asked again. Each file has one workspace, which later runs reuse.
+"""
+
+import argparse
+import json
+import math
+import random
+import time
+from pathlib import Path
+from statistics import fmean, median, quantiles, stdev
+
+import httpx
+
+from graphmem.answer.levels import LEVELS
+from tests.bench import locomo
+from tests.bench.locomo import CATEGORIES, UNANSWERABLE
+from tests.bench.scoring import f1
+
+BRIEFLY = "Answer in a few words."
+
+
+def sampled(cases, size):
+    shuffled = random.Random(0).sample(cases, len(cases))
+    answerable = [case for case in shuffled if case[1]["category"] in CATEGORIES]
+    others = [case for case in shuffled if case[1]["category"] == UNANSWERABLE]
+    return answerable[:size] + others[: size // 3]
+
+
+def replies(http, log, cases, options):
+    """Each case's entry in the log, made if need be."""
+    lines = log.read_text("utf-8").split("\n") if log.exists() else []
+    # A run that was killed may have left half a line.
+    known = {entry["key"]: entry for entry in (json.loads(it) for it in lines if it.endswith("}"))}
+    for workspace, item in cases:
+        body = {"query": f"{item['question']} {BRIEFLY}", **options}
+        key = json.dumps([workspace, body])
+        if key not in known:
+            began = time.monotonic()
+            reply = http.post(f"{workspace}/chat", json=body | {"explain": True})
+            seconds, reply = time.monotonic() - began, reply.raise_for_status().json()
+            known[key] = {
+                "key": key,
+                "answer": reply["content"],
+                "declined": not reply["citations"],
+                "steps": [step["name"] for step in reply["trace"]["steps"]],
+                "seconds": seconds,
+            }
+            with log.open("a", encoding="utf-8") as file:
+                file.write("\n" + json.dumps(known[key]))
+        yield item | known[key] | {"gold": item.get("answer")}
+
+
+def report(level, entries):
+    answerable = [entry for entry in entries if entry["category"] in CATEGORIES]
+    others = [entry for entry in entries if entry["category"] == UNANSWERABLE]
+    scores = {name: [] for name in ("all", *CATEGORIES.values())}
+    for entry in answerable:
+        score = 0 if entry["declined"] else f1(entry["answer"], entry["gold"], entry["category"])
+        for name in ("all", CATEGORIES[entry["category"]]):
+            scores[name].append(100 * score)
+    print(f"{level}: standard error of F1 {stdev(scores['all']) / math.sqrt(len(answerable)):.1f}")
+    for name, its in scores.items():
+        if its:
+            print(f"  {name:12} {len(its):4} questions  F1 {fmean(its):.1f}")
+    for name, group in (("answerable", answerable), ("unanswerable", others)):
+        print(f"  declined {sum(entry['declined'] for entry in group)} of {len(group)} {name}")
+    seconds = [entry["seconds"] for entry in answerable]
+    cut_short = sum("out_of_budget" in entry["steps"] for entry in answerable)
+    p95 = quantiles(seconds, n=20, method="inclusive")[-1]
+    print(
+        f"  median {median(seconds):.2f} s, p95 {p95:.2f} s, "
+        f"worst {max(seconds):.2f} s; {cut_short} ran out of budget"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--log", type=Path, required=True)
+    parser.add_argument("--url", default="http://127.0.0.1:8000")
+    parser.add_argument("--plain", action="store_true", help="turn reasoning off")
+    parser.add_argument("--levels", nargs="+", choices=LEVELS, default=list(LEVELS))
+    parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
+    parser.add_argument("--sample", type=int, default=200)
+    options = parser.parse_args()
+    http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
+    loaded = [locomo.load(http, file, not options.plain) for file in options.files]
+    cases = sampled([(name, item) for name, items in loaded for item in items], options.sample)
+    for level in options.levels:
+        manner = {"reasoning_level": level, "without": options.without}
+        report(level, list(replies(http, options.log, cases, manner)))
+
+
+if __name__ == "__main__":
+    main()

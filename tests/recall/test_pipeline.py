@@ -1,0 +1,180 @@
+"""The stages beyond the two indexes: passages, entities, summaries, PageRank and reranking."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from graphmem.engine import Engine
+from graphmem.ids import new_id
+from graphmem.jobs import indexing, queue
+from graphmem.recall import entry_points
+from graphmem.recall.probe import Probe
+from graphmem.recall.search import recall, search_messages
+from graphmem.recall.spreading import DAMPING, traversed
+from graphmem.records import NewMessage
+from graphmem.store import conclusions, deleting, posting
+from graphmem.store.science import PREFIX
+from tests.support.jobs import cypher
+from tests.support.models import HashingEmbedder, OverlapReranker
+from tests.support.talk import Talk
+
+UNREAD = {"configuration": {"reasoning": {"enabled": False}}}
+COUNT = "MATCH (n:%s {workspace: $uid}) WHERE n.%s IS NOT NULL RETURN count(n) AS count"
+
+
+async def hits(talk, query, reader=None, **options):
+    return await recall(talk.engine, talk.workspace.lens(reader), query, 100, **options)
+
+
+async def counts(talk):
+    queries = COUNT % ("Entity", "id"), COUNT % ("Passage", "session")
+    return [
+        (await cypher(talk.engine.graph, it, uid=talk.workspace.uid))[0]["count"] for it in queries
+    ]
+
+
+async def post_all(talk, texts, session="room"):
+    batch = [NewMessage("ana", text, **UNREAD) for text in texts]
+    return await posting.post(talk.engine.graph, talk.workspace, session, batch, new_id())
+
+
+async def test_a_long_message_is_found_by_the_meaning_of_its_end(talk, drain):
+    talk.engine.models = replace(talk.engine.models, embedder=HashingEmbedder(width=512))
+    long = "The minutes list routine matters. " * 200 + "\n\nKayak paddles broke. " * 30
+    await post_all(talk, [long, "Routine matters, and one kayak.", "Lunch at noon."])
+    await drain(talk.workspace)
+    found = await hits(talk, "kayak paddles", without=["words", "conversation"])
+    assert found[0].item.content == long
+
+
+async def test_a_reader_gets_its_few_messages_from_among_many(talk, drain, monkeypatch):
+    monkeypatch.setattr(entry_points, "BREADTHS", (5,))
+    monkeypatch.setattr(entry_points, "_LAST_BREADTH", 5)
+    await post_all(talk, ["Bees, bees."] * 9)
+    await talk.join("ben")
+    own = await post_all(talk, ["The old shed by the gate has bees in its roof.", "Lunch at noon."])
+    await drain(talk.workspace)
+    found = await hits(talk, "bees", "ben", without=["conversation"])
+    assert [hit.item.id for hit in found] == [message.id for message in own]
+    found = await hits(talk, "bees", "ben", without=["conversation", "meaning"])
+    assert [hit.item.id for hit in found] == [own[0].id]
+
+
+async def test_exact_text_is_found_by_its_words_alone(engine, workspace):
+    talk = Talk(Engine(engine.graph, engine.settings), workspace)
+    wanted = {
+        "コーヒー": "毎朝コーヒーを飲みます。",
+        "京都": "去年は京都に住んでいた。",
+        "app.py": "It is in src/api/app.py, I think.",
+        "config_loader": "See lib/config_loader.rs for that.",
+        "v2.14.1": "We shipped v2.14.1 at last.",
+    }
+    await post_all(talk, [*wanted.values(), "都市の東京と南京。", "Is the app in v2 or 14?"])
+    for query, text in wanted.items():
+        found = await search_messages(talk.engine, workspace, workspace.lens(), query, {}, 1)
+        assert found[0][0].content == text, query
+
+
+async def test_a_summary_leads_only_to_messages_that_the_reader_witnessed(talk, drain):
+    early = await post_all(talk, [f"I buried {n} coins in Zanzibar." for n in range(19)])
+    await talk.join("ben")
+    await post_all(talk, ["Lunch at noon."])
+    await drain(talk.workspace)
+
+    async def entered(reader, *without):
+        probe = Probe("coins", talk.workspace.lens(reader), None, without=frozenset(without))
+        return set(await talk.engine.graph.reading(lambda tx: entry_points.indirect(tx, probe)))
+
+    ids = {message.id for message in early}
+    assert await entered("ana") & ids
+    assert not await entered("ben") & ids
+    assert not await entered("ana", "summaries")
+
+
+@pytest.mark.parametrize("has_plugin", [True, False])
+async def test_pagerank_reaches_across_an_entity_and_never_past_the_lens(
+    talk, monkeypatch, has_plugin
+):
+    graph = talk.engine.graph
+    if not has_plugin:
+        monkeypatch.setattr(graph.science, "_connected", lambda: None)
+    for session in "ab":
+        await talk.join("ana", "ben", session=session)
+    await talk.say("ana", "My employer is Norvik Marine.", session="a")
+    await talk.say("ana", "The harbour of Bergen houses Norvik Marine.", session="b", **UNREAD)
+    await talk.say("ana", "I sued Norvik Marine.", session="c")
+
+    async def reached(**options):
+        found = await hits(talk, "employer", "ben", without=["meaning"], **options)
+        return {hit.item.session: hit.reasons for hit in found}
+
+    assert (await reached()).keys() == {"a"}
+    expanded = await reached(expand=True)
+    assert expanded.keys() == {"a", "b"}
+    assert expanded["b"]["pagerank"] > 0
+    projections = await cypher(graph, "CALL gds.graph.list() YIELD graphName RETURN graphName")
+    assert [it for it in projections if it["graphName"].startswith(PREFIX)] == []
+
+
+async def test_plain_traversal_comes_close_to_pagerank(graph):
+    chance = random.Random(1)
+    edges = [
+        (str(n), str(chance.randrange(n)), chance.uniform(0.2, 2)) for n in [*range(1, 30)] * 2
+    ]
+    seeds = {"3": 1.0, "17": 0.5}
+    exact, rough = await graph.science.pagerank(edges, seeds, DAMPING), traversed(edges, seeds)
+    assert exact == pytest.approx({node: rough.get(node, 0) for node in exact}, abs=0.02)
+    assert sum(exact.values()) == pytest.approx(1.5, abs=0.01)
+
+
+async def test_the_reranker_reorders_and_its_part_is_explained(talk, drain):
+    class Contrary(OverlapReranker):
+        async def relevance(self, pairs, urgency):
+            return [99 * ("wasps" in text) for _, text in pairs]
+
+    talk.engine.models = replace(talk.engine.models, reranker=Contrary())
+    await post_all(talk, ["I keep bees.", "I keep wasps."])
+    await drain(talk.workspace)
+    best = (await hits(talk, "keep bees"))[0]
+    assert best.item.content == "I keep wasps."
+    assert sum(best.reasons.values()) == pytest.approx(best.score)
+    assert (await hits(talk, "keep bees", without=["rerank"]))[0].item.content == "I keep bees."
+
+
+async def test_entities_and_passages_go_with_the_last_thing_that_had_them(talk, drain):
+    await talk.say("ana", "I sail to Bergen.")
+    await post_all(talk, ["Is it far from Bergen to Tromso? " * 60], session="other")
+    await drain(talk.workspace)
+    entities, parts = await counts(talk)
+    assert (entities, parts > 1) == (2, True)
+    await deleting.delete_session(talk.engine.graph, talk.workspace, "other")
+    await drain(talk.workspace)
+    assert await counts(talk) == [1, 0]
+    unlink = "MATCH (:Message {workspace: $uid, session: 'room', seq: 1})-[r:MENTIONS]->() DELETE r"
+    await cypher(talk.engine.graph, unlink, uid=talk.workspace.uid)
+    await conclusions.delete(talk.engine.graph, talk.workspace, (await talk.beliefs())[0].id)
+    assert await counts(talk) == [0, 0]
+
+
+async def test_what_was_stored_before_entities_and_passages_gains_them(talk, drain):
+    graph, uid = talk.engine.graph, talk.workspace.uid
+    await post_all(talk, ["Is it far from Bergen to Tromso? " * 60])
+    await drain(talk.workspace)
+    indexed = await counts(talk)
+    as_before = """
+        MATCH (m:Message {workspace: $uid, session: 'room', seq: 1})-[:MENTIONS|PART_OF]-(n)
+        REMOVE m.layout DETACH DELETE n
+    """
+    await cypher(graph, as_before, uid=uid)
+    assert await counts(talk) == [0, 0]
+    await cypher(
+        graph, "MERGE (n:VectorCache {name: 'embeddings'}) SET n.model = 'm', n.layout = null"
+    )
+    adopting = {"model": "m", "layout": indexing.LAYOUT}
+    assert {"workspace": uid} in await graph.write("vectors.adopt_model", **adopting)
+    assert await graph.write("vectors.adopt_model", **adopting) == []
+    await cypher(graph, "MATCH (n:VectorCache) DELETE n")
+    await graph.writing(lambda tx: queue.add(tx, [queue.new("reembed", uid)]))
+    await drain(talk.workspace)
+    assert await counts(talk) == indexed
