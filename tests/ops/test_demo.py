@@ -51,6 +51,9 @@ async def test_each_play_has_its_own_workspace_and_proves_its_answers(url, capsy
     [chain] = reply["chains"].values()
     assert "I keep bees in Porto." in [node["content"] for node in chain["nodes"]]
 
+    quick = await asyncio.to_thread(graphmem, *ask, "Ana", "--json", "--level", "minimal")
+    assert "Porto" in json.loads(quick.stdout)["content"]
+
     refused = await asyncio.to_thread(graphmem, *ask, "Nobody")
     assert refused.exit_code == 1
     assert "Nobody" in refused.output

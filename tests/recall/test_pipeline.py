@@ -142,6 +142,24 @@ async def test_the_reranker_reorders_and_its_part_is_explained(talk, drain):
     assert (await hits(talk, "keep bees", without=["rerank"]))[0].item.content == "I keep bees."
 
 
+async def test_the_reranker_lifts_the_turn_beside_its_favourite(talk, drain):
+    class Single(OverlapReranker):
+        async def relevance(self, pairs, urgency):
+            return [10 * ("wasps" in text) for _, text in pairs]
+
+    talk.engine.models = replace(talk.engine.models, reranker=Single())
+    await post_all(talk, ["I keep wasps.", "I keep hens.", "I keep goats."])
+    await drain(talk.workspace)
+
+    async def gains(**options):
+        found = await hits(talk, "keep", **options)
+        return {hit.item.content[7:-1]: hit.reasons.get("rerank", 0) for hit in found}
+
+    lifted = await gains()
+    assert lifted["wasps"] > lifted["hens"] > lifted["goats"] == 0
+    assert (await gains(without=["conversation"]))["hens"] == 0
+
+
 async def test_entities_and_passages_go_with_the_last_thing_that_had_them(talk, drain):
     await talk.say("ana", "I sail to Bergen.")
     await post_all(talk, ["Is it far from Bergen to Tromso? " * 60], session="other")
