@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from graphmem.answer import composing, overview, pages, planning, proving, reckoning
+from graphmem.answer import composing, doubting, overview, pages, planning, proving, reckoning
 from graphmem.answer.asking import Kind, is_about_a_whole_person
 from graphmem.answer.drafts import Draft
 from graphmem.answer.effort import Effort, OutOfTokensError
@@ -21,7 +21,7 @@ _RECENT_MESSAGES_READ = 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
 # Tokens kept from a page for the reply, and the least that makes a further page worth reading.
 _ROOM_TO_WRITE, _SMALLEST_PAGE = 40, 60
-_SHOWN_TO_THE_PLANNER = 60
+_SHOWN_TO_THE_PLANNER, _SHOWN_TO_THE_JUDGE = 60, 200
 # What a tool finds ranks a little below what the question itself found.
 _TOOLS_HANDICAP = 1.0
 
@@ -67,9 +67,16 @@ class Case:
             best = (note.item.id for note in self.scales.best())
             reranked = len(found.relevance)
             self.effort.record("retrieve", best, expanded=depth.spreads, reranked=reranked)
-        if self.scales.is_about_another():
+        if not self.at_large:
+            await self._doubt()
+
+    async def _doubt(self) -> None:
+        models, lead = self.tools.engine.models, self.scales.lead_of_rivals()
+        page = pages.page_of(self.inquiry, self._ranked(), _SHOWN_TO_THE_JUDGE)
+        if await doubting.is_unfounded(models.judge if models else None, self.inquiry, page, lead):
             self.declined = True
-            self.effort.record("decline", cause="It is known of someone else.")
+            cause = "It is known of someone else." if (lead or 0) > 0 else "Nothing bears it out."
+            self.effort.record("decline", (note.item.id for note in page), cause=cause)
 
     @property
     def needs_the_model(self) -> bool:
@@ -176,7 +183,7 @@ class Case:
     async def _checked(self, models: Models, claim: Claim, page: list[Note]) -> Claim:
         if not (self.draft.brief or self.draft.counts):
             return claim if claim.notes else proving.repaired(claim, page)
-        if not claim.notes or self.inquiry.kind in (Kind.GUESS, Kind.YES_OR_NO):
+        if not (claim.notes and models.judge) or self.inquiry.kind in (Kind.GUESS, Kind.YES_OR_NO):
             return claim
-        holds = await proving.item_holds(models.verifier, self.inquiry, claim, page)
-        return claim if holds else replace(claim, notes=())
+        refuted = await proving.is_refuted(models.judge, self.inquiry, claim, page)
+        return replace(claim, notes=()) if refuted else claim

@@ -89,7 +89,8 @@ def of_message(message: Message, speaker: Person, others: list[Person]) -> Itera
     own, has_more = own_sentences(content)
     for start, end in cues.asserted(content, own):
         said = trimmed(content[start:end], others)
-        if words := dates.resolved(without_question(said), said_on):
+        # "Sorry to hear that, Ana" had only the name for substance.
+        if cues.substance(words := dates.resolved(without_question(said), said_on)):
             yield quotation(message, speaker, (start, end), words)
     attached = list(_ATTACHMENT.finditer(content)) if has_more else []
     for match in attached:

@@ -1,18 +1,19 @@
 """Which notes prove each part of an answer. Code chooses the citations, not the model."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphmem.answer.asking import Kind
 from graphmem.answer.notes import Note, line_of
 from graphmem.answer.pages import by_message
 from graphmem.answer.subjects import Inquiry
-from graphmem.inference.interfaces import Urgency, Verifier
+from graphmem.inference.interfaces import Judge, Urgency, Verifier
+from graphmem.language import dates
 from graphmem.language.sentences import sentences
 from graphmem.language.words import specifics, terms
 
 MIN_ENTAILMENT = 0.6
-_MIN_ENTAILMENT_OF_AN_ITEM = 0.05
+_MOST_ODDS_AGAINST_AN_ITEM = 3.0
 _MOST_NOTES = 4
 _LEAST_SHARED = 0.5
 VERDICT = re.compile(r"(?:(?:probably|likely) )?(?:yes|no|not)\b[.,!;]?", re.IGNORECASE)
@@ -59,12 +60,12 @@ def of_items(inquiry: Inquiry, draft: str, page: list[Note]) -> list[Claim]:
     return claims
 
 
-async def item_holds(verifier: Verifier, inquiry: Inquiry, claim: Claim, page: list[Note]) -> bool:
-    """Whether the messages that it cites can be read as giving that answer to the question."""
+async def is_refuted(judge: Judge, inquiry: Inquiry, claim: Claim, page: list[Note]) -> bool:
+    """Whether the messages that an item cites speak against it as the answer to the question."""
     cited = {note.place[0] for note in claim.notes}
     premise = " ".join(line_of(run) for run in by_message(page) if run[0].place[0] in cited)
-    [score] = await verifier.entailment([(premise, f"{inquiry.text} {claim.text}.")], Urgency.CHAT)
-    return score >= _MIN_ENTAILMENT_OF_AN_ITEM
+    [odds] = await judge.contradiction([(premise, f"{inquiry.text} {claim.text}.")], Urgency.CHAT)
+    return odds > _MOST_ODDS_AGAINST_AN_ITEM
 
 
 def repaired(claim: Claim, page: list[Note]) -> Claim:
@@ -80,6 +81,9 @@ async def proof(verifier: Verifier, claim: str, notes: list[Note]) -> tuple[Note
     """The fewest notes that cover the claim's words, if they entail it; else none."""
     if same := [note for note in notes if note.text == claim]:
         return (same[0],)
+    # A model repeats the question's "in May", which a note may have only as the day it was said.
+    if notes and dates.mentions(claim, notes[0].said_on):
+        notes = [replace(note, shows_day=True) for note in notes]
     cover = _cover(set(terms(claim)), notes)
     for size in dict.fromkeys([1, len(cover)]):
         premise = " ".join(map(line_of, by_message(cover[:size])))

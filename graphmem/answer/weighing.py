@@ -1,4 +1,4 @@
-"""How well each note answers the question, and whether the question has the wrong person."""
+"""How well each note answers the question, whomever it is about."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,6 @@ from graphmem.language.words import terms
 _NOTE, _BEST_OF_MESSAGE, _FOLLOWS = 0.25, 0.15, 0.05
 _RELEVANT = -4.0
 _RIVALS_SHARE = 0.3
-_LEAD_OF_A_RIVAL = 1.5
 _QUESTION_CHARACTERS = 400
 LEAST_RELEVANCE, MOST_RELEVANCE = -10.0, 10.0
 _ASKS_FOR_PASTED_TEXT = re.compile(
@@ -54,17 +53,14 @@ class Scales:
         """Those of `best` that are close enough to stand as an answer with no model's judgement."""
         return {it: worth for it, worth in self.best().items() if self.relevance[it] > _RELEVANT}
 
-    def is_about_another(self) -> bool:
-        """Whether what it asks about is plainly true of someone else, and not of its subject."""
-        return self.lead_of_rivals() > _LEAD_OF_A_RIVAL
-
-    def lead_of_rivals(self) -> float:
+    def lead_of_rivals(self) -> float | None:
+        """How much better the best note about someone else fits than the subject's best."""
         if len(self.inquiry.subjects) != 1 or self.inquiry.kind in _NOT_OF_ONE_PERSON:
-            return 0
+            return None
         worth = self._worth()
         own = max((it for note, it in worth.items() if self._is_wanted(note)), default=None)
         rival = max((it for note, it in worth.items() if not self._is_wanted(note)), default=None)
-        return 0 if own is None or rival is None else rival - own
+        return None if own is None or rival is None else rival - own
 
     def _is_wanted(self, note: Note) -> bool:
         subjects = self.inquiry.subjects

@@ -32,7 +32,8 @@ def _opener() -> re.Pattern[str]:
     interjections = "|".join(sorted(lexicon("interjections")))
     assent = "|".join(sorted(lexicon("assent")))
     return re.compile(
-        rf"(?!congrat\w* on\b)(?:(?:{interjections})\b(?![-'’]\w)(?! (?:to|for|of|that)\b)"
+        r"(?!congrat\w* on\b|so (?:far|many|much)\b)"
+        rf"(?:(?:{interjections})\b(?![-'’]\w)(?! (?:to|for|of|that)\b)"
         rf"|(?:{assent})(?=[,!.]| [-–—])|(?:{_LEAD_INS})\b(?: that\b)?)[\s,!.:–—-]*",
         re.IGNORECASE,
     )

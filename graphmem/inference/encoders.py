@@ -67,19 +67,29 @@ class TransformerVerifier:
         if "entailment" not in labels:
             raise ModelError(f"{entry.name} is no entailment model: its labels are {list(labels)}.")
         self._column = labels["entailment"]
+        self._contrary_column = labels.get("contradiction")
+
+    @property
+    def can_judge(self) -> bool:
+        return self._contrary_column is not None
 
     async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
-        return await self._lane.run(partial(self._score, list(pairs)), urgency)
+        rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
+        return [float(row.softmax(0)[self._column]) for row in rows]
 
-    def _score(self, pairs: list[tuple[str, str]]) -> list[float]:
-        scores: list[float] = []
+    async def contradiction(
+        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
+    ) -> list[float]:
+        rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
+        return [float(row[self._contrary_column] - row[self._column]) for row in rows]
+
+    def _logits(self, pairs: list[tuple[str, str]]) -> list[torch.Tensor]:
+        rows: list[torch.Tensor] = []
         for start in range(0, len(pairs), _BATCH):
             self._lane.give_way()
-            chances = self._model.predict(
-                pairs[start : start + _BATCH], apply_softmax=True, show_progress_bar=False
-            )
-            scores += chances[:, self._column].tolist()
-        return scores
+            found = self._model.predict(pairs[start : start + _BATCH], show_progress_bar=False)
+            rows += torch.as_tensor(found)
+        return rows
 
 
 class TransformerReranker:

@@ -60,6 +60,13 @@ class Verifier(Protocol):
         """For each (premise, claim), the probability that the premise entails the claim."""
 
 
+class Judge(Protocol):
+    async def contradiction(
+        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
+    ) -> list[float]:
+        """For each (premise, claim), the log odds of contradiction against entailment."""
+
+
 class Reranker(Protocol):
     name: str
 
@@ -77,3 +84,4 @@ class Models:
     verifier: Verifier
     reranker: Reranker | None = None
     quick: bool = False
+    judge: Judge | None = None

@@ -41,7 +41,8 @@ class LlamaGenerator:
         self._template = ChatTemplate(self._llm)
         self._grammars = LLGuidanceBackend(outlines.from_llamacpp(self._llm))
         step = _GPU_STEP if use_gpu else _CPU_STEP
-        self._sequences = Sequences(self._llm, CONTEXT_TOKENS, threads, step)
+        # In steps as short as a CPU's, flash attention is the slower kind.
+        self._sequences = Sequences(self._llm, CONTEXT_TOKENS, threads, step, flash=use_gpu)
         model = self._llm.model
         self._ends = partial(llama_cpp.llama_vocab_is_eog, llama_cpp.llama_model_get_vocab(model))
         self._can_step_back = not (

@@ -41,7 +41,9 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     }
     reranker = _reranker(settings, hardware, lane) if settings.rerank else None
     quick = bool(answering[1]) or hardware.llama_uses_gpu
-    return Models(generators[deriving], generators[answering], embedder, verifier, reranker, quick)
+    judge = verifier if verifier.can_judge else None
+    deriver, answerer = generators[deriving], generators[answering]
+    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge)
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:

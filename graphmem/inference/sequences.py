@@ -112,8 +112,12 @@ class Sequence:
 class Sequences:
     """Lends each prompt the sequence that it used last, or else the one idle for longest."""
 
-    def __init__(self, llm: llama_cpp.Llama, length: int, threads: int, step: int) -> None:
+    def __init__(
+        self, llm: llama_cpp.Llama, length: int, threads: int, step: int, flash: bool = True
+    ) -> None:
         options = llama_cpp.llama_context_default_params()
+        if not flash:
+            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         options.n_ctx = length * SEQUENCE_COUNT
         options.n_seq_max = SEQUENCE_COUNT
         options.n_batch = options.n_ubatch = step

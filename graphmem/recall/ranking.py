@@ -20,7 +20,7 @@ from graphmem.records import Conclusion, Hit, Message
 Signals = dict[str, float]
 
 # Meaning and words are in standard deviations of the neighbourhood, as is what neighbours pass.
-# The rest run from 0 to 1. Fitted as docs/benchmarks.md says, except `identifier` and `derivation`.
+# The rest run from 0 to 1. docs/benchmarks.md says which were fitted, and how.
 WEIGHTS: Signals = {
     "meaning": 1.0,
     "words": 0.4,
@@ -37,7 +37,7 @@ WEIGHTS: Signals = {
     "turns_nearby": 0.4,
     "session": 0.6,
     "derivation": 0.25,
-    "pagerank": 1.0,
+    "pagerank": 0.5,
 }
 # Among few nodes no match stands out by much, and mere length would outweigh it.
 _NODES_FOR_FULL_LENGTH_WEIGHT = 100

@@ -145,3 +145,12 @@ async def test_the_time_between_two_events_is_reckoned_by_code(talk, script):
     assert (answer.content, len(answer.citations)) == ("3 weeks", 4)
     script["long"] = "5 weeks"
     assert (await talk.ask("ana", question, brief=True)).content == NOT_KNOWN
+
+
+async def test_the_day_of_a_message_proves_a_month_that_the_answer_repeats(talk, script):
+    await talk.say("ana", "I baked a plum cake.")
+    question = "Which cake did Ana bake in May 2023?"
+    script["cake did"] = "Ana baked a plum cake in May 2023."
+    assert (await talk.ask("ana", question)).content == "Ana baked a plum cake in May 2023."
+    script["cake did"] = "Ana baked a plum cake in June 2023."
+    assert (await talk.ask("ana", question)).content == NOT_KNOWN

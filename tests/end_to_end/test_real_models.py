@@ -77,3 +77,10 @@ def test_an_answer_has_the_resolved_date_and_cites_the_message(story):
 @pytest.mark.parametrize("question", ["When did Tariq go to the aquarium?", "Who owns a yacht?"])
 def test_what_was_never_said_is_not_known(story, question):
     assert story[1].peer("Tariq").chat(question) == NOT_KNOWN
+
+
+@pytest.mark.parametrize("level", ["minimal", "medium"])
+def test_a_question_is_answered_only_if_what_it_assumes_holds(story, level):
+    ines = story[1].peer("Ines")
+    assert "Tallinn" in ines.chat("Where does my brother live?", reasoning_level=level)
+    assert ines.chat("Where does my sister live?", reasoning_level=level) == NOT_KNOWN

@@ -93,3 +93,13 @@ class OverlapReranker:
     async def relevance(self, pairs, urgency):
         shares = (len(set(terms(a)) & set(terms(b))) / (len(set(terms(a))) or 1) for a, b in pairs)
         return [20 * share - 10 for share in shares]
+
+
+class ScriptedJudge:
+    """`odds` are of contradiction, for a premise that holds the key. Any other premise entails."""
+
+    def __init__(self, **odds):
+        self.odds = odds
+
+    async def contradiction(self, pairs, urgency):
+        return [next((v for key, v in self.odds.items() if key in a), -6) for a, _ in pairs]
