@@ -32,7 +32,7 @@ _ASKS_FOR_THE_SUBJECT = re.compile(r"(?:(what|which)|who) (.+)", re.IGNORECASE)
 _CONTRACTED = re.compile(r"^(\w+)['’]s\b")
 _BEFORE_A_DATE = re.compile(r"\b(?:on|in|as of|during|by|before|around)\s*$", re.IGNORECASE)
 _SORT = re.compile(r"^(?:kind|type|sort)s? of ")
-_DENIAL = re.compile(r"\b(?:no|not|never|none|nothing|quit|stopped)\b|n['’]t\b", re.IGNORECASE)
+_DENIED = re.compile(r"(?:\b(?:no|not|never|quit|stopped)|n['’]t)((?: \w+){1,3})", re.IGNORECASE)
 
 
 async def is_unfounded(
@@ -40,12 +40,13 @@ async def is_unfounded(
 ) -> bool:
     """`lead` is how much better the best note about someone else fits than the subject's best."""
     assumed = assumption_of(inquiry)
+    best = line_of(by_message(page)[0]) if page else ""
     # "Ana has no pets" contradicts "Which pets does Ana have?", and answers it.
-    denied = any(_DENIAL.search(it.words) and inquiry.topic <= {*terms(it.text)} for it in page)
-    if not (judge and assumed and page) or denied:
+    denied = inquiry.topic & set(terms(" ".join(_DENIED.findall(best))))
+    if not (judge and assumed and best) or denied:
         return lead is not None and lead > _DECISIVE_LEAD
     held = -_WIDEST_LEAD if lead is None else min(max(lead, -_WIDEST_LEAD), _WIDEST_LEAD)
-    [odds] = await judge.contradiction([(line_of(by_message(page)[0]), assumed)], Urgency.LOOKUP)
+    [odds] = await judge.contradiction([(best, assumed)], Urgency.LOOKUP)
     return odds + _WEIGHT_OF_A_LEAD * held > _MOST_DOUBT
 
 
@@ -74,12 +75,12 @@ def _undated(question: str) -> str:
     return " ".join(question.split())
 
 
-def _in_order(asks: str, thing: str, verb: str, rest: str) -> str:
+def _in_order(asks: str, thing: str, verb: str, rest: str) -> str | None:
     thing = _SORT.sub("", thing.strip()) if asks.lower() in ("what", "which") else ""
     ending = f" some {thing}." if thing else "."
     subject, _, predicate = rest.partition(" ")
     if verb.lower() in ("do", "does", "did"):
         return rest + ending
     if subject.istitle() and subject.isalpha():
-        return f"{subject} {verb} {predicate}".rstrip() + ending
+        return f"{subject} {verb} {predicate}{ending}" if predicate else None
     return f"There {verb} {rest}{ending}"

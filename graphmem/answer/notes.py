@@ -27,6 +27,7 @@ class Note:
     """`words` stand alone, or else follow `voice`, as in `Ana said`. `asked` is what they answer.
 
     It is `about` a peer, and one that is `aside` is only something that the peer passed on.
+    One that is `addressed` is what the peer said of, or urged on, the listener.
     """
 
     words: str
@@ -37,6 +38,7 @@ class Note:
     voice: str = ""
     asked: str = field(default="", compare=False)
     aside: bool = False
+    addressed: bool = False
     shows_day: bool = field(default=False, compare=False)
     place: tuple[str, int] = ("", 0)
 
@@ -87,11 +89,13 @@ def of_message(message: Message, speaker: Person, others: list[Person]) -> Itera
     """What its author asserts, and then, set aside, what it attached or pasted."""
     content, said_on = message.content, message.created_at.date()
     own, has_more = own_sentences(content)
-    for start, end in cues.asserted(content, own):
+    for start, end in cues.earnest(content, own):
         said = trimmed(content[start:end], others)
         # "Sorry to hear that, Ana" had only the name for substance.
         if cues.substance(words := dates.resolved(without_question(said), said_on)):
-            yield quotation(message, speaker, (start, end), words)
+            note = quotation(message, speaker, (start, end), words)
+            stands = cues.STANDING_REQUEST.search(said)
+            yield replace(note, addressed=cues.is_of_listener(content[start:end]) and not stands)
     attached = list(_ATTACHMENT.finditer(content)) if has_more else []
     for match in attached:
         yield quotation(message, speaker, match.span(), match[2], f"shared a {match[1].lower()}")

@@ -20,6 +20,11 @@ _ASKS_FOR_PASTED_TEXT = re.compile(
     r"\b(?:past(?:e|ed)|sen[dt]|shared?|upload|quot|document|file|e-?mail|log|error|code)",
     re.IGNORECASE,
 )
+_ASKS_FOR_A_REMARK = re.compile(
+    r"\b(?:says?|said|tell|told|advi[cs]|tips?\b|recommend|suggest|encourag|compliment|prais|warn"
+    r"|thinks?|thought|opinion|describ|react|respon|offer|promis|ask)",
+    re.IGNORECASE,
+)
 _NOT_OF_ONE_PERSON = (Kind.GUESS, Kind.BROAD, Kind.RECENT, Kind.WHO_KNOWS)
 
 
@@ -35,7 +40,9 @@ class Scales:
     async def add(self, scored: dict[Note, float], most: int) -> None:
         """Weigh the best `most` of those that are new."""
         wants_pasted = not self.inquiry.subjects or _ASKS_FOR_PASTED_TEXT.search(self.inquiry.text)
+        wants_remarks = _ASKS_FOR_A_REMARK.search(self.inquiry.text)
         usable = [note for note in scored if wants_pasted or not note.aside]
+        usable = [note for note in usable if wants_remarks or not note.addressed]
         for note in usable:
             self.found[note] = max(scored[note], self.found.get(note, scored[note]))
         new = sorted(set(usable) - self.relevance.keys(), key=lambda it: (-scored[it], it.place))

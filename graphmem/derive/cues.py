@@ -174,12 +174,19 @@ def mid_sentence(text: str) -> str:
 
 def asserted(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """The sentences among `spans` that claim something in earnest, and not of the listener."""
+    return (span for span in earnest(text, spans) if not is_of_listener(text[span[0] : span[1]]))
+
+
+def is_of_listener(sentence: str) -> bool:
+    return bool(SECOND_PERSON.search(sentence)) and not substance(own_clauses(sentence))
+
+
+def earnest(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     written = [text[start:end] for start, end in spans]
     for index, sentence in enumerate(written):
         if MAKE_BELIEVE.search(sentence):
             return
         retracted = any(RETRACTION.search(near) for near in written[index : index + 2])
-        of_listener = SECOND_PERSON.search(sentence) and not substance(own_clauses(sentence))
         unmeant = QUESTION.search(sentence) or HYPOTHETICAL.search(sentence) or retracted
-        if substance(sentence) and not unmeant and not of_listener:
+        if substance(sentence) and not unmeant:
             yield spans[index]

@@ -134,3 +134,11 @@ async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk):
     assert (await talk.ask("ana", "Where does Ana live?")).content == NOT_KNOWN
     answer = await talk.ask(None, "What is the gate code?", level="minimal")
     assert answer.content == 'Ana pasted: "The gate code is 4417."'
+
+
+async def test_what_was_said_of_the_listener_answers_only_a_question_about_remarks(talk):
+    await talk.join("ana", "ben")
+    await talk.say("ben", "You should oil your chain.")
+    advice = await talk.ask("ana", "What did Ben suggest for the chain?", level="minimal")
+    assert advice.content == 'Ben said: "You should oil your chain."'
+    assert not (await talk.ask("ana", "How does Ben oil his chain?", level="minimal")).citations

@@ -20,6 +20,7 @@ from tests.support.models import ScriptedJudge
         ("What's the name of my kitten?", "There is the name of Ana's kitten."),
         ("Thanks. Where do I work?", "Ana work."),
         ("Who taught Ana to sail?", "Someone taught Ana to sail."),
+        ("Who is Mira?", None),
         ("Does Ana eat fish?", None),
         ("Which hat would Ana like?", None),
         ("List the bands that Ana saw.", None),
