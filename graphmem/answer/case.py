@@ -7,7 +7,7 @@ from graphmem.answer.asking import Kind, is_about_a_whole_person
 from graphmem.answer.drafts import Draft
 from graphmem.answer.effort import Effort, OutOfTokensError
 from graphmem.answer.extracting import extracted
-from graphmem.answer.levels import SHALLOW, Level
+from graphmem.answer.levels import Level
 from graphmem.answer.notes import Note
 from graphmem.answer.proving import Claim
 from graphmem.answer.subjects import Inquiry
@@ -60,7 +60,8 @@ class Case:
             await self._call("who_knows", inquiry.text)
         elif inquiry.kind not in (Kind.RECENT, Kind.BROAD):
             in_time = self.effort.seconds_left > _SECONDS_FOR_A_DEEP_SEARCH
-            depth = self.level.depth if in_time else SHALLOW
+            depth = self.level.depth
+            depth = depth if in_time else replace(depth, spreads=False, reranked=0)
             recent = await overview.closest_in_session(graph, question, _RECENT_MESSAGES_READ)
             found = await self.tools.find(inquiry.text, depth, tuple(recent))
             await self.scales.add(await self.tools.notes_of(found), self.level.weighed)

@@ -12,6 +12,7 @@ from graphmem.inference.catalogue import Entry
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
+from graphmem.inference.positions import remember_positions
 
 _BATCH = 8
 _RERANKED_TOKENS = 256
@@ -63,6 +64,7 @@ class TransformerVerifier:
         self._model = CrossEncoder(
             str(path), device=_device(hardware), max_length=512, model_kwargs=_precision(hardware)
         )
+        remember_positions(self._model)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
             raise ModelError(f"{entry.name} is no entailment model: its labels are {list(labels)}.")

@@ -54,7 +54,9 @@ class Neighbourhood:
         return {**self.messages, **{node.item.id: node for node in self.observations.values()}}
 
 
-async def explore(tx: Transaction, probe: Probe, entries: int) -> Neighbourhood:
+async def explore(
+    tx: Transaction, probe: Probe, entries: int, climbs: bool = True
+) -> Neighbourhood:
     """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
     found, believed = Neighbourhood(), []
     if "observations" not in probe.without:
@@ -64,7 +66,7 @@ async def explore(tx: Transaction, probe: Probe, entries: int) -> Neighbourhood:
     said += await entry_points.find(tx, narrowed, "messages", entries)
     said += await entry_points.indirect(tx, narrowed)
     said += await entry_points.said_in_periods(tx, probe, entries)
-    await grow(tx, probe, found, said, believed)
+    await (grow if climbs else _step)(tx, probe, found, said, believed)
     return found
 
 
@@ -72,6 +74,20 @@ async def grow(
     tx: Transaction, probe: Probe, found: Neighbourhood, said: list[str], believed: list[str]
 ) -> None:
     """Add those messages and observations, and their neighbours, where they may be seen."""
+    await _step(tx, probe, found, said, believed)
+    await climb(tx, probe, found, found.messages.values())
+
+
+async def climb(
+    tx: Transaction, probe: Probe, found: Neighbourhood, said: Iterable[MessageNode]
+) -> None:
+    """Add the observations drawn from those messages."""
+    await _add_observations(tx, probe, found, [key for node in said for key in node.observations])
+
+
+async def _step(
+    tx: Transaction, probe: Probe, found: Neighbourhood, said: list[str], believed: list[str]
+) -> None:
     await _add_observations(tx, probe, found, believed)
     held = (found.observations[key] for key in believed if key in found.observations)
     said = said + [message for node in held for message in node.messages]
@@ -80,8 +96,6 @@ async def grow(
         entered = (found.messages[key] for key in said if key in found.messages)
         beside = [turn for node in entered for turn in (node.before, node.after) if turn]
         await _add_messages(tx, probe, found, beside)
-    drawn = [observation for node in found.messages.values() for observation in node.observations]
-    await _add_observations(tx, probe, found, drawn)
 
 
 async def _add_messages(

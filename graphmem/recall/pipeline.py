@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from graphmem.engine import Engine
 from graphmem.recall import reranking
-from graphmem.recall.neighbourhood import Neighbourhood, explore
+from graphmem.recall.neighbourhood import Neighbourhood, climb, explore
 from graphmem.recall.probe import Probe, prepared
 from graphmem.recall.ranking import rank
 from graphmem.recall.spreading import spread
@@ -16,7 +16,8 @@ from graphmem.records import Hit
 class Depth:
     """`entries` come from each index. `patience` is the seconds to wait for the query's vector.
 
-    If `folded`, an observation that has messages is no hit itself, and only raises theirs.
+    If `folded`, an observation that has messages is no hit itself, and only raises theirs. With
+    `kept`, only so many hits are given, and only their messages' observations are read.
     """
 
     entries: int = 40
@@ -24,6 +25,7 @@ class Depth:
     reranked: int = 0
     folded: bool = False
     patience: float | None = None
+    kept: int | None = None
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class Findings:
 async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     """Until the models are loaded, words alone find it."""
     probe = await prepared(engine, given, depth.patience)
-    around = await engine.graph.reading(lambda tx: explore(tx, probe, depth.entries))
+    around = await engine.graph.reading(
+        lambda tx: explore(tx, probe, depth.entries, not depth.kept)
+    )
     hits = await asyncio.to_thread(rank, probe, around)
     if depth.spreads and hits and "graph" not in probe.without:
         pagerank = await spread(engine.graph, probe, around, hits)
@@ -47,5 +51,9 @@ async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     if depth.folded:
         said = {node.item.id for node in around.observations.values() if node.messages}
         hits = [hit for hit in hits if hit.item.id not in said]
+    if depth.kept:
+        hits = [hit for at, hit in enumerate(hits) if at < depth.kept or hit.item.id in probe.also]
+        nodes = [around.messages[hit.item.id] for hit in hits if hit.item.id in around.messages]
+        await engine.graph.reading(lambda tx: climb(tx, probe, around, nodes))
     relevance = await reranking.relevance(engine, probe, around, hits[: depth.reranked])
     return Findings(probe, around, reranking.reordered(hits, relevance), relevance)
