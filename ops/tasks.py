@@ -22,6 +22,7 @@ def run_until_signalled(main: Coroutine[Any, Any, None]) -> None:
 
 async def _cancelled_by_signals(main: Coroutine[Any, Any, None]) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.create_task(main)
+    loop.set_exception_handler(_report_unless_a_lost_connection)
 
     def stop() -> None:
         log.info("Stopping.")
@@ -36,6 +37,14 @@ async def _cancelled_by_signals(main: Coroutine[Any, Any, None]) -> None:
     for number in _stop_signals():
         signal.signal(number, on_signal)
     await task
+
+
+def _report_unless_a_lost_connection(
+    loop: asyncio.AbstractEventLoop, context: dict[str, Any]
+) -> None:
+    """Neo4j's driver, cancelled as it connects, leaves a task whose refusal nobody collects."""
+    if not isinstance(context.get("exception"), ConnectionRefusedError):
+        loop.default_exception_handler(context)
 
 
 def _stop_signals() -> list[int]:

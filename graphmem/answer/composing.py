@@ -26,9 +26,10 @@ def prompt_for(inquiry: Inquiry, brief: bool) -> str:
 
 
 def question_line(inquiry: Inquiry) -> str:
-    unnamed = [one.name for one in inquiry.subjects if one.name not in inquiry.text]
+    text = inquiry.in_third_person
+    unnamed = [one.name for one in inquiry.subjects if one.name not in text]
     about = f" about {' and '.join(unnamed)}" if unnamed else ""
-    return f"Question{about}: {one_line(inquiry.text)[-MAX_QUESTION_LENGTH:]}"
+    return f"Question{about}: {one_line(text)[-MAX_QUESTION_LENGTH:]}"
 
 
 def task_for(

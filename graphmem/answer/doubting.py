@@ -52,15 +52,11 @@ async def is_unfounded(
 
 def assumption_of(inquiry: Inquiry) -> str | None:
     """The question as a rough statement: "Ana bought some car", for "Which car has Ana bought?"."""
-    text = inquiry.text
+    text = inquiry.in_third_person
     if inquiry.kind in _ASSUME_NOTHING or len(text) > _LONGEST_QUESTION or not is_english(text):
         return None
     asked = next((it for it in sentences(text) if it.endswith("?")), text)
     asked = _CONTRACTED.sub(r"\1 is", _undated(asked)).rstrip("?, ")
-    if inquiry.subjects:
-        name = inquiry.subjects[-1].name
-        asked = re.sub(r"\b(?:I|me)\b", lambda _: name, asked)
-        asked = re.sub(r"\bmy\b", lambda _: f"{name}'s", asked)
     if inverted := _INVERTED.match(asked):
         return _in_order(**inverted.groupdict())
     if plain := _ASKS_FOR_THE_SUBJECT.match(asked):

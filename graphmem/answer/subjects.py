@@ -16,6 +16,8 @@ _PRONOUN = re.compile(r"\b(?:i|me|my|you|your|he|him|his|she|her|they|them|their
 _AUXILIARY = r"\b(?i:do|does|did|is|are|was|were|has|have|had|will|would|can|could)\s+"
 _NAMED_SUBJECT = re.compile(rf"{_AUXILIARY}([A-Z]\w+)|\b([A-Z]\w+)['’]s\b")
 _OWNED_SUBJECT = re.compile(rf"{_AUXILIARY}(?:[\w-]+['’]s|my|his|her|their)\s+(\w+)\s+\w")
+_INVERTED_I = re.compile(r"\b((?i:do|am|have|did|was|had|will)) I\b")
+_THIRD_PERSON = {"do": "does", "am": "is", "have": "has"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,16 @@ class Inquiry:
     @cached_property
     def kind(self) -> Kind:
         return kind_of(self.text, self.topic)
+
+    @cached_property
+    def in_third_person(self) -> str:
+        """As notes speak. A small model does not take "my brother" for "Ana's brother"."""
+        if not self.subjects or (name := self.subjects[-1].name) in self.text:
+            return self.text
+        text = _INVERTED_I.sub(
+            lambda it: f"{_THIRD_PERSON.get(it[1].lower(), it[1])} {name}", self.text
+        )
+        return re.sub(r"\b[Mm]y\b", lambda _: f"{name}'s", text)
 
     def could_be_answered_by(self, statement: str) -> bool:
         """Facts about Ana do not answer a question about her brother, or about one Zoltan."""

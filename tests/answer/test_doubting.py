@@ -74,3 +74,15 @@ async def test_max_drops_an_item_that_its_source_speaks_against(talk, judging, s
         for level in ("high", "max")
     ]
     assert answers == ["bees, hens", "bees"]
+
+
+@pytest.mark.parametrize(
+    ("question", "reworded"),
+    [
+        ("Where does my brother live?", "Where does Ana's brother live?"),
+        ("What am I learning?", "What is Ana learning?"),
+        ("How do I word my replies to Ana?", "How do I word my replies to Ana?"),
+    ],
+)
+def test_the_first_person_is_the_subject_unless_it_is_named(question, reworded):
+    assert Inquiry(question, [Person("ana", "Ana")]).in_third_person == reworded

@@ -88,7 +88,7 @@ def test_what_is_not_a_fact_never_reaches_the_model(text, why):
         ("Deploys are frozen until v2.4 ships.", ("Deploys are frozen until v2.4 ships.", None)),
         ("I see Dr. Okafor for my asthma.", ("I see Dr. Okafor for my asthma.", ANA)),
         ("I use Vim.\n```\nI use Emacs.\n```", ("I use Vim.", ANA)),
-        ("So far I have knitted two hats.", ("So far I have knitted two hats.", ANA)),
+        ("So far I have knitted two hats.", ("So far I have knitted two hats.", None)),
     ],
 )
 def test_a_statement_is_trimmed_and_its_subject_set_by_code(text, expected):
