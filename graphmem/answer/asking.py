@@ -123,11 +123,15 @@ def wants_brief(guidance: str) -> bool:
     return bool(_BRIEF.search(guidance)) and not _WANTS_SENTENCES.search(guidance)
 
 
+def asking_sentence(question: str) -> str:
+    return next((it for it in sentences(question) if it.endswith("?")), question)
+
+
 def kind_of(question: str, topic: set[str]) -> Kind:
     """`topic` are the question's terms, without the names of peers."""
     if not is_english(question):
         return Kind.FACT
-    asked = next((it for it in sentences(question) if it.endswith("?")), question)
+    asked = asking_sentence(question)
     if _KIND_PATTERNS[Kind.RECENT].search(asked):
         return Kind.RECENT
     specific = topic - stems_of("general")

@@ -6,13 +6,12 @@ A small model, asked for the name of Ana's kitten, gives that of her puppy, or o
 import re
 from datetime import UTC, datetime
 
-from graphmem.answer.asking import Kind
+from graphmem.answer.asking import Kind, asking_sentence
 from graphmem.answer.notes import Note, line_of
 from graphmem.answer.pages import by_message
 from graphmem.answer.subjects import Inquiry
 from graphmem.inference.interfaces import Judge, Urgency
 from graphmem.language import dates
-from graphmem.language.sentences import sentences
 from graphmem.language.words import is_english, terms
 
 # Doubt is the log odds of contradiction, plus the lead of a note about someone else.
@@ -55,8 +54,7 @@ def assumption_of(inquiry: Inquiry) -> str | None:
     text = inquiry.in_third_person
     if inquiry.kind in _ASSUME_NOTHING or len(text) > _LONGEST_QUESTION or not is_english(text):
         return None
-    asked = next((it for it in sentences(text) if it.endswith("?")), text)
-    asked = _CONTRACTED.sub(r"\1 is", _undated(asked)).rstrip("?, ")
+    asked = _CONTRACTED.sub(r"\1 is", _undated(asking_sentence(text))).rstrip("?, ")
     if inverted := _INVERTED.match(asked):
         return _in_order(**inverted.groupdict())
     if plain := _ASKS_FOR_THE_SUBJECT.match(asked):

@@ -30,16 +30,15 @@ class Level:
     strict: bool = False
 
 
-_PLAIN = Depth(folded=True)
+SHALLOW = Depth(folded=True)
 _DEEP = Depth(spreads=True, reranked=40, folded=True)
 LEVELS: dict[ReasoningLevel, Level] = {
-    "minimal": Level(2, 0, replace(_PLAIN, entries=10, kept=10), weighed=8, overview=150),
-    "low": Level(20, 350, _PLAIN, weighed=20, overview=200, page=130),
+    "minimal": Level(2, 0, replace(SHALLOW, entries=10, kept=10), weighed=8, overview=150),
+    "low": Level(20, 350, SHALLOW, weighed=20, overview=200, page=130),
     "medium": Level(30, 500, _DEEP, weighed=40, overview=300, page=220),
     "high": Level(44, 900, _DEEP, weighed=50, overview=450, page=260, rounds=2),
     "max": Level(54, 1200, _DEEP, weighed=50, overview=600, page=260, rounds=3, strict=True),
 }
-SHALLOW = _PLAIN
 
 
 def level_for(question: Question, settings: Settings, quick: bool) -> Level:
