@@ -6,15 +6,16 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from graphmem.access.grants import Grant
-from graphmem.records import Lens, Workspace
+from graphmem.records import Json, Lens, Workspace
 from graphmem.store import scopes
 from graphmem.store.graph import Graph
 
-from .fields import Body, Id, ScopeId, refuse_unsupported
+from .errors import validated
+from .fields import Body, Id, ScopeId, Time, refuse_unsupported
 from .reach import is_member
 
-MAX_SESSIONS = 1_000
-UNSUPPORTED = ("as_of", "shared_with", "profile")
+MAX_SESSIONS, MAX_WITNESSES = 1_000, 20
+UNSUPPORTED = ("profile",)
 
 
 def _as_list(given: Any) -> Any:
@@ -32,7 +33,13 @@ class Venue(Body):
 
 
 class LensOptions(Body):
+    """`as_of` is a time in the conversations. `shared_with` are peers who witnessed it too."""
+
     venue: Venue | None = None
+    as_of: Time | None = None
+    shared_with: (
+        Annotated[list[Id], Field(max_length=MAX_WITNESSES), BeforeValidator(_as_list)] | None
+    ) = None
 
     @model_validator(mode="before")
     @classmethod
@@ -44,6 +51,35 @@ class LensOptions(Body):
     @property
     def project(self) -> str | None:
         return self.venue.repo if self.venue else None
+
+    def applied(self, lens: Lens) -> Lens:
+        """`lens`, narrowed by these. Of two times, the earlier stands."""
+        times = [moment for moment in (lens.as_of, self.as_of) if moment]
+        return replace(
+            lens,
+            project=lens.project or self.project,
+            as_of=min(times, default=None),
+            shared_with=tuple(dict.fromkeys([*lens.shared_with, *(self.shared_with or ())])),
+        )
+
+
+class _WithLensFilters(Body):
+    filters: LensOptions = LensOptions()
+
+
+class LensFiltered(LensOptions):
+    """The options of a lens may also stand among `filters`, which Honcho's SDKs pass through."""
+
+    filters: Json | None = None
+
+    @property
+    def conditions(self) -> Json:
+        given = self.filters or {}
+        return {name: given[name] for name in given if name not in LensOptions.model_fields}
+
+    def applied(self, lens: Lens) -> Lens:
+        among_filters = validated(_WithLensFilters, "body", {"filters": self.filters}).filters
+        return among_filters.applied(super().applied(lens))
 
 
 class Allowlist(LensOptions):
@@ -79,21 +115,26 @@ class Narrowed(LensOptions):
     async def lens(
         self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None
     ) -> Lens:
-        project = self.project or (self.filters.project if self.filters else None)
+        lens = self.applied(await self._of_sessions(graph, caller, workspace, observer))
+        return self.filters.applied(lens) if self.filters else lens
+
+    async def _of_sessions(
+        self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None
+    ) -> Lens:
         if self.scope:
             if caller.is_narrow:
                 raise caller.refusal("use a scope")
             names = [self.scope] if isinstance(self.scope, str) else self.scope
             members = await scopes.sessions_in(graph, workspace, names)
             return workspace.lens(
-                None if isinstance(self.scope, str) else observer, members, project, private="none"
+                None if isinstance(self.scope, str) else observer, members, private="none"
             )
         named = [*(self.sessions or ()), *filter(None, [self.session_id])]
         if caller.peer and named and not await is_member(graph, caller, caller.peer, named):
             raise caller.refusal("name a session that its peer is not in")
         if caller.session and set(named) - {caller.session}:
             raise caller.refusal("name another session")
-        return caller.narrowed(workspace.lens(observer, self.sessions, project))
+        return caller.narrowed(workspace.lens(observer, self.sessions))
 
     async def allowlisted(
         self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None

@@ -1,8 +1,9 @@
 """The options that choose what goes into a representation, from a body or from a query string."""
 
+import re
 from typing import Annotated
 
-from litestar.di import NamedDependency
+from litestar.di import NamedDependency, Provide
 from litestar.params import FromQuery, SkipValidation
 from pydantic import Field
 
@@ -10,13 +11,14 @@ from graphmem.context.representation import Selection
 from graphmem.records import Json
 
 from .bodies import checked_json
-from .errors import AnyRequest
+from .errors import AnyRequest, validated
 from .fields import WITHOUT_NUL, Id
-from .narrowing import UNSUPPORTED, Narrowed
+from .narrowing import UNSUPPORTED, LensOptions, Narrowed
 
 MAX_TOKENS = 100_000
 # Clients send a user's whole message. An embedding model reads only its opening anyway.
 _QUERY_CHARACTERS_READ = 4_000
+_ZONE = re.compile(r"(?<=:\d\d) (?=\d\d:?\d\d$)|(?<=\.\d{6}) (?=\d\d:?\d\d$)")
 
 
 class RepresentationIn(Narrowed):
@@ -41,26 +43,45 @@ class RepresentationIn(Narrowed):
         )
 
 
-async def options_in_query(
+async def lens_in_query(
     request: AnyRequest,
+    venue: FromQuery[str | None] = None,
+    as_of: FromQuery[str | None] = None,
+    shared_with: FromQuery[list[str] | None] = None,
+) -> LensOptions:
+    """`venue` is JSON text. `shared_with` may be repeated, or have commas between peers."""
+    given = {name: request.query_params.get(name) for name in UNSUPPORTED} | {
+        "venue": checked_json(venue.encode(), ("query", "venue")) if venue else None,
+        # A plus sign that was not escaped arrives as a space.
+        "as_of": as_of and _ZONE.sub("+", as_of),
+        "shared_with": shared_with and ",".join(shared_with).split(","),
+    }
+    return validated(LensOptions, "query", given)
+
+
+TheViewpoint = NamedDependency[SkipValidation[LensOptions]]
+VIEWPOINT = {"viewpoint": Provide(lens_in_query)}
+
+
+async def options_in_query(
+    viewpoint: TheViewpoint,
     search_query: FromQuery[str | None] = None,
     search_top_k: FromQuery[int | None] = None,
     search_max_distance: FromQuery[float | None] = None,
     include_most_frequent: FromQuery[bool | None] = None,
     max_conclusions: FromQuery[int | None] = None,
     tokens: FromQuery[int | None] = None,
-    venue: FromQuery[str | None] = None,
 ) -> Json:
-    """The fields of a `RepresentationIn`, still to be validated. `venue` is JSON text."""
-    return {name: request.query_params.get(name) for name in UNSUPPORTED} | {
+    """The fields of a `RepresentationIn`, still to be validated."""
+    return viewpoint.model_dump() | {
         "search_query": search_query,
         "search_top_k": search_top_k,
         "search_max_distance": search_max_distance,
         "include_most_frequent": include_most_frequent,
         "max_conclusions": max_conclusions,
         "tokens": tokens,
-        "venue": checked_json(venue.encode(), ("query", "venue")) if venue else None,
     }
 
 
 TheOptions = NamedDependency[SkipValidation[Json]]
+OPTIONS = VIEWPOINT | {"options": Provide(options_in_query)}

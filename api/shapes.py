@@ -5,7 +5,17 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from graphmem.records import Attribution, Conclusion, Json, Level, Message, Peer, Session, Workspace
+from graphmem.records import (
+    Attribution,
+    Conclusion,
+    Ending,
+    Json,
+    Level,
+    Message,
+    Peer,
+    Session,
+    Workspace,
+)
 
 from .fields import omitted_when_none
 
@@ -77,6 +87,9 @@ class ConclusionOut(BaseModel):
     attribution: Attribution
     stated_by: str
     confidence: float
+    ended_because: Ending | None = None
+    ended_by: str | None = None
+    confirmed_at: datetime | None = None
 
     @classmethod
     def of(cls, conclusion: Conclusion) -> Self:

@@ -8,7 +8,7 @@ WHERE o.about = $about AND {{lens.belief}} AND {{filter}}
 // Any one observer's belief stands for the observation; that of its own source comes first.
 MATCH (:Peer {workspace: $workspace, id: $about})<-[:ABOUT]-(o:Observation)
 CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE {{lens.belief}} AND {{filter}}
+  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE {{lens.pooled_belief}} AND {{filter}}
   RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
 }
 
@@ -22,7 +22,7 @@ RETURN {{records.conclusion}} AS item
 
 // name: most_frequent
 {{held}}
-WITH observer, b, o ORDER BY b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+WITH observer, b, o ORDER BY {{records.times_derived}} DESC, {{beliefs.by_age}} LIMIT $limit
 RETURN {{records.conclusion}} AS item
 
 // name: nearest
@@ -40,11 +40,11 @@ RETURN {{records.conclusion}} AS item
 
 // name: by_card_rank
 WITH observer, b, o
-ORDER BY coalesce(o.card_rank, $unranked), b.times_derived DESC, {{beliefs.by_age}} LIMIT $limit
+ORDER BY coalesce(o.card_rank, $unranked), {{records.times_derived}} DESC, {{beliefs.by_age}} LIMIT $limit
 
 // name: most_telling
 {{held}}
-WITH observer, b, o WHERE o.attribution <> 'world'
+WITH observer, b, o WHERE o.attribution <> 'world' AND o.level <> 'contradiction'
 {{beliefs.by_card_rank}}
 RETURN {{records.conclusion}} AS item
 

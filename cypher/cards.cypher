@@ -2,6 +2,7 @@
 
 // name: get
 MATCH (n:Card {workspace: $workspace, id: $id})
+WHERE ($as_of IS NULL OR n.updated_at <= $as_of) AND coalesce($shared_with, []) = []
 RETURN n.lines AS lines
 
 // name: set
@@ -19,9 +20,9 @@ DETACH DELETE n
 // name: labelled
 MATCH (:Peer {workspace: $workspace, id: $observer})-[:OBSERVES]->(o:Observation)
 WHERE o.about = $observed AND o.id > $after
-RETURN o.id AS id, o.content AS content, o.attribution AS attribution,
+RETURN DISTINCT o.id AS id, o.content AS content, o.attribution AS attribution,
   o.first_day IS NOT NULL AS dated
-ORDER BY o.id LIMIT $limit
+ORDER BY id LIMIT $limit
 
 // name: relabel
 UNWIND $labels AS label

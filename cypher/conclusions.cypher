@@ -1,7 +1,7 @@
 // name: get_all
 UNWIND $ids AS id
 MATCH (observer:Peer)-[b:OBSERVES {id: id}]->(o:Observation {workspace: $workspace})
-WHERE {{lens.grounded}}
+WHERE {{lens.belief}}
 RETURN {{records.conclusion}} AS item
 
 // name: matching
@@ -27,15 +27,20 @@ ORDER BY source.context, m.created_at, m.seq, source.start
 UNWIND $ids AS id
 MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $workspace})
   -[:DERIVED_FROM]->(o:Observation)
-MATCH (observer)-[b:OBSERVES]->(o)
-RETURN start.id AS start, {{records.conclusion}} AS item
+MATCH (observer)-[b:OBSERVES]->(o) WHERE b.id IN start.premises AND {{lens.belief}}
+RETURN start.id AS start, {{records.conclusion}} AS item ORDER BY b.since, b.id
 
 // name: consequences
 UNWIND $ids AS id
 MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $workspace})
   <-[:DERIVED_FROM]-(o:Observation)
-MATCH (observer)-[b:OBSERVES]->(o)
-RETURN start.id AS start, {{records.conclusion}} AS item
+MATCH (observer)-[b:OBSERVES]->(o) WHERE start.id IN b.premises AND {{lens.belief}}
+RETURN start.id AS start, {{records.conclusion}} AS item ORDER BY b.since, b.id
+
+// name: node_of
+MATCH (observer:Peer)-[b:OBSERVES {id: $id}]->(o:Observation {workspace: $workspace})
+WHERE {{lens.belief}}
+RETURN o.id AS id
 
 // name: state
 // A conclusion that a client wrote. It is never merged with another.
@@ -50,27 +55,20 @@ CREATE (observer)-[:OBSERVES {
 SET o = new.fields, o.workspace = $workspace, o.level = 'explicit', o.attribution = 'stated',
   o.confidence = 1.0, o.created_at = datetime()
 
-// name: delete
-// Other observers keep their beliefs. The observation goes with the last of them.
-MATCH ()-[:OBSERVES {id: $id}]->(o:Observation {workspace: $workspace})
-SET o.lock = true REMOVE o.lock
+// name: infer
+// A conclusion that rests on others, or that a user put in the place of one. Settling completes it.
+MATCH (subject:Peer {workspace: $workspace, id: $fields.about})
+MERGE (o:Observation {workspace: $workspace, id: $fields.id})
+ON CREATE SET o += {attribution: 'stated', confidence: 1.0}, o += $fields, o.created_at = datetime()
+SET o:$($label)
+MERGE (o)-[:ABOUT]->(subject)
 WITH o
-MATCH (observer:Peer)-[b:OBSERVES {id: $id}]->(o)
-DELETE b
-WITH o, observer
-CALL (o, observer) {
-  MATCH (o)-[source:DERIVED_FROM]->(:Message)
-  SET source.observers = [peer IN source.observers WHERE peer <> observer.id]
-  WITH source WHERE source.observers = []
-  DELETE source
-}
 CALL (o) {
-  FILTER NOT EXISTS { ()-[:OBSERVES]->(o) }
-  WITH o, [(o)-[:MENTIONS]->(e) | e] AS mentioned
-  DETACH DELETE o
-  WITH mentioned
-  UNWIND mentioned AS e
-  {{entities.drop_if_unmentioned}}
+  UNWIND $premises AS id
+  MATCH (premise:Observation {workspace: $workspace, id: id})
+  MERGE (o)-[:DERIVED_FROM]->(premise)
 }
-CALL () { {{traces.drop_those_that_read}} }
-RETURN true AS deleted
+UNWIND $beliefs AS belief
+MATCH (observer:Peer {workspace: $workspace, id: belief.observer})
+CREATE (observer)-[b:OBSERVES]->(o)
+SET b = belief.fields, b.recorded_at = datetime()

@@ -10,45 +10,13 @@ WITH s
 MATCH (j:Job {workspace: $workspace}) WHERE j.state IS NOT NULL AND j.session = $session
 DETACH DELETE j
 
-// name: lock_learned
-// The observations that the first $limit messages gave, locked against a new source.
-MATCH (m:Message {workspace: $workspace, session: $session}) WHERE m.seq > 0
-WITH m ORDER BY m.workspace, m.session, m.seq LIMIT $limit
-WITH collect(m) AS batch
-CALL (batch) {
-  UNWIND batch AS m
-  MATCH (o:Observation)-[:DERIVED_FROM]->(m)
-  WITH DISTINCT o ORDER BY o.id
-  SET o.lock = true REMOVE o.lock
-  RETURN collect(o.id) AS observations
-}
-RETURN [m IN batch | m.id] AS messages, observations
-
-// name: messages
-UNWIND $ids AS id
-MATCH (m:Message {workspace: $workspace, id: id})
-OPTIONAL MATCH (passage:Passage)-[:PART_OF]->(m)
-DETACH DELETE m, passage
-
-// name: reconsider
-// Each belief stands as its remaining sources would have made it, or goes if it has none.
-UNWIND $ids AS id
-MATCH (o:Observation {workspace: $workspace, id: id})
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WITH b, COLLECT {
-    MATCH (o)-[source:DERIVED_FROM]->(m:Message) WHERE NOT source.context AND {{lens.source}}
-    RETURN m ORDER BY m.created_at, m.seq
-  } AS heard
-  CALL (b, heard) {
-    WHEN heard = [] THEN DELETE b
-    ELSE SET b.times_derived = size(heard), b.since = heard[0].created_at,
-      b.session = heard[0].session,
-      b.off_card = CASE WHEN all(m IN heard WHERE m.off_card IS NOT NULL) THEN true END
-  }
-}
-WITH o WHERE NOT EXISTS { ()-[:OBSERVES]->(o) }
-DETACH DELETE o
+// name: next_batch
+RETURN COLLECT {
+  MATCH (m:Message {workspace: $workspace, session: $session}) WHERE m.seq > 0
+  RETURN m.id ORDER BY m.workspace, m.session, m.seq LIMIT $limit
+} AS messages, COLLECT {
+  MATCH (o:Observation {workspace: $workspace, session: $session}) RETURN o.id LIMIT $limit
+} AS stated
 
 // name: of_session
 MATCH (n:{{label}} {workspace: $workspace, session: $session}) WHERE n.{{key}} IS NOT NULL

@@ -16,10 +16,22 @@ CALL (j) {
   WHERE first.due IS NOT NULL AND first.seq <= j.seq
   RETURN first ORDER BY first.seq DESC LIMIT 1
 }
+{{jobs.wait_for_first}}
+
+// name: wait_for_first
 SET first.lock = true REMOVE first.lock
 WITH j, first WHERE first.due IS NOT NULL
 CREATE (j)-[:AFTER]->(first)
 SET j.due = timestamp() + $patience
+
+// name: follow_backlog
+// The job then waits until all that its workspace has queued so far is derived, or for $patience.
+MATCH (j:Job {id: $id})
+CALL (j) {
+  MATCH (first:Job {workspace: j.workspace}) WHERE first.state IN ['pending', 'running'] AND first.kind = 'derive'
+  RETURN first ORDER BY first.state = 'running', first.due DESC LIMIT 1
+}
+{{jobs.wait_for_first}}
 
 // name: wake_followers
 CALL (j) {
@@ -53,6 +65,10 @@ MATCH (j:Job {id: $id})
 SET j.lock = true REMOVE j.lock
 WITH j WHERE j.token = $token
 
+// name: still_held
+{{jobs.held}}
+RETURN j.id
+
 // name: renew
 {{jobs.held}}
 SET j.due = timestamp() + $lease
@@ -84,6 +100,10 @@ CALL (j) {
   SET m.outcome = 'failed', m.outcome_reason = $error
 }
 RETURN j.id
+
+// name: withdraw
+MATCH (j:Job {id: $id})
+DETACH DELETE j
 
 // name: retry_failed
 MATCH (j:Job {workspace: $workspace, state: 'failed'})

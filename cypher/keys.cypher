@@ -30,3 +30,7 @@ MATCH (n:Key) WHERE {{keys.managed}} AND {{filter}}
 // name: page
 WITH n ORDER BY n.created_at {{order}}, n.id {{order}} SKIP $skip LIMIT $limit
 RETURN n {{records.key}} AS item
+
+// name: revoke_of_peer
+MATCH (n:Key {organization: $organization, workspace: $workspace, peer: $peer})
+SET n.revoked_at = coalesce(n.revoked_at, datetime())

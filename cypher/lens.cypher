@@ -1,18 +1,28 @@
 // What a reader may see. Every read of messages, or of what rests on them, includes one of these.
 // The parameters are the fields of `Lens` in graphmem/records.py.
 
-// name: within_reach
+// name: stays
+// For $shared_stays, which graphmem/store/sharing.py adds. As a subquery in each condition below,
+// they took Neo4j seconds to plan.
+UNWIND $peers AS peer
+MATCH (:Peer {workspace: $workspace, id: peer})-[stay:MEMBER_OF]->(s:Session)
+RETURN peer, s.id AS session, stay.from_seq AS first, stay.to_seq AS last
+
+// name: in_place
 // Whether the message `m` is in a session and a project of the lens, and not another's secret.
-(
-  m.workspace = $workspace
-  AND NOT m.session IN $hidden
-  AND ($sessions IS NULL OR m.session IN $sessions)
-  AND ($project IS NULL OR m.project IS NULL OR m.project = $project)
-  AND (
-    NOT coalesce(m.private, false) OR $private = 'all'
-    OR ($private = 'own' AND coalesce(m.peer = $reader, false))
-  )
-)
+// The planner does not look into a CASE. Given the bare conditions, it weighs each for a second.
+CASE
+  WHEN m.workspace <> $workspace OR m.session IN $hidden OR NOT m.session IN coalesce($sessions, [m.session])
+    OR m.project <> $project THEN false
+  WHEN $shared_stays IS NOT NULL
+    AND none(run IN coalesce($shared_stays[m.session], []) WHERE run[0] <= m.seq <= run[1]) THEN false
+  WHEN m.private THEN ($private = 'all' OR coalesce($private = 'own' AND m.peer = $reader, false))
+    AND ($shared_stays IS NULL OR $shared_with = [m.peer])
+  ELSE true
+END
+
+// name: within_reach
+CASE WHEN m.created_at > $as_of THEN false ELSE {{lens.in_place}} END
 
 // name: message
 // Whether `m` was also sent while the reader was in its session.
@@ -24,28 +34,60 @@
   })
 )
 
-// name: grounded
-// Whether the belief (observer)-[b:OBSERVES]->(o) has a source within reach. One that a client
-// stated has no message behind it, and goes by its own session and project.
-CASE WHEN o.attribution = 'stated' THEN
-  NOT coalesce(b.session IN $hidden, false)
-  AND ($sessions IS NULL OR coalesce(b.session IN $sessions, false))
-  AND ($project IS NULL OR o.project IS NULL OR o.project = $project)
-ELSE EXISTS {
+// name: stated_elsewhere
+// What a client stated has no message behind it, and goes by its session and project.
+WHEN any(session IN CASE WHEN b.rests_on IS NULL AND o.attribution = 'stated'
+  THEN [coalesce(b.session, '')] ELSE b.stated_in END
+  WHERE session IN $hidden OR NOT session IN coalesce($sessions, [session])
+    OR any(witness IN $shared_with WHERE witness <> observer.id)
+) OR any(project IN coalesce(b.stated_for, [o.project]) WHERE project <> $project) THEN false
+
+// name: standing
+// Whether the belief (observer)-[b:OBSERVES]->(o) is the reader's own, had begun, has not been
+// closed and, unless it rests on something else, has a source within reach.
+CASE
+  WHEN o.workspace <> $workspace OR observer.id <> $reader OR b.since > $as_of THEN false
+  WHEN NOT $with_ended AND b.closed_at <= coalesce($as_of, b.closed_at) THEN false
+  {{lens.stated_elsewhere}}
+  ELSE true
+END
+AND (b.rests_on IS NOT NULL OR o.attribution = 'stated' OR EXISTS {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
   WHERE NOT source.context AND {{lens.source}} AND {{lens.within_reach}}
-} OR EXISTS { (o)-[:DERIVED_FROM]->(:Observation) WHERE $sessions IS NULL }
-END
+})
+
+// name: undone
+// After a list of the messages that end a belief. One does so only for a lens that reaches it, which
+// is all there is to `as_of` and `shared_with`. A conclusion is also out of sight unless every
+// message that it `rests_on` is in place. One subquery serves both, since each is slow to plan.
++ [key IN coalesce(b.rests_on, []) | [key, false]] AS bearing
+MATCH (m:Message {workspace: $workspace, id: bearing[0]})
+WHERE CASE WHEN bearing[1] AND ($with_ended OR m.created_at > $as_of) THEN false
+  ELSE {{lens.in_place}} = bearing[1] END
 
 // name: belief
-// Whether that belief is also the reader's own, and still held.
+// Whether it is also still held.
 (
-  o.workspace = $workspace
-  AND b.until IS NULL
-  AND ($reader IS NULL OR observer.id = $reader)
-  AND {{lens.grounded}}
+  {{lens.standing}}
+  AND (coalesce(b.ended_in, b.rests_on) IS NULL OR NOT EXISTS {
+    UNWIND [key IN coalesce(b.ended_in, []) | [key, true]] {{lens.undone}}
+  })
+)
+
+// name: pooled_belief
+// With no reader, a belief is also over if its observer missed the news.
+(
+  {{lens.standing}}
+  AND (coalesce(b.ended_in, b.rests_on, o.ended_in) IS NULL OR NOT EXISTS {
+    UNWIND [key IN coalesce(b.ended_in, CASE WHEN $reader IS NULL THEN o.ended_in END, []) | [key, true]]
+    {{lens.undone}}
+  })
 )
 
 // name: source
-// Whether the observer of `o` learned it from the edge `source`. Others may have heard it elsewhere.
-observer.id IN source.observers
+// Whether the belief `b` was learned from the edge `source` to `m`. Others heard it elsewhere.
+CASE
+  WHEN NOT observer.id IN source.observers THEN false
+  WHEN source.context THEN coalesce(source.said IN b.heard_in, true)
+  ELSE coalesce(m.id IN b.heard_in, true)
+END

@@ -48,14 +48,6 @@ MATCH (m:Message {workspace: $workspace, session: $session})
 WHERE $first <= m.seq <= $last AND {{lens.message}}
 RETURN m.id AS id ORDER BY m.seq
 
-// name: witnesses
-// Those who were there when it was said. A private message is its author's alone.
-MATCH (m:Message {workspace: $workspace, id: $id}) WHERE {{lens.message}}
-MATCH (m)-[:IN_SESSION]->(:Session)<-[stay:MEMBER_OF]-(p:Peer)
-WHERE stay.from_seq <= m.seq <= coalesce(stay.to_seq, m.seq)
-  AND (m.private IS NULL OR p.id = m.peer)
-RETURN DISTINCT p.id AS id, p.name AS name ORDER BY id LIMIT $limit
-
 // name: update
 MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session
 SET n += $properties

@@ -1,16 +1,23 @@
 // name: turn
-// A message with all that reading it needs. `before` is the turn it follows, if its author saw that.
+// A message with all that reading it needs. `before` is the turn it follows, if its author saw that,
+// and `own` is its author's last, if that was only a few turns ago.
 MATCH (author:Peer)-[:SENT]->(m:Message {workspace: $workspace, id: $id})-[:IN_SESSION]->(s:Session)
 OPTIONAL MATCH (before:Message)-[:NEXT]->(m)
-WHERE before.private IS NULL OR (m.private AND before.peer = m.peer)
-WITH author, m, before, COLLECT {
-  MATCH (p:Peer)-[stay:MEMBER_OF]->(s)
-  WHERE p.id IN m.observers AND stay.from_seq <= before.seq AND coalesce(before.seq <= stay.to_seq, true)
-  RETURN p.id
-} AS saw_before
+WHERE before.seq = m.seq - 1 AND (before.private IS NULL OR (m.private AND before.peer = m.peer))
+OPTIONAL CALL (m) {
+  MATCH (own:Message {workspace: $workspace, session: m.session})
+  WHERE m.seq - 3 <= own.seq < m.seq AND own.peer = m.peer
+  RETURN own ORDER BY own.seq DESC LIMIT 1
+}
+WITH author, m, before, CASE WHEN own.private IS NULL OR m.private THEN own END AS own,
+  [(p:Peer)-[stay:MEMBER_OF]->(s) WHERE p.id IN m.observers | stay {.from_seq, .to_seq, peer: p.id}] AS stays
+WITH author, m, before, own, [turn IN [before, own] | [
+  stay IN stays WHERE stay.from_seq <= turn.seq <= coalesce(stay.to_seq, turn.seq) | stay.peer
+]] AS saw
 RETURN m {{records.message}} AS message, author.name AS name, m.observers AS observers,
-  m.received_at AS received_at, saw_before,
-  CASE WHEN author.id IN saw_before THEN before {{records.message}} END AS before
+  m.received_at AS received_at, saw[0] AS saw_before, saw[1] AS saw_own_before,
+  CASE WHEN author.id IN saw[0] THEN before {{records.message}} END AS before,
+  own {{records.message}} AS own_before
 
 // name: acquaintances
 // The peers whom the author of a message may mean by $words: those it has shared a session with.
@@ -41,36 +48,36 @@ MATCH (subject:Peer {workspace: $workspace, id: $fields.about})
 MERGE (n:Observation {workspace: $workspace, id: $id})
 ON CREATE SET n:Explicit, n += $fields, n.level = 'explicit', n.created_at = datetime()
 MERGE (n)-[:ABOUT]->(subject)
-WITH n, {vector: $vector} AS item WHERE n.embedding IS NULL
-{{vectors.set}}
+WITH n
+CALL (n) {
+  WITH n, {vector: $vector} AS item WHERE n.embedding IS NULL AND n.content = $fields.content
+  {{vectors.set}}
+}
+RETURN n.content AS content
 
 // name: support
-// Whoever hears a fact again keeps one belief, dated from the earliest message that says it.
-MATCH (o:Observation {workspace: $workspace, id: $id})
-SET o.lock = true REMOVE o.lock
-WITH o
+// The sources of one saying, if none was forgotten since it was read. Settling makes the beliefs.
+// One who rejected or edited what these words gave before does not learn from them again.
 MATCH (said:Message {workspace: $workspace, id: $message})
-CALL (o) {
+WITH said, COLLECT {
   UNWIND $sources AS source
   MATCH (m:Message {workspace: $workspace, id: source.message})
-  CREATE (o)-[:DERIVED_FROM {
-    start: source.start, end: source.end, context: source.context, observers: [b IN $beliefs | b.observer]
-  }]->(m)
-}
-UNWIND $beliefs AS belief
-MATCH (observer:Peer {workspace: $workspace, id: belief.observer})
-OPTIONAL MATCH (observer)-[held:OBSERVES]->(o) WHERE held.until IS NULL
-CALL (observer, o, said, belief, held) {
-  WHEN held IS NULL THEN
-    CREATE (observer)-[:OBSERVES {
-      id: belief.id, since: said.created_at, session: said.session, times_derived: 1,
-      recorded_at: datetime(), position: $position, off_card: said.off_card
-    }]->(o)
-  WHEN said.created_at < held.since THEN
-    SET held.times_derived = held.times_derived + 1, held.since = said.created_at,
-      held.session = said.session
-  ELSE
-    SET held.times_derived = held.times_derived + 1
-}
-WITH held, said WHERE said.off_card IS NULL
-REMOVE held.off_card
+  RETURN {message: m, span: source}
+} AS found, COLLECT {
+  MATCH (peer:Peer)-[b:OBSERVES]->(:Observation)-[source:DERIVED_FROM]->(said)
+  WHERE b.revoked_at IS NOT NULL AND said.id IN b.heard_in AND NOT source.context
+    AND source.start < $sources[0].end AND $sources[0].start < source.end
+  RETURN peer.id
+} AS unwilling
+WHERE size(found) = size($sources)
+MATCH (o:Observation {workspace: $workspace, id: $id})
+WHERE NOT EXISTS { (o)-[:DERIVED_FROM {context: false}]->(said) }
+UNWIND found AS source
+WITH o, said, unwilling, source.message AS m, source.span AS span
+CREATE (o)-[:DERIVED_FROM {
+  start: span.start, end: span.end, context: span.context,
+  observers: [peer IN $observers WHERE peer IN said.observers AND NOT peer IN unwilling],
+  said: CASE WHEN span.context THEN said.id END,
+  wording: CASE WHEN NOT span.context THEN $wording END,
+  corrects: CASE WHEN NOT span.context THEN $corrects END
+}]->(m)

@@ -27,7 +27,7 @@ AND ($about IS NULL OR m.peer IN $about OR EXISTS {
 // With no reader, any one observer's belief stands for the observation; its own source comes first.
 CALL (o) {
   MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.belief}} AND ($about IS NULL OR o.about IN $about)
+  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
   RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
 }
 
@@ -163,7 +163,7 @@ WITH summary, score WHERE $sessions IS NULL OR summary.session IN $sessions
 
 // name: by_entity
 UNWIND $entities AS id
-MATCH (e:Entity {workspace: $workspace, id: id})
+MATCH (:Entity {workspace: $workspace, id: id})-[:SAME_AS]-*(e:Entity)
 CALL (e) {
   MATCH (e)<-[:MENTIONS]-(m:Message) WHERE {{recall.message_fits}}
   WITH m AS n LIMIT 200
@@ -173,7 +173,7 @@ RETURN found AS id
 
 // name: observations_by_entity
 UNWIND $entities AS id
-MATCH (e:Entity {workspace: $workspace, id: id})
+MATCH (:Entity {workspace: $workspace, id: id})-[:SAME_AS]-*(e:Entity)
 CALL (e) {
   MATCH (e)<-[:MENTIONS]-(o:Observation)
   {{recall.belief_of}}
@@ -204,7 +204,8 @@ WITH m, m AS n, head(COLLECT {
 }) AS closest
 RETURN m {{records.message}} AS item, coalesce(closest.cosine, {{recall.cosine}}) AS cosine,
   CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END AS passage,
-  head([(p:Peer)-[:SENT]->(m) | p.name]) AS name, [(m)-[:MENTIONS]->(e) | e.id] AS entities,
+  head([(p:Peer)-[:SENT]->(m) | p.name]) AS name,
+  [(m)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities,
   EXISTS { FILTER {{recall.message_fits}} RETURN 1 } AS fits,
   head([(before:Message)-[:NEXT]->(m) | before.id]) AS before,
   head([(m)-[:NEXT]->(after:Message) | after.id]) AS after,
@@ -217,7 +218,7 @@ MATCH (o:Observation {workspace: $workspace, id: id})
 {{recall.belief_of}}
 WITH observer, b, o, o AS n
 RETURN o.id AS id, {{records.conclusion}} AS item, {{recall.cosine}} AS cosine,
-[(o)-[:MENTIONS]->(e) | e.id] AS entities, COLLECT {
+[(o)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities, COLLECT {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
   WHERE NOT source.context AND {{lens.source}}
   RETURN m.id ORDER BY m.created_at DESC LIMIT 5

@@ -13,16 +13,24 @@
 {.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count, .private}
 
 // name: conclusion
-// Of the pattern (observer)-[b:OBSERVES]->(o).
+// Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.
 {
   id: b.id, content: o.content, observer: observer.id, observed: o.about, session: b.session,
-  level: o.level, since: b.since, until: b.until, times_derived: b.times_derived,
-  source_ids: {{records.source_ids}},
-  attribution: o.attribution, stated_by: o.stated_by, confidence: o.confidence
+  level: o.level, since: b.since, times_derived: {{records.times_derived}},
+  source_ids: {{records.source_ids}}, attribution: o.attribution, stated_by: o.stated_by,
+  confirmed_at: CASE WHEN $as_of IS NULL OR b.confirmed_at <= $as_of THEN b.confirmed_at END,
+  confidence: CASE WHEN b.confirmed_at <= coalesce($as_of, b.confirmed_at) THEN 1.0
+    ELSE coalesce(b.confidence, o.confidence) END,
+  until: CASE WHEN $with_ended THEN b.until END,
+  ended_because: CASE WHEN $with_ended THEN b.ended_because END,
+  ended_by: CASE WHEN $with_ended THEN coalesce(b.edited_into, b.replaced_by) END
 }
 
+// name: times_derived
+coalesce(CASE WHEN $as_of IS NOT NULL THEN size([at IN b.heard_at WHERE at <= $as_of]) END, b.times_derived)
+
 // name: source_ids
-[(o)-[:DERIVED_FROM]->(:Observation)<-[premise:OBSERVES]-(observer) | premise.id]
+coalesce(b.premises, [])
 
 // name: scope
 {id: n.name, .metadata, .created_at}

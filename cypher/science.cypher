@@ -9,6 +9,13 @@ RETURN gds.graph.project(
   {undirectedRelationshipTypes: ['*'], readConcurrency: 1}
 )
 
+// name: project_vectors
+UNWIND range(0, size($vectors) - 1) AS node
+RETURN gds.graph.project(
+  $name, node, null, {sourceNodeProperties: {vector: $vectors[node]}, targetNodeProperties: null},
+  {readConcurrency: 1}
+)
+
 // name: drop_abandoned
 // Those of a process that was killed while it used them.
 CALL gds.graph.list() YIELD graphName AS name, creationTime

@@ -15,7 +15,7 @@ n {.id, .content, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name
 
 // name: to_index
 RETURN n {
-  .id, .content, .lines, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name]),
+  .id, .content, .lines, .created_at, .peer, .about, name: head([(p:Peer)-[:SENT]->(n) | p.name]),
   has_vector: coalesce(n.embedding_model = $model AND n.embedding IS NOT NULL, false)
 } AS item
 
@@ -36,11 +36,18 @@ WITH n, item
 CALL db.create.setNodeVectorProperty(n, 'embedding', item.vector)
 
 // name: set_all
+// Not those whose words have changed since they were `read`, which only forgetting does.
 UNWIND $items AS item
 MATCH (n:{{label}} {workspace: $workspace, id: item.id})
+SET n.lock = true REMOVE n.lock
+WITH n, item WHERE coalesce(n.content, n.lines) = item.read
 SET n.layout = $layout
-WITH n, item WHERE item.vector IS NOT NULL
-{{vectors.set}}
+WITH n, item
+CALL (n, item) {
+  FILTER item.vector IS NOT NULL
+  {{vectors.set}}
+}
+RETURN n.id AS id
 
 // name: set_passages
 UNWIND $messages AS message

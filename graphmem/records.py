@@ -25,7 +25,10 @@ Stage = Literal[
     "graph",
     "rerank",
 ]
-Attribution = Literal["self", "hearsay", "world", "stated"]
+Attribution = Literal["self", "hearsay", "world", "stated", "inferred"]
+Ending = Literal["superseded", "retracted", "premise_ended", "rejected", "edited"]
+Correction = Literal["softly", "outright"]
+EntityKind = Literal["person", "place", "thing", "topic"]
 Privacy = Literal["own", "all", "none"]
 SummaryKind = Literal["short", "long"]
 OutcomeState = Literal["pending", "derived", "nothing_to_learn", "skipped", "failed"]
@@ -36,7 +39,8 @@ class Lens:
     """Whose eyes a read looks through, and how far. With no reader, it sees the workspace.
 
     `project` keeps that project and what belongs to none. `private` says whose private messages
-    show. `hidden` sessions are deleted and wait to be erased.
+    show. `hidden` sessions are deleted and wait to be erased. It sees nothing said after `as_of`,
+    and only what the peers `shared_with` witnessed too. `with_ended` adds the beliefs that ended.
     """
 
     workspace: str
@@ -45,6 +49,9 @@ class Lens:
     project: str | None = None
     private: Privacy = "own"
     hidden: tuple[str, ...] = ()
+    as_of: datetime | None = None
+    shared_with: tuple[str, ...] = ()
+    with_ended: bool = False
 
     def held_to(self, session: str) -> Self:
         """That session alone, or none if this lens does not reach it."""
@@ -153,7 +160,10 @@ class Span:
 
 @dataclass(frozen=True)
 class Fact:
-    """A checked statement, not yet in the graph. `claim` is `content` without who says so."""
+    """A checked statement, not yet in the graph. `claim` is `content` without who says so.
+
+    It `corrects` outright with words such as "I meant", and softly with "actually".
+    """
 
     content: str
     claim: str
@@ -162,11 +172,15 @@ class Fact:
     confidence: float
     sources: tuple[Span, ...]
     period: tuple[date, date] | None = None
+    corrects: Correction | None = None
 
 
 @dataclass(frozen=True)
 class Conclusion:
-    """One observer's belief in one observation: an `OBSERVES` edge."""
+    """One observer's belief in one observation: an `OBSERVES` edge.
+
+    It has an end only through a lens `with_ended`. `ended_by` is the conclusion that replaced it.
+    """
 
     id: str
     content: str
@@ -181,6 +195,9 @@ class Conclusion:
     attribution: Attribution
     stated_by: str
     confidence: float
+    ended_because: Ending | None = None
+    ended_by: str | None = None
+    confirmed_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -189,6 +206,62 @@ class NewConclusion:
     observer: str
     observed: str
     session: str | None = None
+
+
+@dataclass(frozen=True)
+class Entity:
+    """`aliases` have the `id` and `name` of those merged into it, and `mentions` counts theirs too."""
+
+    id: str
+    name: str
+    kind: EntityKind
+    peer: str | None
+    merged_into: str | None
+    aliases: list[dict[str, str]]
+    mentions: int
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One set of `premises` in a dream. It gave a `conclusion`, or was rejected for a `reason`."""
+
+    level: Level
+    premises: list[str]
+    wording: str | None
+    conclusion: str | None
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Dream:
+    """It `read` so many beliefs, of which so many were `new`, and grouped them by `method`."""
+
+    id: str
+    observer: str
+    observed: str
+    started_at: datetime
+    finished_at: datetime | None
+    read: int
+    new: int
+    method: str | None
+    attempts: list[Attempt]
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """How many of each a deletion takes. `restored_conclusions` had ended, and hold again."""
+
+    messages: int = 0
+    conclusions: int = 0
+    observations: int = 0
+    summary_lines: int = 0
+    entities: int = 0
+    cards: int = 0
+    traces: int = 0
+    jobs: int = 0
+    sessions: int = 0
+    peers: int = 0
+    restored_conclusions: int = 0
 
 
 @dataclass(frozen=True)

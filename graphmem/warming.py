@@ -6,7 +6,7 @@ context.
 
 import asyncio
 import contextlib
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 
 from graphmem.context.portrait import Subject
@@ -43,6 +43,8 @@ async def rehearse_reads(engine: Engine) -> None:
     for probe in (in_context, replace(anyones, lens=lens), anyones):
         await graph.reading(partial(explore, probe=probe, entries=1))
     await graph.reading(lambda tx: grow(tx, anyones, Neighbourhood(), ["id"], ["id"]))
+    for name in ("history.of_sentences", "history.contradictions", "conclusions.source_messages"):
+        await graph.read(name, ids=["id"], **asdict(lens))
     for order in ("newest", "most_frequent", "not_embedded", "nearest", "for_card"):
         of_a_scope = Pair(replace(lens, reader=None), "peer")
         await of_a_scope.rows(graph, order, 1, model="model", vector=[1.0])

@@ -11,7 +11,7 @@ import click
 from graphmem import __version__
 from graphmem.errors import GraphmemError
 
-from .commands import ask, demo, doctor, down, keys, models, status, up, worker
+from .commands import ask, demo, doctor, down, keys, models, scrub, status, up, worker
 from .terminal import console, harmless
 
 
@@ -33,6 +33,7 @@ class _ExplainingGroup(click.Group):
         down.down,
         keys.keys,
         models.models,
+        scrub.scrub,
         status.status,
         up.up,
         worker.worker,

@@ -14,6 +14,7 @@ from ..dependencies import TheGraph, TheWorkspace
 from ..fields import WITHOUT_NUL, Body, IdInQuery
 from ..paths import PEER
 from ..reach import Reach, reads, writes
+from ..selecting import VIEWPOINT, TheViewpoint
 
 
 class CardIn(Body):
@@ -40,13 +41,17 @@ def card_fields(card: Card | None) -> dict[str, list[str] | None]:
     }
 
 
-@get(opt=reads(Reach.PEER))
+@get(opt=reads(Reach.PEER), dependencies=VIEWPOINT)
 async def get_card(
-    graph: TheGraph, named: TheWorkspace, peer_id: FromPath[str], target: IdInQuery = None
+    graph: TheGraph,
+    named: TheWorkspace,
+    peer_id: FromPath[str],
+    viewpoint: TheViewpoint,
+    target: IdInQuery = None,
 ) -> CardOut:
     workspace = await named.existing()
     await peers.get(graph, workspace, peer_id)
-    card = await cards.read(graph, workspace.lens(peer_id), target or peer_id)
+    card = await cards.read(graph, viewpoint.applied(workspace.lens(peer_id)), target or peer_id)
     await handouts.record(graph, workspace.uid, [], (card and card.sources) or [])
     return CardOut.of(card)
 

@@ -7,7 +7,7 @@ from litestar.params import FromPath, FromQuery, QueryParameter
 from pydantic import BaseModel
 
 from graphmem.records import Workspace
-from graphmem.store import chains
+from graphmem.store import chains, conclusions
 from graphmem.store.chains import Chain, Direction
 from graphmem.store.conclusions import Source
 
@@ -15,6 +15,7 @@ from ..dependencies import TheGraph, TheWorkspace
 from ..fields import omitted_when_none
 from ..paths import WORKSPACE
 from ..reach import Reach, reads
+from ..selecting import VIEWPOINT, TheViewpoint
 from ..shapes import ConclusionNode, MessageNode
 
 
@@ -62,17 +63,19 @@ class ChainOut(BaseModel):
         )
 
 
-@get("/{conclusion_id:str}/chain", opt=reads(Reach.WORKSPACE))
+@get("/{conclusion_id:str}/chain", opt=reads(Reach.WORKSPACE), dependencies=VIEWPOINT)
 async def get_chain(
     graph: TheGraph,
     named: TheWorkspace,
     conclusion_id: FromPath[str],
+    viewpoint: TheViewpoint,
     direction: FromQuery[Direction] = "sources",
     depth: Annotated[int, QueryParameter(ge=1, le=100)] = 10,
 ) -> ChainOut:
     """What a conclusion rests on, or what rests on it, as its own observer knows them."""
     workspace = await named.existing()
-    chain = await chains.chain(graph, workspace, conclusion_id, direction, depth)
+    lens = viewpoint.applied(conclusions.whole(workspace))
+    chain = await chains.chain(graph, workspace, conclusion_id, direction, depth, lens)
     return ChainOut.of(workspace, chain)
 
 

@@ -1,28 +1,29 @@
 """Conclusions: what each observer believes."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from litestar import Router, delete, get, post
 from litestar.params import FromPath, JSONBody
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, Field, model_validator
 
 from graphmem.recall import nearest
-from graphmem.records import Json, NewConclusion
+from graphmem.records import NewConclusion
 from graphmem.store import conclusions, stating
 
 from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Filtered, Id, PageOut, SearchText, at_most_tokens, paged
-from ..narrowing import LensOptions
+from ..fields import WITHOUT_NUL, Body, Id, PageOut, SearchText, at_most_tokens, paged
+from ..narrowing import LensFiltered
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 from ..shapes import ConclusionOut
 
+Content = Annotated[str, Field(min_length=1, max_length=65_535), WITHOUT_NUL, at_most_tokens(8_192)]
+
 
 class ConclusionIn(Body):
-    content: Annotated[
-        str, Field(min_length=1, max_length=65_535), WITHOUT_NUL, at_most_tokens(8_192)
-    ]
+    content: Content
     observer_id: Id
     observed_id: Id
     session_id: Id | None = None
@@ -37,11 +38,25 @@ class ConclusionBatch(Body):
     )
 
 
-class ConclusionQuery(LensOptions):
+class ConclusionQuery(LensFiltered):
     query: SearchText
     top_k: Annotated[int, Field(ge=1, le=100)] = 10
     distance: Annotated[float, Field(ge=0, le=1)] | None = None
-    filters: Json | None = None
+
+
+class ConclusionSelection(LensFiltered):
+    """`include_ended` may also stand among `filters`."""
+
+    include_ended: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lifted(cls, given: Any) -> Any:
+        filters = given.get("filters") if isinstance(given, dict) else None
+        if not isinstance(filters, dict) or "include_ended" not in filters:
+            return given
+        rest = {name: value for name, value in filters.items() if name != "include_ended"}
+        return given | {"include_ended": filters["include_ended"], "filters": rest}
 
 
 @post(opt=writes(Reach.WORKSPACE))
@@ -62,18 +77,28 @@ async def query_conclusions(
 ) -> list[ConclusionOut]:
     """Nearest first. `filters` must name the observer and the observed peer."""
     workspace = await named.or_empty()
+    lens = data.applied(workspace.lens())
     found = await nearest.query(
-        engine, workspace, data.filters or {}, data.query, data.top_k, data.distance, data.project
+        engine,
+        workspace,
+        data.conditions,
+        data.query,
+        data.top_k,
+        data.distance,
+        lens.project,
+        lens,
     )
     return [ConclusionOut.of(conclusion) for conclusion in found]
 
 
 @post("/list", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_conclusions(
-    graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[Filtered]
+    graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[ConclusionSelection]
 ) -> PageOut[ConclusionOut]:
-    """Newest first."""
-    page = await conclusions.page(graph, await named.or_empty(), data.filters, paging)
+    """Newest first. Only those that still hold, unless `include_ended`."""
+    workspace = await named.or_empty()
+    lens = replace(data.applied(conclusions.whole(workspace)), with_ended=data.include_ended)
+    page = await conclusions.page(graph, workspace, data.conditions, paging, lens)
     return paged(page, ConclusionOut.of)
 
 
@@ -88,7 +113,7 @@ async def get_conclusion(
 async def delete_conclusion(
     graph: TheGraph, named: TheWorkspace, conclusion_id: FromPath[str]
 ) -> None:
-    """Other observers who hold the same belief keep it."""
+    """What rested only on it goes too. Other observers who hold the same belief keep it."""
     await conclusions.delete(graph, await named.existing(), conclusion_id)
 
 

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Annotated, Self
 
 from litestar import Router, get
-from litestar.di import Provide
 from litestar.params import FromPath, FromQuery, QueryParameter
 from pydantic import BaseModel, Field, model_validator
 
@@ -24,7 +23,7 @@ from ..fields import Id, IdInQuery
 from ..narrowing import MAX_SESSIONS, Allowlist
 from ..paths import SESSION
 from ..reach import Reach, reads
-from ..selecting import MAX_TOKENS, RepresentationIn, TheOptions, options_in_query
+from ..selecting import MAX_TOKENS, OPTIONS, VIEWPOINT, RepresentationIn, TheOptions, TheViewpoint
 from ..shapes import MessageOut
 from .cards import CardOut, card_fields
 
@@ -108,7 +107,7 @@ class ContextOut(CardOut):
     peer_representation: str | None
 
 
-@get("/context", opt=reads(Reach.MEMBER), dependencies={"options": Provide(options_in_query)})
+@get("/context", opt=reads(Reach.MEMBER), dependencies=OPTIONS)
 async def get_session_context(
     engine: TheEngine,
     named: TheWorkspace,
@@ -129,7 +128,7 @@ async def get_session_context(
         await named.or_empty(),
     )
     subject = await wanted.subject(engine.graph, named.caller, workspace)
-    lens = named.caller.narrowed(workspace.lens(peer_perspective, project=wanted.project))
+    lens = wanted.applied(named.caller.narrowed(workspace.lens(peer_perspective)))
     tokens = MAX_TOKENS if wanted.tokens is None else wanted.tokens
     with without_replanning():
         found = await context(engine, lens, session_id, tokens, summary, subject)
@@ -142,16 +141,17 @@ async def get_session_context(
     )
 
 
-@get("/summaries", opt=reads(Reach.MEMBER))
+@get("/summaries", opt=reads(Reach.MEMBER), dependencies=VIEWPOINT)
 async def get_summaries(
     graph: TheGraph,
     named: TheWorkspace,
     session_id: FromPath[str],
+    viewpoint: TheViewpoint,
     peer_perspective: IdInQuery = None,
 ) -> SummariesOut:
     """With a perspective, only the lines whose messages that peer witnessed."""
     lens = named.caller.narrowed((await named.or_empty()).lens(peer_perspective))
-    short, long = await both_summaries(graph, lens, session_id)
+    short, long = await both_summaries(graph, viewpoint.applied(lens), session_id)
     return SummariesOut(
         id=session_id, short_summary=SummaryOut.of(short), long_summary=SummaryOut.of(long)
     )

@@ -3,20 +3,22 @@
 from functools import partial
 from typing import Annotated
 
-from litestar import Router, get, post, put
+from litestar import Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody
 from pydantic import Field
 
 from graphmem.engine import Engine
 from graphmem.marks import marked_private
-from graphmem.records import NewMessage, Outcome, Workspace
-from graphmem.store import messages, posting
+from graphmem.records import Forgotten, NewMessage, Outcome, Workspace
+from graphmem.store import forgetting, messages, posting
 
 from ..configuration import MessageConfiguration, stored
 from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Filtered, Id, Metadata, PageOut, Time, paged
+from ..fields import WITHOUT_NUL, Body, Id, Metadata, PageOut, Time, paged
+from ..narrowing import LensFiltered
 from ..paths import SESSION
 from ..reach import Reach, reads, writes
+from ..rehearsing import REHEARSAL, TheRehearsal
 from ..retries import Once
 from ..shapes import MessageOut
 
@@ -80,12 +82,12 @@ async def list_messages(
     named: TheWorkspace,
     session_id: FromPath[str],
     paging: ThePaging,
-    data: JSONBody[Filtered],
+    data: JSONBody[LensFiltered],
 ) -> PageOut[MessageOut]:
     """In the order of posting, whatever their `created_at`."""
     workspace = await named.or_empty()
-    lens = named.caller.lens_on_records(workspace)
-    page = await messages.page(graph, workspace, lens, session_id, data.filters, paging)
+    lens = data.applied(named.caller.lens_on_records(workspace))
+    page = await messages.page(graph, workspace, lens, session_id, data.conditions, paging)
     return paged(page, partial(MessageOut.of, workspace))
 
 
@@ -121,8 +123,30 @@ async def get_outcome(
     return await messages.outcome(graph, lens, session_id, message_id)
 
 
+@delete("/{message_id:str}", status_code=200, opt=writes(Reach.SESSION), dependencies=REHEARSAL)
+async def delete_message(
+    engine: TheEngine,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    message_id: FromPath[str],
+    rehearsal: TheRehearsal,
+) -> Forgotten:
+    """With all that rested only on it. A belief that it had ended holds again."""
+    lens = named.caller.lens_on_records(await named.existing())
+    counts = await forgetting.forget_message(engine.graph, lens, session_id, message_id, rehearsal)
+    engine.announce_jobs()
+    return counts
+
+
 router = Router(
     f"{SESSION}/messages",
-    route_handlers=[post_messages, list_messages, get_message, update_message, get_outcome],
+    route_handlers=[
+        delete_message,
+        post_messages,
+        list_messages,
+        get_message,
+        update_message,
+        get_outcome,
+    ],
     tags=["messages"],
 )

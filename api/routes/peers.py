@@ -3,16 +3,18 @@
 from functools import partial
 from typing import Literal
 
-from litestar import Response, Router, post, put
+from litestar import Response, Router, delete, post, put
 from litestar.params import FromPath, JSONBody
 
-from graphmem.store import peers, sessions
+from graphmem.records import Forgotten
+from graphmem.store import forgetting, peers, sessions
 
 from ..configuration import PeerConfiguration, stored
-from ..dependencies import TheCaller, TheGraph, ThePaging, TheWorkspace
+from ..dependencies import TheCaller, TheEngine, TheGraph, ThePaging, TheWorkspace
 from ..fields import Body, Filtered, Id, Metadata, PageOut, paged
 from ..paths import PEER, WORKSPACE
 from ..reach import Reach, is_member, reads, writes
+from ..rehearsing import REHEARSAL, TheRehearsal
 from ..shapes import PeerOut, SessionOut
 
 
@@ -82,8 +84,24 @@ async def list_sessions_of_peer(
     return paged(page, partial(SessionOut.of, workspace))
 
 
+@delete(PEER, status_code=200, opt=writes(Reach.WORKSPACE), dependencies=REHEARSAL)
+async def delete_peer(
+    engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], rehearsal: TheRehearsal
+) -> Forgotten:
+    """With what it wrote, what it believes and what is believed about it. Its keys are revoked."""
+    counts = await forgetting.forget_peer(engine.graph, await named.existing(), peer_id, rehearsal)
+    engine.announce_jobs()
+    return counts
+
+
 router = Router(
     "/",
-    route_handlers=[get_or_create_peer, list_peers, update_peer, list_sessions_of_peer],
+    route_handlers=[
+        delete_peer,
+        get_or_create_peer,
+        list_peers,
+        update_peer,
+        list_sessions_of_peer,
+    ],
     tags=["peers"],
 )

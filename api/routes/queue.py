@@ -1,20 +1,19 @@
 """Background work: how far it is, waiting for it, and what failed."""
 
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from litestar import Router, get, post
 from litestar.params import JSONBody, QueryParameter
 from pydantic import BaseModel, Field
 
-from graphmem.context import dreaming
 from graphmem.jobs import queue, status
 from graphmem.records import FailedJob, JobCounts, QueueStatus
 
 from ..dependencies import TheEngine, TheGraph, TheWorkspace
 from ..disconnects import while_client_waits
 from ..errors import AnyRequest
-from ..fields import MAX_ID_LENGTH, Body, Id
+from ..fields import MAX_ID_LENGTH, Body
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 
@@ -26,14 +25,6 @@ IdFilter = Annotated[str | None, QueryParameter(max_length=MAX_ID_LENGTH)]
 
 class Patience(Body):
     timeout: Annotated[float, Field(ge=0, le=MAX_WAIT_SECONDS)] | None = None
-
-
-class DreamIn(Body):
-    observer: Id
-    observed: Id | None = None
-    dream_type: Literal["omni", "card_refresh"]
-    session_id: Id | None = None
-    rebuild: bool = False
 
 
 class WorkUnits(BaseModel):
@@ -125,14 +116,6 @@ async def retry_failed_jobs(engine: TheEngine, named: TheWorkspace) -> Retried:
     return Retried(retried=retried)
 
 
-@post("/schedule_dream", status_code=204, opt=writes(Reach.WORKSPACE))
-async def schedule_dream(engine: TheEngine, named: TheWorkspace, data: JSONBody[DreamIn]) -> None:
-    """Queues a refresh of the pair's card, unless one is waiting or running."""
-    workspace, observed = await named.ensured(), data.observed or data.observer
-    await dreaming.schedule(engine.graph, workspace, data.observer, observed, data.session_id)
-    engine.announce_jobs()
-
-
 router = Router(
     WORKSPACE,
     route_handlers=[
@@ -140,7 +123,6 @@ router = Router(
         wait_for_queue,
         list_failed_jobs,
         retry_failed_jobs,
-        schedule_dream,
     ],
     tags=["queue"],
 )

@@ -1,7 +1,6 @@
 """What one peer knows of another, or of itself. No generating model is called."""
 
 from litestar import Router, get, post
-from litestar.di import Provide
 from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel
 
@@ -16,7 +15,7 @@ from ..errors import validated
 from ..fields import IdInQuery
 from ..paths import PEER
 from ..reach import Reach, reads
-from ..selecting import RepresentationIn, TheOptions, options_in_query
+from ..selecting import OPTIONS, RepresentationIn, TheOptions
 from .cards import CardOut, card_fields
 
 
@@ -41,7 +40,7 @@ async def get_representation(
     return RepresentationOut(representation=drawn.representation.text)
 
 
-@get("/context", opt=reads(Reach.PEER), dependencies={"options": Provide(options_in_query)})
+@get("/context", opt=reads(Reach.PEER), dependencies=OPTIONS)
 async def get_peer_context(
     engine: TheEngine,
     named: TheWorkspace,

@@ -9,24 +9,23 @@ from pydantic import Field
 from graphmem.engine import Engine
 from graphmem.errors import InvalidInputError
 from graphmem.recall.search import search_messages
-from graphmem.records import Json, Privacy
+from graphmem.records import Privacy
 from graphmem.store import scopes
 
 from ..dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..errors import validated
 from ..explaining import Explained, Searching
 from ..fields import Body, Id, ScopeId, SearchText
-from ..narrowing import LensOptions
+from ..narrowing import LensFiltered
 from ..paths import PEER, SESSION, WORKSPACE
 from ..reach import Reach, reads
 from ..shapes import MessageOut
 
 
-class SearchIn(LensOptions, Searching):
+class SearchIn(LensFiltered, Searching):
     """`filters` also takes `peer_perspective`, for the messages that a peer witnessed."""
 
     query: SearchText
-    filters: Json | None = None
     limit: Annotated[int, Field(ge=1, le=100)] = 10
 
 
@@ -38,12 +37,12 @@ class Found(Explained, MessageOut):
     pass
 
 
-class _LensFilters(LensOptions):
+class _Perspective(Body):
     peer_perspective: Id | None = None
 
 
-class _WithLensFilters(Body):
-    filters: _LensFilters = _LensFilters()
+class _WithPerspective(Body):
+    filters: _Perspective
 
 
 async def _search(
@@ -54,14 +53,11 @@ async def _search(
     private: Privacy = "own",
     **from_path: str,
 ) -> list[Found]:
-    workspace, given = await named.or_empty(), data.filters or {}
-    options = validated(_WithLensFilters, "body", {"filters": given}).filters
-    filters = {
-        name: value for name, value in given.items() if name not in _LensFilters.model_fields
-    }
-    reader = options.peer_perspective or from_path.get("peer_id")
-    project = data.project or options.project
-    lens = named.caller.narrowed(workspace.lens(reader, sessions, project, private))
+    workspace, filters = await named.or_empty(), data.conditions
+    whose = {"peer_perspective": filters.pop("peer_perspective", None)}
+    perspective = validated(_WithPerspective, "body", {"filters": whose}).filters.peer_perspective
+    reader = perspective or from_path.get("peer_id")
+    lens = data.applied(named.caller.narrowed(workspace.lens(reader, sessions, private=private)))
     found = await search_messages(
         engine,
         workspace,

@@ -7,13 +7,15 @@ from litestar import Response, Router, delete, post, put
 from litestar.params import FromPath, FromQuery, JSONBody
 from pydantic import Field
 
-from graphmem.store import cloning, deleting, sessions
+from graphmem.records import Forgotten
+from graphmem.store import cloning, deleting, reach, sessions
 
 from ..configuration import Configuration, stored
 from ..dependencies import TheCaller, TheGraph, TheOnce, ThePaging, TheWorkspace
 from ..fields import Accepted, Body, Filtered, Id, Metadata, PageOut, ScopeId, paged
 from ..paths import SESSION, WORKSPACE
 from ..reach import Reach, is_member, reads, writes
+from ..rehearsing import REHEARSAL, TheRehearsal
 from ..shapes import SessionOut
 from .members import PeerMap
 
@@ -80,15 +82,6 @@ async def update_session(
     return SessionOut.of(workspace, session)
 
 
-@delete(SESSION, status_code=202, opt=writes(Reach.SESSION))
-async def delete_session(
-    graph: TheGraph, caller: TheCaller, named: TheWorkspace, session_id: FromPath[str]
-) -> Accepted:
-    """No read sees it from now on. What was learned from it alone is erased with it."""
-    await deleting.delete_session(graph, await named.existing(), session_id, caller.key_id)
-    return Accepted(message="The session is deleted. Its contents are being erased.")
-
-
 @post(f"{SESSION}/clone", opt=writes(Reach.SESSION))
 async def clone_session(
     graph: TheGraph,
@@ -104,13 +97,29 @@ async def clone_session(
     return SessionOut.of(workspace, await once.write(fingerprint, copying))
 
 
+@delete(SESSION, status_code=202, opt=writes(Reach.SESSION), dependencies=REHEARSAL)
+async def delete_session(
+    graph: TheGraph,
+    caller: TheCaller,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    rehearsal: TheRehearsal,
+) -> Response[Accepted | Forgotten]:
+    """No read sees it from now on. What was learned from it alone is erased with it."""
+    workspace = await named.existing()
+    if rehearsal:
+        return Response(await reach.of_session(graph, workspace, session_id), status_code=200)
+    await deleting.delete_session(graph, workspace, session_id, caller.key_id)
+    return Response(Accepted(message="The session is deleted. Its contents are being erased."))
+
+
 router = Router(
     "/",
     route_handlers=[
+        delete_session,
         get_or_create_session,
         list_sessions,
         update_session,
-        delete_session,
         clone_session,
     ],
     tags=["sessions"],

@@ -3,13 +3,15 @@
 from litestar import Response, Router, delete, post, put
 from litestar.params import JSONBody
 
-from graphmem.store import deleting, workspaces
+from graphmem.records import Forgotten
+from graphmem.store import deleting, reach, workspaces
 
 from ..configuration import Configuration, stored
 from ..dependencies import TheCaller, TheGraph, ThePaging, TheWorkspace
 from ..fields import Accepted, Body, Filtered, Id, Metadata, PageOut, paged
 from ..paths import WORKSPACE, WORKSPACES
 from ..reach import Reach, reads, writes
+from ..rehearsing import REHEARSAL, TheRehearsal
 from ..shapes import WorkspaceOut
 
 
@@ -59,15 +61,20 @@ async def update_workspace(
     )
 
 
-@delete(WORKSPACE, status_code=202, opt=writes(Reach.WORKSPACE))
-async def delete_workspace(graph: TheGraph, caller: TheCaller, named: TheWorkspace) -> Accepted:
+@delete(WORKSPACE, status_code=202, opt=writes(Reach.WORKSPACE), dependencies=REHEARSAL)
+async def delete_workspace(
+    graph: TheGraph, caller: TheCaller, named: TheWorkspace, rehearsal: TheRehearsal
+) -> Response[Accepted | Forgotten]:
     """409 while it has active sessions. Its other keys are revoked."""
-    await deleting.delete_workspace(graph, await named.existing(), caller.key_id)
-    return Accepted(message="The workspace is deleted. Its contents are being erased.")
+    workspace = await named.existing()
+    if rehearsal:
+        return Response(await reach.of_workspace(graph, workspace), status_code=200)
+    await deleting.delete_workspace(graph, workspace, caller.key_id)
+    return Response(Accepted(message="The workspace is deleted. Its contents are being erased."))
 
 
 router = Router(
     "/",
-    route_handlers=[get_or_create_workspace, list_workspaces, update_workspace, delete_workspace],
+    route_handlers=[delete_workspace, get_or_create_workspace, list_workspaces, update_workspace],
     tags=["workspaces"],
 )

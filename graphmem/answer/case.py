@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 
-from graphmem.answer import composing, doubting, overview, pages, planning, proving, reckoning
+from graphmem.answer import (
+    composing,
+    doubting,
+    history,
+    knowing,
+    overview,
+    pages,
+    planning,
+    proving,
+    reckoning,
+    whereabouts,
+)
 from graphmem.answer.asking import Kind, is_about_a_whole_person
 from graphmem.answer.drafts import Draft
 from graphmem.answer.effort import Effort, OutOfTokensError
@@ -17,7 +28,7 @@ from graphmem.answer.weighing import Scales
 from graphmem.inference.interfaces import Models
 from graphmem.language.tokens import count_tokens
 
-_RECENT_MESSAGES_READ = 2
+_RECENT_MESSAGES_READ = _DOUBTED_NOTES = 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
 # Tokens kept from a page for the reply, and the least that makes a further page worth reading.
 _ROOM_TO_WRITE, _SMALLEST_PAGE = 40, 60
@@ -40,6 +51,7 @@ class Case:
     read: list[Note] = field(default_factory=list)
     at_large: list[Note] = field(default_factory=list)
     declined: bool = False
+    settled: bool = False
     found_nothing: bool = False
     unfinished: tuple[str, list[Note]] | None = None
 
@@ -56,6 +68,8 @@ class Case:
             self.at_large = await overview.of_people(graph, question.lens, inquiry.subjects)
         if self.at_large:
             self.effort.record("overview", (note.item.id for note in self.at_large))
+        if await self._settled_by_rule():
+            return
         if inquiry.kind == Kind.WHO_KNOWS:
             await self._call("who_knows", inquiry.text)
         elif inquiry.kind not in (Kind.RECENT, Kind.BROAD):
@@ -71,6 +85,31 @@ class Case:
         if not self.at_large:
             await self._doubt()
 
+    async def _settled_by_rule(self) -> bool:
+        """Who heard a thing, and where a thing was last put, are for the graph to say."""
+        tools, inquiry, brief = self.tools, self.inquiry, self.draft.brief
+        claim, step = None, "witnesses"
+        if inquiry.kind == Kind.WHO_KNOWS:
+            claim = await knowing.answer(tools.engine, tools.question.lens, inquiry, brief)
+        elif whereabouts.is_asked(inquiry):
+            notes = await tools.anyones(inquiry.text)
+            claim, step = whereabouts.answer(inquiry, notes, brief), "whereabouts"
+        if claim:
+            self.draft.add([claim])
+            self.read += claim.notes
+            self.effort.record(step, (note.item.id for note in claim.notes))
+        self.settled = claim is not None
+        return self.settled
+
+    async def mention_contradictions(self) -> None:
+        """Those of what the answer used or, if it has found no answer, of the best notes."""
+        notes = self.draft.notes or list(self.scales.relevant())[:_DOUBTED_NOTES]
+        graph, lens = self.tools.engine.graph, self.tools.question.lens
+        if found := await history.contradictions(graph, lens, notes):
+            self.draft.caveats += [Claim(note.citations[0].quote, (note,)) for note in found]
+            self.read += found
+            self.effort.record("contradictions", (note.item.id for note in found))
+
     async def _doubt(self) -> None:
         models, lead = self.tools.engine.models, self.scales.lead_of_rivals()
         page = pages.page_of(self.inquiry, self._ranked(), _SHOWN_TO_THE_JUDGE)
@@ -82,7 +121,7 @@ class Case:
     @property
     def needs_the_model(self) -> bool:
         """An overview is whole beliefs in their order, which a model could only shorten."""
-        if self.declined or not self.level.page or self.inquiry.kind == Kind.RECENT:
+        if self.declined or self.settled or not self.level.page or self.inquiry.kind == Kind.RECENT:
             return False
         if self.inquiry.kind == Kind.BROAD:
             return bool(self.guidance and self.at_large)

@@ -5,13 +5,14 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
-from graphmem.answer import asking, filling, levels, subjects
+from graphmem.answer import asking, believers, filling, levels, subjects
 from graphmem.answer.asking import Kind, Request
 from graphmem.answer.case import Case
 from graphmem.answer.drafts import Draft
 from graphmem.answer.effort import Effort, OutOfTokensError
+from graphmem.answer.proving import Claim
 from graphmem.answer.tools import Toolbox
 from graphmem.answer.voice import Voice
 from graphmem.answer.weighing import Scales
@@ -35,17 +36,22 @@ async def ask(
     arrived, request = time.monotonic(), asking.understood(question.text)
     wants_models = question.level != "minimal" or question.schema
     models = await engine.loaded_models() if wants_models else engine.models
+    asked, holders = await believers.turned(engine.graph, replace(question, text=request.question))
+    question, request = replace(asked, text=question.text), replace(request, question=asked.text)
     case = await _opened(engine, question, request, time.monotonic() - arrived)
     voice = Voice(send) if send else None
     case.voice = None if question.schema else voice
     await case.search()
     if models and case.needs_the_model:
         await _reason_within_budget(case, models)
-    elif not case.declined:
+    elif not (case.declined or case.settled):
         case.extract()
+    await case.mention_contradictions()
+    if holders and case.draft.claims and not case.draft.brief:
+        case.draft.caveats.append(Claim(believers.caveat(holders)))
     content = case.draft.text or request.if_unknown or NOT_KNOWN
     if models and question.schema:
-        proved = [case.draft.text] if case.draft.claims else []
+        proved = [case.draft.text] if case.draft.text else []
         content = await filling.filled(models.answerer, question.schema, case.inquiry, proved)
         case.effort.record("fill")
     answer = await _recorded(case, content)
@@ -102,9 +108,10 @@ async def _prove_what_was_written(case: Case, models: Models) -> None:
 async def _recorded(case: Case, content: str) -> Answer:
     graph, question, used = case.tools.engine.graph, case.tools.question, case.draft.notes
     trace = Trace(new_id(), question.text, question.level, case.effort.steps, datetime.now(UTC))
+    asked = trace.created_at - timedelta(seconds=time.monotonic() - case.effort.began)
     await asyncio.gather(
         handouts.record(graph, question.lens.workspace, [note.item for note in used]),
-        traces.add(graph, question.lens.workspace, trace),
+        traces.add(graph, question.lens.workspace, trace, asked),
     )
     return Answer(
         content=content,

@@ -14,11 +14,15 @@ _LONGEST_AMOUNT = 3
 
 @dataclass
 class Draft:
-    """If it `counts`, each claim is one thing counted, unless the first already gives a number."""
+    """If it `counts`, each claim is one thing counted, unless the first already gives a number.
+
+    `caveats` follow the answer, whatever its form.
+    """
 
     brief: bool
     counts: bool = False
     claims: list[Claim] = field(default_factory=list)
+    caveats: list[Claim] = field(default_factory=list)
 
     def add(self, claims: list[Claim]) -> None:
         """Those that are proved, and say something new."""
@@ -30,11 +34,16 @@ class Draft:
 
     @property
     def text(self) -> str:
+        caveats = [f"({it.text})" if self.brief and self.claims else it.text for it in self.caveats]
+        return " ".join(filter(None, [self._answer, *caveats]))
+
+    @property
+    def _answer(self) -> str:
         texts = [claim.text for claim in self.claims]
         if not self.counts or not texts:
             return (", " if self.brief else " ").join(texts)
         if self.states_a_number:
-            return texts[0] if self.brief else " ".join(note.text for note in self.notes)
+            return texts[0] if self.brief else " ".join(it.text for it in self.claims[0].notes)
         total = in_words(len(texts)).capitalize()
         return total if self.brief else f"{total} that memory has: {'; '.join(texts)}."
 
@@ -47,4 +56,4 @@ class Draft:
     @property
     def notes(self) -> list[Note]:
         used = self.claims[:1] if self.states_a_number else self.claims
-        return list(dict.fromkeys(note for claim in used for note in claim.notes))
+        return list(dict.fromkeys(note for claim in used + self.caveats for note in claim.notes))

@@ -49,6 +49,8 @@ async def of_hits(graph: Graph, found: Findings, hits: list[Hit]) -> dict[Note, 
         for hit in hits:
             if isinstance(hit.item, Message):
                 made = of_message(around.messages[hit.item.id])
+            elif hit.item.level == "contradiction":
+                continue  # It is told with whichever of its sides an answer uses.
             else:
                 made = [notes.of_belief(hit.item, people[hit.item.observed])]
             # Whom it is about is settled by other means.

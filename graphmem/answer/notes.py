@@ -28,6 +28,9 @@ class Note:
 
     It is `about` a peer, and one that is `aside` is only something that the peer passed on.
     One that is `addressed` is what the peer said of, or urged on, the listener.
+
+    One that later sentences `ended_in` held `until` then, or `is_void` if it was never so. One of
+    those `replaces` its text. `order` is that in which notes were said.
     """
 
     words: str
@@ -41,6 +44,15 @@ class Note:
     addressed: bool = False
     shows_day: bool = field(default=False, compare=False)
     place: tuple[str, int] = ("", 0)
+    order: tuple[float, int, int] = field(default=(0, 0, 0), compare=False)
+    ended_in: tuple[tuple[str, int], ...] = field(default=(), compare=False)
+    until: date | None = field(default=None, compare=False)
+    is_void: bool = field(default=False, compare=False)
+    replaces: str = field(default="", compare=False)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.is_void or self.until is not None
 
     @property
     def text(self) -> str:
@@ -69,6 +81,8 @@ def line_of(notes: list[Note]) -> str:
         parts.append(f'{voice}: "{words}"' if voice else words)
     if notes[0].shows_day and not any(note.dates for note in notes):
         parts.append(f"(said on {dates.spelled(notes[0].said_on)})")
+    if until := next((note.until for note in notes if note.until), None):
+        parts.append(f"(true until {dates.spelled(until)})")
     return one_line(" ".join(parts))
 
 
@@ -82,7 +96,8 @@ def of_belief(belief: Conclusion, subject: Person, source: Source | None = None)
         # Clients write "Likes tea" or "The user likes tea", and mean the observed peer.
         words = _THE_USER.sub(lambda _: subject.name, words)
         words = words if subject.name.casefold() in words.casefold() else f"{subject.name}: {words}"
-    return Note(words, subject, belief, tuple(citations), said_at.date(), place=place)
+    order = said_at.timestamp(), source.message.seq if source else 0, place[1]
+    return Note(words, subject, belief, tuple(citations), said_at.date(), place=place, order=order)
 
 
 def of_message(message: Message, speaker: Person, others: list[Person]) -> Iterator[Note]:
@@ -112,7 +127,8 @@ def quotation(
     cited = Citation(message.id, "message", message.content[span[0] : span[1]][:_LONGEST])
     said_on, voice = message.created_at.date(), f"{speaker.name} {verb}"
     words = one_line(words, _LONGEST)
-    return Note(words, speaker, message, (cited,), said_on, voice, place=(message.id, span[0]))
+    place, order = (message.id, span[0]), (message.created_at.timestamp(), message.seq, span[0])
+    return Note(words, speaker, message, (cited,), said_on, voice, place=place, order=order)
 
 
 def whole(message: Message, speaker: Person) -> Note:

@@ -1,6 +1,6 @@
 """Notes that no search leads to: about a whole person, or about what was just said."""
 
-from graphmem.answer import gathering, notes
+from graphmem.answer import gathering, history, notes
 from graphmem.answer.notes import Note
 from graphmem.context import cards, labels
 from graphmem.derive import cues
@@ -29,7 +29,7 @@ async def of_people(graph: Graph, lens: Lens, people: list[Person]) -> list[Note
             note for it in said for note in notes.of_message(it, person, [*speakers.values()])
         )
         own = [it for it in quoted if not it.aside and cues.OPENS_WITH_SPEAKER.match(it.words)]
-        each.append(held + own)
+        each.append(await history.current(graph, lens, held + own))
     turns = ((turn, note) for its in each for turn, note in enumerate(its))
     return [note for _, note in sorted(turns, key=lambda placed: placed[0])]
 
@@ -40,7 +40,7 @@ async def _beliefs(graph: Graph, lens: Lens, person: Person) -> list[Conclusion]
     chosen = await pair.first(graph, "most_telling", cards.MAX_LINES, unranked=labels.UNRANKED)
     for place, news in enumerate(await pair.first(graph, "newest", _LATEST_BELIEFS), 1):
         chosen.insert(place * _EVERY, news)
-    return list({belief.id: belief for belief in chosen}.values())
+    return list({it.id: it for it in chosen if it.level != "contradiction"}.values())
 
 
 async def just_said(graph: Graph, question: Question, people: list[Person]) -> list[Note]:

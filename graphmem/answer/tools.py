@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass, replace
 
-from graphmem.answer import gathering
+from graphmem.answer import gathering, history
 from graphmem.answer.levels import SHALLOW
 from graphmem.answer.notes import Note
 from graphmem.answer.subjects import Inquiry
@@ -48,10 +48,20 @@ class Toolbox:
         rivals = [hit for hit in found.hits if subjects and _whose(hit) not in subjects]
         given = [hit for hit in found.hits if hit.item.id in found.probe.also]
         hits = {hit.item.id: hit for hit in own[:_OWN_HITS] + rivals[:_RIVAL_HITS] + given}
-        return await gathering.of_hits(self.engine.graph, found, list(hits.values()))
+        return await self._gathered(found, list(hits.values()))
+
+    async def _gathered(self, found: Findings, hits: list[Hit], with_past: bool = False) -> Scored:
+        graph, with_past = self.engine.graph, with_past or history.asks_of_the_past(self.inquiry)
+        scored = await gathering.of_hits(graph, found, hits)
+        return await history.brought_up_to_date(graph, found, scored, with_past)
 
     async def search(self, query: str) -> Scored:
         return await self.notes_of(await self.find(query))
+
+    async def anyones(self, query: str) -> Scored:
+        """Whomever they are about, and whether or not they still hold."""
+        found = await self.find(query)
+        return await self._gathered(found, found.hits[: _OWN_HITS + _RIVAL_HITS], with_past=True)
 
     async def timeline(self, query: str) -> Scored:
         """The best match of each session, with its day."""
@@ -59,7 +69,7 @@ class Toolbox:
         for hit in found.hits:
             if len(firsts) < _SESSIONS_IN_A_TIMELINE:
                 firsts.setdefault(hit.item.session, hit)
-        scored = await gathering.of_hits(self.engine.graph, found, list(firsts.values()))
+        scored = await self._gathered(found, list(firsts.values()), with_past=True)
         return {replace(note, shows_day=True): score for note, score in scored.items()}
 
     async def messages_around(self, query: str) -> Scored:
@@ -77,7 +87,7 @@ class Toolbox:
         await graph.reading(lambda tx: grow(tx, found.probe, found.around, ids, []))
         turns = (found.around.messages[key].item for key in ids if key in found.around.messages)
         hits = [Hit(turn, score - abs(turn.seq - centre.seq)) for turn in turns]
-        return await gathering.of_hits(graph, found, hits)
+        return await self._gathered(found, hits)
 
     async def chain(self, query: str) -> Scored:
         """What the best matching belief rests on, and what rests on it."""
@@ -92,7 +102,7 @@ class Toolbox:
         said = [source.message for source in sources if source.message.id in found.around.messages]
         hits = [Hit(message, best.score) for message in said]
         hits += [Hit(it, best.score) for it in await conclusions.linked(graph, lens, best.item.id)]
-        return await gathering.of_hits(graph, found, hits or [best])
+        return await self._gathered(found, hits or [best])
 
     async def who_knows(self, query: str) -> Scored:
         """The best matching statement, with those who were there to hear it."""
@@ -104,12 +114,11 @@ class Toolbox:
         )
         if note is None:
             return {}
-        place = asdict(self.question.lens) | {"id": note.place[0], "limit": _MOST_WITNESSES}
-        rows = await self.engine.graph.read("messages.witnesses", **place)
-        names = [display_name(row["id"], row["name"]) for row in rows]
-        absent = [
-            one.name for one in self.inquiry.subjects if one.id not in {r["id"] for r in rows}
-        ]
+        place = asdict(self.question.lens) | {"ids": [note.place[0]]}
+        rows = await self.engine.graph.read("perspectives.witnesses", **place)
+        present = {row["peer"]: display_name(row["peer"], row["name"]) for row in rows}
+        names = sorted(present.values())[:_MOST_WITNESSES]
+        absent = [one.name for one in self.inquiry.subjects if one.id not in present]
         words = f"{' and '.join(names)} heard that {note.text}"
         words += f" {' and '.join(absent)} did not hear that." if absent else ""
         heard = replace(note, words=words, voice="", asked="", place=(f"heard {note.place[0]}", 0))

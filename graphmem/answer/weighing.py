@@ -97,6 +97,8 @@ class Scales:
             (note if self._is_wanted(note) else note.as_if_about(subjects[0])).text
             for note in notes
         ]
+        # "Ana moved to Porto" answers whatever "Ana lives in Oslo" did.
+        texts = [f"{it.replaces} {text}".lstrip() for it, text in zip(notes, texts, strict=True)]
         if texts and self.reranker and catalogue.can_read(self.reranker.name, question):
             return await self.reranker.relevance([(question, it) for it in texts], Urgency.LOOKUP)
         topic, spread = self.inquiry.topic, MOST_RELEVANCE - LEAST_RELEVANCE

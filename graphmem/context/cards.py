@@ -1,5 +1,7 @@
 """Peer cards. Unless a user has set one, a card is a view of beliefs, and so is never stale."""
 
+from dataclasses import asdict
+
 from graphmem.context import labels
 from graphmem.ids import fingerprint
 from graphmem.language.sentences import one_line
@@ -12,11 +14,8 @@ MAX_LINES, MAX_LINE_LENGTH = 40, 200
 
 
 async def read(graph: Graph, lens: Lens, observed: str) -> Card | None:
-    if lens.reader and (
-        rows := await graph.read(
-            "cards.get", workspace=lens.workspace, id=fingerprint(lens.reader, observed)
-        )
-    ):
+    key = fingerprint(lens.reader, observed)
+    if lens.reader and (rows := await graph.read("cards.get", id=key, **asdict(lens))):
         return Card(rows[0]["lines"], None)
     rows = await Pair(lens, observed).rows(graph, "for_card", MAX_LINES, unranked=labels.UNRANKED)
     lines: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The dream job, which labels one observer's beliefs about one peer afresh for their card."""
+"""Queueing a dream, and its first step: labelling beliefs afresh for their card."""
 
 from graphmem import configuration
 from graphmem.context.labels import card_fields
@@ -11,21 +11,31 @@ from graphmem.store import sessions
 from graphmem.store.graph import Graph, Transaction
 
 _BATCH = 1000
+# One who posts and then asks for a dream expects it to read what was posted.
+_PATIENCE_SECONDS = 3600
 
 
 async def schedule(
-    graph: Graph, workspace: Workspace, observer: str, observed: str, session: str | None
+    graph: Graph,
+    workspace: Workspace,
+    observer: str,
+    observed: str,
+    session: str | None,
+    only_card: bool = False,
 ) -> None:
     """Unless the same dream is waiting or running."""
     held = await sessions.find(graph, workspace, session) if session else None
     layers = held.configuration if held else {}, workspace.configuration
     if not configuration.resolve("dream", "enabled", True, *layers):
         raise LimitError("Dreams are switched off (dream.enabled is false).")
-    job = queue.new("dream", workspace.uid, observer=observer, observed=observed)
+    job = queue.new(
+        "dream", workspace.uid, observer=observer, observed=observed, only_card=only_card
+    )
 
     async def work(tx: Transaction) -> None:
         if not await tx.run("jobs.same_dream", workspace=workspace.uid, details=job["details"]):
-            await queue.add(tx, [job | {"sender": observed, "observers": [observer]}])
+            whose = {"sender": observed, "observers": [observer]}
+            await queue.add_after_backlog(tx, job | whose, _PATIENCE_SECONDS)
 
     await graph.writing(work)
 

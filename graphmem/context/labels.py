@@ -30,15 +30,13 @@ _PASSING = re.compile(
 
 def card_fields(content: str, attribution: Attribution, dated: bool = False) -> Json:
     label, rank = _label(content, attribution, dated)
-    return {
-        "card_label": label,
-        "card_rank": max(rank, HEARSAY) if attribution == "hearsay" else rank,
-    }
+    is_second_hand = attribution in ("hearsay", "inferred")
+    return {"card_label": label, "card_rank": max(rank, HEARSAY) if is_second_hand else rank}
 
 
 def _label(content: str, attribution: Attribution, dated: bool) -> tuple[str, int]:
     # Nobody gives orders in another's name.
-    if attribution != "hearsay" and _WISH.search(content):
+    if attribution not in ("hearsay", "inferred") and _WISH.search(content):
         return "INSTRUCTION", INSTRUCTION
     passing = dated or bool(_PASSING.match(content))
     if _TIE.search(content) or (not passing and _is_about_a_relation(content)):

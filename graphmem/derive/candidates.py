@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from graphmem.derive import cues
+from graphmem.derive import cues, denials
 from graphmem.derive.own_words import own_sentences
 from graphmem.derive.trimming import trimmed, without_question
 from graphmem.language.names import Naming, Person, namings
 from graphmem.language.words import content_words, is_english, specifics, words
 from graphmem.records import Span
+from graphmem.revise.slots import fills_a_slot
 from graphmem.store.observations import Turn
 
 _LONGEST_SHORT_REPLY = 8
@@ -29,6 +30,7 @@ class Passed(StrEnum):
     UNOBSERVED = "a claim about a peer who is not observed"
     UNSUPPORTED = "nothing that could be checked against its words"
     ECHO = "memory that had just been handed out"
+    FORGOTTEN = "what was rejected, or rests on something that was forgotten"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,10 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Candidate:
-    """`subject` is whom the fact must open with; None leaves the model its own wording."""
+    """`subject` is whom the fact must open with; None leaves the model its own wording.
+
+    One that `amends` another sentence has that one's words, changed or to be put after `denial`.
+    """
 
     said: Excerpt
     subject: Person | None = None
@@ -47,6 +52,8 @@ class Candidate:
     prompted_by: Excerpt | None = None
     is_reply: bool = False
     english: bool = True
+    amends: Span | None = None
+    denial: str = ""
 
     @property
     def context(self) -> list[Excerpt]:
@@ -55,6 +62,8 @@ class Candidate:
     @property
     def doubtful(self) -> bool:
         """Whether the model may call it empty talk. Left to judge all, it drops real news."""
+        if self.amends or fills_a_slot(self.said.text):
+            return False
         text = self.said.text
         personal = self.subject or cues.SINGULAR.search(text)
         return not specifics(text) and not (personal and len(cues.substance(text)) >= 2)
@@ -68,7 +77,13 @@ def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
     passed = [Passed.PASTED] if has_pasted else []
     prompted_by, earlier = _last_words(turn), None
     for index, (start, end) in enumerate(spans):
-        said = Excerpt(Span(turn.message.id, start, end), trimmed(raw[index], turn.others))
+        span = Span(turn.message.id, start, end)
+        amendment, rest = denials.amendment(raw[index], turn, earlier.span if earlier else None)
+        follows_a_jest = earlier is None and {Passed.JOKE, Passed.HYPOTHETICAL}.intersection(passed)
+        if amendment and not follows_a_jest and (amended := _as_amendment(span, amendment, turn)):
+            chosen.append(amended)
+            raw[index], prompted_by, earlier = rest.strip(), None, None
+        said = Excerpt(span, trimmed(raw[index], turn.others))
         if cues.MAKE_BELIEVE.search(said.text):
             return chosen, [*passed, Passed.HYPOTHETICAL]
         verdict = _judge(said, raw[index : index + 2], turn, earlier, prompted_by)
@@ -81,6 +96,15 @@ def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
             states_something = verdict not in (Passed.QUESTION, Passed.HYPOTHETICAL, Passed.JOKE)
             prompted_by, earlier = None, said if states_something else None
     return chosen, passed
+
+
+def _as_amendment(span: Span, amendment: denials.Amendment, turn: Turn) -> Candidate | None:
+    said = Excerpt(span, amendment.text)
+    by_name = any(naming.start == 0 for naming in namings(said.text, [turn.speaker]))
+    found = Candidate(said, turn.speaker) if by_name else _as_statement(said, turn, None)
+    if isinstance(found, Passed):
+        return None
+    return replace(found, amends=amendment.of, denial=amendment.denial)
 
 
 def _last_words(turn: Turn) -> Excerpt | None:
@@ -114,7 +138,7 @@ def _judge(
         return Passed.QUESTION
     if cues.HYPOTHETICAL.search(text):
         return Passed.HYPOTHETICAL
-    if any(cues.RETRACTION.search(sentence) for sentence in raw):
+    if any(cues.RETRACTION.search(sentence) for sentence in raw) or cues.SARCASM.match(raw[0]):
         return Passed.JOKE
     said = replace(said, text=text)
     if prompted_by and (reply := _as_reply(said, raw[0], turn, prompted_by)):
@@ -186,7 +210,7 @@ def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candida
         return Candidate(said, turn.speaker)
     if cues.RALLYING.search(text) or cues.SERVICE.search(text):
         return Passed.SMALL_TALK
-    claim = cues.OPINION.sub("", text)
+    claim = cues.OPINION.sub("", cues.RUMOUR.sub("", text))
     opening = next((naming for naming in namings(claim, turn.others) if naming.start == 0), None)
     if opening and not claim[opening.end :].startswith((" and I ", " & I ")):
         return _as_hearsay(replace(said, text=text), opening.people, turn)
@@ -195,7 +219,7 @@ def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candida
         return Passed.LISTENER
     if cues.OPENS_WITH_SPEAKER.match(claim) or opening or cues.drops_its_subject(text):
         return Candidate(said, turn.speaker)
-    if len(cues.substance(text)) < 2 and not specifics(text):
+    if len(cues.substance(text)) < 2 and not (specifics(text) or fills_a_slot(text)):
         return Passed.SMALL_TALK
     if cues.GUESS.search(text) and not cues.FIRST_PERSON.search(cues.GUESS.sub("", claim)):
         return Passed.GUESS
@@ -203,7 +227,8 @@ def _as_statement(said: Excerpt, turn: Turn, earlier: Excerpt | None) -> Candida
         return Candidate(said)
     if cues.OPENS_WITH_PRONOUN.match(claim) and earlier is None:
         return Passed.SMALL_TALK
-    return Candidate(said) if specifics(claim) or cues.is_concrete(claim) else Passed.SMALL_TALK
+    is_news = specifics(claim) or cues.is_concrete(claim) or fills_a_slot(claim)
+    return Candidate(said) if is_news else Passed.SMALL_TALK
 
 
 def _as_hearsay(said: Excerpt, people: tuple[Person, ...], turn: Turn) -> Candidate | Passed:
@@ -214,4 +239,6 @@ def _as_hearsay(said: Excerpt, people: tuple[Person, ...], turn: Turn) -> Candid
         return Passed.UNCLEAR
     if present[0].id in turn.unobserved:
         return Passed.UNOBSERVED
-    return Candidate(replace(said, text=cues.OPINION.sub("", said.text)), present[0])
+    return Candidate(
+        replace(said, text=cues.OPINION.sub("", cues.RUMOUR.sub("", said.text))), present[0]
+    )

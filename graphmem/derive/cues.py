@@ -58,6 +58,13 @@ GUESS = _pattern(
 OPINION = _pattern(
     r"^i(?: (?:really |do )?(?:think|believe|feel like|heard|hear)|'m sure)(?: that)? "
 )
+RUMOUR = _pattern(
+    r"^(?:apparently,?|(?:someone|somebody|they) (?:told me|said|mentioned)|word is|rumou?r has it"
+    r"|i was told|i gather)(?: that)? "
+)
+SARCASM = _pattern(
+    r"^(?:oh,? )?(?:sure|yeah|right),? (?:right,? )?and i(?:'m| am)\b|^yeah,? right\b"
+)
 RALLYING = _pattern(
     r"^(?:let's|lets|here's to|keep|good luck|wishing|hope|don't (?:give up|worry))\b"
     r"|^(?:(?:all the )?best (?:of luck|wishes)|fingers crossed|get well|take care)\b"

@@ -3,13 +3,18 @@
 from graphmem.derive import duplicates, echoes, reading, wording
 from graphmem.derive.candidates import Passed
 from graphmem.engine import Engine
-from graphmem.inference.interfaces import Urgency
+from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.jobs import queue
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Fact
-from graphmem.store import observations
-from graphmem.store.graph import Transaction
-from graphmem.store.observations import Makers
+from graphmem.revise import reviser
+from graphmem.revise.judging import Statement
+from graphmem.revise.reviser import Comparison
+from graphmem.store import ledger, observations, settling
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.ledger import Tally
+from graphmem.store.observations import Makers, Turn
 
 
 async def derive(engine: Engine, job: Job) -> Result | None:
@@ -28,6 +33,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         found.setdefault(
             await duplicates.node_for(graph, models, turn, fact, vector), (fact, vector)
         )
+    tally = await ledger.read(graph, turn.workspace) if found else Tally()
+    comparisons = await _compared(graph, models, turn, found)
     makers = Makers(
         model=models.deriver.name,
         prompt=load_prompt(wording.PROMPT).version,
@@ -35,19 +42,41 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         embedder=models.embedder.name,
     )
 
+    async def learn(tx: Transaction) -> bool:
+        # What another worker added meanwhile was not among the rivals.
+        undisturbed = (await ledger.lock(tx, turn.workspace)).lessons == tally.lessons
+        for node, (fact, vector) in found.items():
+            await observations.add(tx, turn, node, fact, vector, makers)
+        await reviser.record(tx, turn.workspace, comparisons, complete=undisturbed)
+        change = await settling.settle(tx, turn.workspace, found)
+        await ledger.note_lesson(tx, turn.workspace)
+        if not undisturbed:
+            await queue.add(tx, [queue.new("revise", turn.workspace)])
+        return not change.after.nodes.keys().isdisjoint(found)
+
     async def write(tx: Transaction) -> None:
-        # In one order everywhere, so that two workers cannot deadlock over the same facts.
-        for node in sorted(found):
-            await observations.record(tx, turn, node, *found[node], makers)
+        learned = bool(found) and await learn(tx)
         await tx.run(
             "messages.set_outcome",
             workspace=turn.workspace,
             id=turn.message.id,
-            state="derived" if found else "nothing_to_learn",
-            reason=_reason(bool(found), passed, read.unread),
+            state="derived" if learned else "nothing_to_learn",
+            reason=_reason(learned, [Passed.FORGOTTEN] if found else passed, read.unread),
         )
 
     return write
+
+
+async def _compared(
+    graph: Graph, models: Models, turn: Turn, found: dict[str, tuple[Fact, list[float]]]
+) -> list[Comparison]:
+    said: list[Statement] = []
+    comparisons = []
+    for node, (fact, vector) in found.items():
+        new = Statement(node, fact.content, turn.person(fact.about), fact.corrects == "outright")
+        comparisons.append(await reviser.compare(graph, models, turn.workspace, new, vector, said))
+        said.append(new)
+    return comparisons
 
 
 def _reason(derived: bool, passed: list[Passed], unread: int) -> str | None:

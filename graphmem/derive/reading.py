@@ -1,14 +1,20 @@
 """From one message to checked facts. The model proposes each wording; code decides all else."""
 
+import re
 from dataclasses import dataclass, replace
 
-from graphmem.derive import checking, cues, wording
+from graphmem.derive import checking, cues, denials, wording
 from graphmem.derive.candidates import Candidate, Excerpt, Passed, candidates
 from graphmem.inference.interfaces import Models
 from graphmem.language import dates
 from graphmem.language.names import namings
-from graphmem.records import Attribution, Fact
+from graphmem.language.sentences import sentences
+from graphmem.records import Attribution, Correction, Fact
+from graphmem.revise import claims
+from graphmem.revise.slots import slots_of
 from graphmem.store.observations import Turn
+
+_LEANS_BACK = re.compile(r"\b(?:it|its|there|them|that|this|those|these|him|he|she|one|so|both)\b")
 
 
 @dataclass(frozen=True)
@@ -22,21 +28,21 @@ async def read(models: Models, turn: Turn, limit: int, instructions: str | None 
     """At most `limit` sentences go to the model; those about the speaker go first."""
     chosen, passed = candidates(turn)
     kept = sorted(chosen, key=lambda candidate: candidate.subject is None)[:limit]
-    facts = []
+    facts: list[Fact] = []
     for candidate in sorted(kept, key=chosen.index):
         result = await _fact(models, turn, candidate, instructions)
         if isinstance(result, Passed):
             passed.append(result)
         else:
-            facts.append(result)
+            facts += result
     return Reading(facts, passed, len(chosen) - len(kept))
 
 
 async def _fact(
     models: Models, turn: Turn, candidate: Candidate, instructions: str | None
-) -> Fact | Passed:
+) -> list[Fact] | Passed:
     if not candidate.english:
-        return _quoted(turn, candidate)
+        return [_quoted(turn, candidate)]
     # Context helps a sentence stand alone, and also misleads; so it is then tried without.
     bare = replace(candidate, earlier=None, prompted_by=None)
     for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):
@@ -46,10 +52,29 @@ async def _fact(
         score = await checking.support(models.verifier, text, attempt, turn.speaker)
         if score >= checking.MIN_ENTAILMENT:
             context = checking.leaned_on(text, attempt, turn.speaker)
-            return _stated(turn, attempt, text, context, score)
-    if candidate.is_reply or cues.SECOND_PERSON.search(candidate.said.text):
+            parts = _parts(text, attempt, turn)
+            stated = [_stated(turn, attempt, part, context, score) for part in parts]
+            return [fact for fact in stated if isinstance(fact, Fact)] or Passed.SMALL_TALK
+    if candidate.is_reply or candidate.amends or cues.SECOND_PERSON.search(candidate.said.text):
         return Passed.UNSUPPORTED
-    return _quoted(turn, candidate)
+    return [_quoted(turn, candidate)]
+
+
+def _parts(text: str, candidate: Candidate, turn: Turn) -> list[str]:
+    """ "Ana lives in Oslo and has a cat" is two facts, or a move would end the cat as well."""
+    about = candidate.subject or turn.speaker
+    parts = claims.clauses(text.rstrip(".!"), about)
+    if len(parts) == 1 or candidate.denial or any(map(_LEANS_BACK.search, parts[1:])):
+        return [text]
+    made = [claim for part in parts for claim in claims.claims_in(part, about)]
+    can_end = any(map(slots_of, made)) or not any(claim.is_past for claim in made)
+    return parts if can_end and len(made) == len(parts) else [text]
+
+
+def _correction(turn: Turn, candidate: Candidate) -> Correction | None:
+    if candidate.amends:
+        return None if candidate.denial == denials.NO_LONGER_TRUE else "outright"
+    return denials.correction_in(*sentences(turn.message.content[: candidate.said.span.end])[-2:])
 
 
 def _stated(
@@ -60,12 +85,16 @@ def _stated(
     about, attribution = _attribution(turn, candidate, bool(namings(text, [turn.speaker])))
     said_on = turn.message.created_at.date()
     periods = [mention.period for mention in dates.mentions(text, said_on)]
+    if candidate.denial:
+        text = f"{candidate.denial} {cues.mid_sentence(text)}"
     content = claim = dates.resolved(text, said_on).rstrip(".!") + "."
     if attribution != "self":
         content = f"According to {turn.speaker.name}, {cues.mid_sentence(claim)}"
-    sources = (candidate.said.span, *(replace(item.span, context=True) for item in context))
+    leans_on = [item.span for item in context] + ([candidate.amends] if candidate.amends else [])
+    sources = (candidate.said.span, *(replace(span, context=True) for span in leans_on))
     period = periods[0] if periods else None
-    return Fact(content, claim, about, attribution, round(score, 3), sources, period)
+    corrects = _correction(turn, candidate)
+    return Fact(content, claim, about, attribution, round(score, 3), sources, period, corrects)
 
 
 def _quoted(turn: Turn, candidate: Candidate) -> Fact:
@@ -81,7 +110,8 @@ def _quoted(turn: Turn, candidate: Candidate) -> Fact:
     about, attribution = _attribution(turn, candidate, own)
     content = f"{turn.speaker.name} said{when}: “{text}”"
     period = mentions[0].period if mentions else None
-    return Fact(content, text, about, attribution, 1.0, (candidate.said.span,), period)
+    corrects = _correction(turn, candidate)
+    return Fact(content, text, about, attribution, 1.0, (candidate.said.span,), period, corrects)
 
 
 def _attribution(turn: Turn, candidate: Candidate, names_speaker: bool) -> tuple[str, Attribution]:

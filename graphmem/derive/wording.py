@@ -25,7 +25,7 @@ async def restate(
     if candidate.earlier:
         lines.append(f"Just said: {candidate.earlier.text}")
     lines.append(f"Sentence: {candidate.said.text}")
-    sentence = {"type": "string", "pattern": f"^{_literal(_opening(candidate))}.+$"}
+    sentence = {"type": "string", "pattern": f"^{literal(_opening(candidate))}.+$"}
     fact = {"anyOf": [sentence, {"type": "null"}]} if candidate.doubtful else sentence
     schema = {
         "type": "object",
@@ -36,7 +36,7 @@ async def restate(
     # Room for the name several times over: an id such as "U02AB_9917" is many tokens.
     limit = 40 + len(candidate.said.text) // 2 + 2 * len(speaker.name)
     text = "\n".join(lines)
-    task = Task(load_prompt(PROMPT), text, schema, limit, avoid=_pronouns_to_avoid(text))
+    task = Task(load_prompt(PROMPT), text, schema, limit, avoid=pronouns_to_avoid(text))
     reply = await generator.generate(task)
     if reply is None:
         return ""
@@ -51,13 +51,13 @@ def _opening(candidate: Candidate) -> str:
     return opening[:1].upper() + opening[1:] if opening.split(" ")[0].islower() else opening
 
 
-def _pronouns_to_avoid(text: str) -> tuple[str, ...]:
+def pronouns_to_avoid(text: str) -> tuple[str, ...]:
     """A gender guessed from a name would be an invented detail."""
     present = set(words(text))
     unstated = [forms for forms in _GENDERED if not present.intersection(forms)]
     return (*_FIRST_PERSON, *(word for forms in unstated for word in forms))
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """`re.escape` also escapes what other regex dialects refuse to see escaped."""
     return re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text)

@@ -85,6 +85,10 @@ class TransformerVerifier:
         rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
         return [float(row[self._contrary_column] - row[self._column]) for row in rows]
 
+    async def conflict(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
+        return [float(row.softmax(0)[self._contrary_column]) for row in rows]
+
     def _logits(self, pairs: list[tuple[str, str]]) -> list[torch.Tensor]:
         rows: list[torch.Tensor] = []
         for start in range(0, len(pairs), _BATCH):

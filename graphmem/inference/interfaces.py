@@ -67,6 +67,11 @@ class Judge(Protocol):
         """For each (premise, claim), the log odds of contradiction against entailment."""
 
 
+class Opposer(Protocol):
+    async def conflict(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
+        """For each (premise, claim), the probability that the premise contradicts the claim."""
+
+
 class Reranker(Protocol):
     name: str
 
@@ -85,3 +90,4 @@ class Models:
     reranker: Reranker | None = None
     quick: bool = False
     judge: Judge | None = None
+    opposer: Opposer | None = None

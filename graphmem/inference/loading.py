@@ -43,7 +43,7 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     quick = bool(answering[1]) or hardware.llama_uses_gpu
     judge = verifier if verifier.can_judge else None
     deriver, answerer = generators[deriving], generators[answering]
-    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge)
+    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge, judge)
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:

@@ -1,43 +1,52 @@
-"""The job that erases a deleted session or workspace. It can stop anywhere and run again."""
+"""The job that erases a deleted session, peer or workspace. It can stop anywhere and run again."""
 
 from functools import partial
 
 from graphmem.engine import Engine
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Json
+from graphmem.store import forgetting
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
 
 BATCH = 500
 
 # Each label, with a property that completes one of its indexes.
-_IN_SESSION = {"Summary": "last_seq", "Observation": "session"}
-_IN_WORKSPACE = {
+IN_WORKSPACE = {
     "Job": "state",
     "Receipt": "key",
     "Passage": "session",
     **dict.fromkeys(["Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"),
-    **dict.fromkeys(["Entity", "Scope", "Session", "Peer"], "id"),
+    **dict.fromkeys(["Attempt", "Dream", "Entity", "Scope", "Session", "Peer", "Ledger"], "id"),
 }
 
 
-async def erase(engine: Engine, job: Job) -> Result:
+async def erase(engine: Engine, job: Job) -> Result | None:
     graph, session = engine.graph, job.details.get("of")
+    if "peer" in job.details:
+        await forgetting.erase_peer(graph, job.workspace, **job.details)
+        return _withdrawal(job)
     place = {"workspace": job.workspace, "session": session, "job": job.id, "limit": BATCH}
     if session:
-        await _erase_nodes(graph, "erasing.of_session", _IN_SESSION, place)
-        while await graph.writing(partial(_erase_messages, place)):
+        await _erase_nodes(graph, "erasing.of_session", {"Summary": "last_seq"}, place)
+        while await graph.writing(partial(_erase_some_of_session, place)):
             pass
-        # Any trace may hold words of the session, in a question or in a search that followed it.
-        await _erase_nodes(graph, "erasing.of_workspace", {"Trace": "id"}, place)
-        await _erase_nodes(graph, "entities.drop_unmentioned", {"Entity": "id"}, place)
     else:
-        await _erase_nodes(graph, "erasing.of_workspace", _IN_WORKSPACE, place)
+        await _erase_nodes(graph, "erasing.of_workspace", IN_WORKSPACE, place)
 
     async def erase_the_shell(tx: Transaction) -> None:
         await tx.run("erasing.session" if session else "erasing.workspace", **place)
 
     return erase_the_shell
+
+
+def _withdrawal(job: Job) -> Result:
+    """Kept as a finished job, it would still name the peer."""
+
+    async def withdraw(tx: Transaction) -> None:
+        await tx.run("jobs.withdraw", id=job.id)
+
+    return withdraw
 
 
 async def _erase_nodes(graph: Graph, name: str, labels: dict[str, str], place: Json) -> None:
@@ -48,8 +57,9 @@ async def _erase_nodes(graph: Graph, name: str, labels: dict[str, str], place: J
             pass
 
 
-async def _erase_messages(place: Json, tx: Transaction) -> bool:
-    [batch] = await tx.run("erasing.lock_learned", **place)
-    await tx.run("erasing.messages", ids=batch["messages"], **place)
-    await tx.run("erasing.reconsider", ids=batch["observations"], **place)
-    return bool(batch["messages"])
+async def _erase_some_of_session(place: Json, tx: Transaction) -> bool:
+    [batch] = await tx.run("erasing.next_batch", **place)
+    if batch["stated"]:
+        await forgetting.erase_observations(tx, place["workspace"], batch["stated"])
+    await forgetting.erase_messages(tx, place["workspace"], batch["messages"], mend=False)
+    return bool(batch["messages"] or batch["stated"])

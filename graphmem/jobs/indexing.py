@@ -7,16 +7,18 @@ from graphmem.engine import Engine
 from graphmem.inference.interfaces import Embedder, Urgency
 from graphmem.jobs.queue import Job
 from graphmem.language.dates import spelled
-from graphmem.language.entities import names_in, without_peers
-from graphmem.language.names import display_name
+from graphmem.language.mentions import CAPITALISED, Mention, common_in, named_in
+from graphmem.language.names import Person, display_name
 from graphmem.language.passages import passages
 from graphmem.records import Json
+from graphmem.revise.claims import REPORTED
 from graphmem.store import entities, peers
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
 
-# Raising it has every workspace indexed again. 2 added passages, entities and summaries.
-LAYOUT = 2
+# Raising it has every workspace indexed again. 2 added passages, entities and summaries, and 3
+# the entities of peers and of common nouns.
+LAYOUT = 3
 _BATCH = 64
 # Well past what an embedding model reads; the rest would only be tokenised and thrown away.
 _CHARACTERS = 4000
@@ -59,11 +61,16 @@ class _Indexer:
         mentioned = await self._mentioned(items)
 
         async def store(tx: Transaction) -> None:
-            found = [{"id": item["id"], "vector": vectors.get(item["id"])} for item in items]
-            await tx.run_text(query("vectors.set_all", label=self.label), place | {"items": found})
+            found = [
+                {"id": it["id"], "vector": vectors.get(it["id"]), "read": _words_of(it)}
+                for it in items
+            ]
+            text = query("vectors.set_all", label=self.label)
+            intact = {row["id"] for row in await tx.run_text(text, place | {"items": found})}
             if parts:
                 await tx.run("vectors.set_passages", messages=parts, **place)
-            await entities.link(tx, self.workspace, self.label, mentioned)
+            still = {node: its for node, its in mentioned.items() if node in intact}
+            await entities.mention(tx, self.workspace, self.label, still)
 
         if items:
             await self.graph.writing(store)
@@ -91,13 +98,25 @@ class _Indexer:
                 found.append({"id": item["id"], "passages": parts})
         return found
 
-    async def _mentioned(self, items: list[Json]) -> dict[str, dict[str, str]]:
-        texts = {item["id"]: item["content"] for item in items if item["content"]}
-        found = await asyncio.to_thread(lambda: {node: names_in(it) for node, it in texts.items()})
-        if not (keys := " ".join(key for names in found.values() for key in names)):
-            return {}
-        people = await peers.possibly_named(self.graph, self.workspace, keys, [])
-        return {node: without_peers(names, people) for node, names in found.items()}
+    async def _mentioned(self, items: list[Json]) -> dict[str, list[Mention]]:
+        said = [item for item in items if item["content"]]
+        names = await asyncio.to_thread(lambda: [CAPITALISED.findall(it["content"]) for it in said])
+        written = " ".join(dict.fromkeys(name for its in names for name in its))
+        subjects = sorted({item["about"] for item in said if item["about"]})
+        people = []
+        if written or subjects:
+            people = await peers.possibly_named(self.graph, self.workspace, written, subjects)
+        return await asyncio.to_thread(lambda: {it["id"]: _mentions(it, people) for it in said})
+
+
+def _words_of(item: Json) -> object:
+    return item["lines"] if item["content"] is None else item["content"]
+
+
+def _mentions(item: Json, people: list[Person]) -> list[Mention]:
+    about = next((person for person in people if person.id == item["about"]), None)
+    text = REPORTED.sub("", item["content"]) if about else item["content"]
+    return named_in(text, people, item["about"]) + (common_in(text, about) if about else [])
 
 
 def _as_read(item: Json, text: str) -> str:

@@ -10,7 +10,7 @@ from graphmem.ids import new_id
 from graphmem.records import Json, Workspace
 from graphmem.store.graph import Graph, Transaction
 
-Kind = Literal["derive", "embed", "reembed", "summarise", "dream", "erase", "deliver"]
+Kind = Literal["derive", "revise", "embed", "reembed", "summarise", "dream", "erase", "deliver"]
 Result = Callable[[Transaction], Awaitable[None]]
 
 KEPT_HOURS = 24
@@ -57,6 +57,16 @@ async def add_after_derivation(tx: Transaction, jobs: list[Json]) -> None:
         await add(tx, jobs)
         ids = [job["id"] for job in jobs]
         await tx.run("jobs.follow_derivation", ids=ids, patience=SUMMARY_PATIENCE_SECONDS * 1000)
+
+
+async def add_after_backlog(tx: Transaction, job: Json, patience_seconds: float) -> None:
+    await add(tx, [job])
+    await tx.run("jobs.follow_backlog", id=job["id"], patience=patience_seconds * 1000)
+
+
+async def is_held(tx: Transaction, job: Job) -> bool:
+    """Whether this worker still has `job`. If so, it keeps it until `tx` ends."""
+    return bool(await tx.run("jobs.still_held", id=job.id, token=job.token))
 
 
 async def due_kinds(graph: Graph, kinds: Iterable[Kind]) -> list[Kind]:

@@ -8,12 +8,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from graphmem.context import dreaming
 from graphmem.derive import deriver
+from graphmem.dream import dreamer, scheduling
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, UnavailableError
 from graphmem.jobs import erasure, housekeeping, indexing, queue
 from graphmem.jobs.queue import Job, Kind, Result
+from graphmem.revise import reviser
 from graphmem.summarise import summariser
 from graphmem.webhooks import delivery, events
 
@@ -29,15 +30,17 @@ class Handler:
 
 HANDLERS: dict[Kind, Handler] = {
     "derive": Handler(deriver.derive, needs_models=True),
+    "revise": Handler(reviser.revise, needs_models=True),
     "embed": Handler(indexing.embed, needs_models=True),
     "reembed": Handler(indexing.reembed, needs_models=True),
     "summarise": Handler(summariser.summarise),
-    "dream": Handler(dreaming.dream),
+    "dream": Handler(dreamer.dream, needs_models=True),
     "erase": Handler(erasure.erase),
     "deliver": Handler(delivery.deliver, at_once=8),
 }
 _POLL_SECONDS = 1.0
 _SWEEP_SECONDS = 600.0
+_DREAM_SECONDS = 60.0
 _RELEASE_SECONDS = 2.0
 _LONGEST_DELAY_SECONDS = 600.0
 
@@ -49,6 +52,9 @@ async def work(engine: Engine) -> None:
         look = partial(_ring_for_due_jobs, engine, bells)
         loops.create_task(_repeat(look, engine.listen_for_jobs(), _POLL_SECONDS))
         loops.create_task(_keep_house(engine))
+        loops.create_task(
+            _repeat(partial(_look_for_dreams, engine), asyncio.Event(), _DREAM_SECONDS)
+        )
         for kind in HANDLERS:
             for bell in bells[kind]:
                 loops.create_task(_repeat(partial(work_once, engine, kind), bell, None))
@@ -96,6 +102,12 @@ async def _keep_house(engine: Engine) -> None:
     embedder = engine.models.embedder.name if engine.models else None
     tidy = partial(housekeeping.tidy, engine.graph, embedder)
     await _repeat(tidy, asyncio.Event(), _SWEEP_SECONDS)
+
+
+async def _look_for_dreams(engine: Engine) -> bool:
+    if engine.models:
+        await scheduling.schedule_due(engine.graph, engine.settings)
+    return False
 
 
 def _attempts_allowed(engine: Engine, job: Job) -> float:

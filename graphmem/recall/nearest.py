@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from graphmem.errors import InvalidInputError
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Embedder, Urgency
 from graphmem.recall.ranking import bm25
-from graphmem.records import Conclusion, Json, Workspace
+from graphmem.records import Conclusion, Json, Lens, Workspace
 from graphmem.store import conclusions, handouts
 from graphmem.store.beliefs import Pair
 from graphmem.store.filters import WILDCARD, compile_filter
@@ -30,6 +31,7 @@ async def query(
     limit: int,
     max_distance: float | None,
     project: str | None,
+    lens: Lens | None = None,
 ) -> list[Conclusion]:
     """Among the conclusions that pass `filters`. They are noted as handed out."""
     observer, observed = (
@@ -43,7 +45,7 @@ async def query(
         )
     condition, values = compile_filter(filters, conclusions.FIELDS)
     pair = Pair(
-        workspace.lens(observer, project=project),
+        replace(lens or workspace.lens(), reader=observer, project=project),
         str(observed),
         condition,
         values | {"workspace_id": workspace.id},

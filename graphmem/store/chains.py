@@ -1,9 +1,9 @@
 """The chain of a conclusion: what it rests on and what rests on it, as its observer knows them."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from graphmem.records import Conclusion, Workspace
+from graphmem.records import Conclusion, Lens, Workspace
 from graphmem.store import conclusions
 from graphmem.store.conclusions import Source
 from graphmem.store.graph import Graph
@@ -21,26 +21,32 @@ class Chain:
 
 
 async def chain(
-    graph: Graph, workspace: Workspace, conclusion: str, direction: Direction, depth: int
+    graph: Graph,
+    workspace: Workspace,
+    conclusion: str,
+    direction: Direction,
+    depth: int,
+    lens: Lens | None = None,
 ) -> Chain:
-    root = await conclusions.get(graph, workspace, conclusion)
+    lens = lens or conclusions.whole(workspace)
+    root = await conclusions.get(graph, workspace, conclusion, lens)
     found = Chain({root.id: root})
     if direction != "consequences":
-        expanded = await _walk(graph, workspace, found, "conclusions.premises", root.id, depth)
-        found.sources = await conclusions.sources(graph, workspace.lens(private="all"), expanded)
+        expanded = await _walk(graph, lens, found, "conclusions.premises", root.id, depth)
+        found.sources = await conclusions.sources(graph, lens, expanded)
     if direction != "sources":
-        await _walk(graph, workspace, found, "conclusions.consequences", root.id, depth)
+        await _walk(graph, lens, found, "conclusions.consequences", root.id, depth)
     return found
 
 
 async def _walk(
-    graph: Graph, workspace: Workspace, found: Chain, step: str, root: str, depth: int
+    graph: Graph, lens: Lens, found: Chain, step: str, root: str, depth: int
 ) -> list[str]:
     """Add what lies within `depth` steps, and return the ids that were stepped from."""
     expanded: list[str] = []
     frontier = [root]
     while frontier and depth:
-        rows = await graph.read(step, workspace=workspace.uid, ids=frontier)
+        rows = await graph.read(step, ids=frontier, **asdict(lens))
         expanded, frontier, depth = expanded + frontier, [], depth - 1
         for row in rows:
             start, reached = row["start"], Conclusion(**row["item"])

@@ -1,14 +1,16 @@
 """Conclusions: what each observer believes."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from graphmem.errors import NotFoundError
 from graphmem.records import Conclusion, Json, Lens, Message, Page, Paging, Workspace
+from graphmem.store import ledger, settling
 from graphmem.store.filters import Field
-from graphmem.store.graph import Graph
+from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import WORKSPACE_ID, Listing
 from graphmem.store.messages import as_message
 from graphmem.store.queries import query
+from graphmem.truth.web import Loss
 
 FIELDS = {
     "id": Field("b.id"),
@@ -18,6 +20,9 @@ FIELDS = {
     "created_at": Field("b.since", "time"),
     "workspace_id": WORKSPACE_ID,
     "source_ids": Field(query("records.source_ids"), "ids"),
+    "entity_ids": Field(query("entities.of_observation"), "ids"),
+    "attribution": Field("o.attribution"),
+    "ended_because": Field("b.ended_because"),
     **dict.fromkeys(["session_id", "session_name"], Field("b.session")),
     **dict.fromkeys(["observer_id", "observer"], Field("observer.id")),
     **dict.fromkeys(["observed_id", "observed"], Field("o.about")),
@@ -40,16 +45,41 @@ class Source:
         return self.message.content[self.start : self.end]
 
 
-async def get(graph: Graph, workspace: Workspace, conclusion: str) -> Conclusion:
-    lens = asdict(workspace.lens(private="all"))
-    if rows := await graph.read("conclusions.get_all", ids=[conclusion], **lens):
+def whole(workspace: Workspace) -> Lens:
+    """The lens of one who owns the data: all of it, ended or not."""
+    return replace(workspace.lens(private="all"), with_ended=True)
+
+
+async def get(
+    graph: Graph, workspace: Workspace, conclusion: str, lens: Lens | None = None
+) -> Conclusion:
+    seen = asdict(lens or whole(workspace))
+    if rows := await graph.read("conclusions.get_all", ids=[conclusion], **seen):
         return Conclusion(**rows[0]["item"])
     raise _missing(workspace, conclusion)
 
 
+async def node_of(tx: Transaction, workspace: Workspace, conclusion: str) -> str:
+    """The id of its observation."""
+    if rows := await tx.run("conclusions.node_of", id=conclusion, **asdict(whole(workspace))):
+        return str(rows[0]["id"])
+    raise _missing(workspace, conclusion)
+
+
 async def delete(graph: Graph, workspace: Workspace, conclusion: str) -> None:
-    if not await graph.write("conclusions.delete", workspace=workspace.uid, id=conclusion):
-        raise _missing(workspace, conclusion)
+    """As if its observer had never learned it. The observation goes with the last who holds it."""
+
+    async def work(tx: Transaction) -> None:
+        await ledger.lock(tx, workspace.uid)
+        node = await node_of(tx, workspace, conclusion)
+        await tx.run("revising.dismiss", workspace=workspace.uid, id=conclusion)
+        change = await settling.settle(
+            tx, workspace.uid, [node], Loss(beliefs=frozenset([conclusion]))
+        )
+        lost = [belief.id for belief in change.lost]
+        await tx.run("traces.drop_those_that_read", workspace=workspace.uid, ids=lost)
+
+    await graph.writing(work)
 
 
 def _missing(workspace: Workspace, conclusion: str) -> NotFoundError:
@@ -59,10 +89,14 @@ def _missing(workspace: Workspace, conclusion: str) -> NotFoundError:
 
 
 async def page(
-    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
+    graph: Graph,
+    workspace: Workspace,
+    filters: Json | None,
+    paging: Paging,
+    lens: Lens | None = None,
 ) -> Page[Conclusion]:
-    lens = asdict(workspace.lens(private="all"))
-    return await _ALL.page(graph, filters, paging, workspace_id=workspace.id, **lens)
+    seen = asdict(lens or workspace.lens(private="all"))
+    return await _ALL.page(graph, filters, paging, workspace_id=workspace.id, **seen)
 
 
 async def sources(graph: Graph, lens: Lens, ids: list[str]) -> list[Source]:
@@ -73,10 +107,8 @@ async def sources(graph: Graph, lens: Lens, ids: list[str]) -> list[Source]:
 
 async def linked(graph: Graph, lens: Lens, conclusion: str) -> list[Conclusion]:
     """Its observer's beliefs that it rests on, or that rest on it, as far as `lens` reaches."""
-    ids = [
-        row["item"]["id"]
+    return [
+        Conclusion(**row["item"])
         for step in ("conclusions.premises", "conclusions.consequences")
-        for row in await graph.read(step, workspace=lens.workspace, ids=[conclusion])
+        for row in await graph.read(step, ids=[conclusion], **asdict(lens))
     ]
-    rows = await graph.read("conclusions.get_all", ids=ids, **asdict(lens)) if ids else []
-    return [Conclusion(**row["item"]) for row in rows if row["item"]["until"] is None]

@@ -1,10 +1,11 @@
 """The one seam to Neo4j. Everything runs in managed transactions, which the driver retries."""
 
 import re
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from datetime import UTC
 from typing import Any, TypeVar
 
 import neo4j
@@ -13,6 +14,7 @@ from neo4j.exceptions import DriverError, TransientError
 from graphmem.errors import UnavailableError
 from graphmem.store.queries import query
 from graphmem.store.science import Science
+from graphmem.store.sharing import common_stays
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -38,6 +40,11 @@ class Transaction:
         return await self.run_text(query(name), parameters)
 
     async def run_text(self, text: str, parameters: Mapping[str, Any]) -> list[Row]:
+        # Here, so that no read can take a lens and overlook whom it is shared with.
+        if parameters.get("shared_with") and "$shared_stays" in text:
+            peers, workspace = parameters["shared_with"], parameters["workspace"]
+            stays = await self.run("lens.stays", workspace=workspace, peers=peers)
+            parameters = {**parameters, "shared_stays": common_stays(peers, stays)}
         text = f"CYPHER 25 replan={_replanning.get()} {packed(text)}"
         result = await self._transaction.run(text, given=dict(parameters))
         return [_native(dict(record)) async for record in result]
@@ -73,6 +80,14 @@ class Graph:
         with _outage_explained():
             async with self._session() as session:
                 return await session.execute_write(lambda tx: work(Transaction(tx)))
+
+    async def batches(self, name: str, size: int) -> AsyncIterator[list[Row]]:
+        """A result too large to hold, with its values as the driver gives and takes them."""
+        with _outage_explained():
+            async with self._session() as session:
+                result = await session.run(f"CYPHER 25 {query(name)}")
+                while records := await result.fetch(size):
+                    yield [dict(record) for record in records]
 
     async def ping(self) -> None:
         """As a write, so that it needs the member of a cluster that takes writes."""
@@ -120,4 +135,8 @@ def _native(value: Any) -> Any:
         return {key: _native(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_native(item) for item in value]
-    return value.to_native() if isinstance(value, neo4j.time.DateTime | neo4j.time.Date) else value
+    if isinstance(value, neo4j.time.DateTime):
+        # The driver's own UTC would go back as a named zone, which Neo4j sorts after the same instant.
+        moment = value.to_native()
+        return moment if moment.utcoffset() else moment.replace(tzinfo=UTC)
+    return value.to_native() if isinstance(value, neo4j.time.Date) else value

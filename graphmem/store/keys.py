@@ -44,5 +44,10 @@ async def revoke_inside(
     )
 
 
+async def revoke_of_peer(tx: Transaction, workspace: Workspace, peer: str) -> None:
+    names = {"organization": workspace.organization, "workspace": workspace.id}
+    await tx.run("keys.revoke_of_peer", peer=peer, **names)
+
+
 async def page(graph: Graph, organization: str | None, paging: Paging) -> Page[Key]:
     return await _ALL.page(graph, None, paging, organization=organization)

@@ -5,11 +5,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
 from graphmem.context.labels import card_fields
-from graphmem.ids import new_id
-from graphmem.language.entities import names_in, without_peers
+from graphmem.language.mentions import common_in, named_in
 from graphmem.language.names import Person, display_name, name_openings
 from graphmem.records import Fact, Message
-from graphmem.store import entities
+from graphmem.store import entities, ledger, settling
 from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import as_message
 
@@ -30,11 +29,20 @@ class Turn:
     others: list[Person] = field(default_factory=list)
     present: frozenset[str] = frozenset()
     unobserved: frozenset[str] = frozenset()
+    own_before: Message | None = None
+    saw_own_before: list[str] = field(default_factory=list)
+
+    def person(self, peer: str) -> Person:
+        return next((one for one in self.others if one.id == peer), self.speaker)
 
     def witnesses_of(self, fact: Fact) -> list[str]:
         """One who missed the question learns nothing from "Five years!"."""
-        needs_before = any(span.message != self.message.id for span in fact.sources)
-        return [peer for peer in self.observers if not needs_before or peer in self.saw_before]
+        needed = {span.message for span in fact.sources}
+        seen = ((self.before, self.saw_before), (self.own_before, self.saw_own_before))
+        missed = (
+            set(self.observers) - set(saw) for turn, saw in seen if turn and turn.id in needed
+        )
+        return sorted(set(self.observers).difference(*missed))
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,8 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
     [row] = rows
     said = as_message(row["message"])
     before = as_message(row["before"]) if row["before"] else None
-    words = name_openings(f"{said.content} {before.content if before else ''}")
+    own = as_message(row["own_before"]) if row["own_before"] else None
+    words = name_openings(" ".join(it.content for it in (said, before, own) if it))
     named = await graph.read(
         "observations.acquaintances", workspace=workspace, id=message, words=words
     )
@@ -67,6 +76,8 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         others=[Person(peer["id"], display_name(peer["id"], peer["name"])) for peer in named],
         present=frozenset(peer["id"] for peer in named if peer["in_session"]),
         unobserved=frozenset(peer["id"] for peer in named if not _is_observed(peer)),
+        own_before=own,
+        saw_own_before=row["saw_own_before"],
     )
 
 
@@ -95,7 +106,16 @@ async def alike(
 async def record(
     tx: Transaction, turn: Turn, node: str, fact: Fact, vector: list[float], makers: Makers
 ) -> None:
-    """Make the observation `node` unless it exists, then add this source and its witnesses."""
+    """Add a fact, and its witnesses' beliefs in it, without comparing it with any other."""
+    await ledger.lock(tx, turn.workspace)
+    await add(tx, turn, node, fact, vector, makers)
+    await settling.settle(tx, turn.workspace, [node])
+
+
+async def add(
+    tx: Transaction, turn: Turn, node: str, fact: Fact, vector: list[float], makers: Makers
+) -> None:
+    """Make the observation `node` unless it exists, and add this source. It must then be settled."""
     place = {"workspace": turn.workspace, "id": node}
     first_day, last_day = fact.period or (None, None)
     fields = {
@@ -110,14 +130,20 @@ async def record(
         "prompt": makers.prompt,
         "verifier": makers.verifier,
     } | card_fields(fact.content, fact.attribution, dated=fact.period is not None)
-    await tx.run("observations.add", fields=fields, vector=vector, model=makers.embedder, **place)
-    mentioned = without_peers(names_in(fact.claim), [turn.speaker, *turn.others])
-    await entities.link(tx, turn.workspace, "Observation", {node: mentioned})
+    added = await tx.run(
+        "observations.add", fields=fields, vector=vector, model=makers.embedder, **place
+    )
     await tx.run(
         "observations.support",
         message=turn.message.id,
-        position=fact.sources[0].start,
         sources=[asdict(span) for span in fact.sources],
-        beliefs=[{"observer": peer, "id": new_id()} for peer in turn.witnesses_of(fact)],
+        observers=turn.witnesses_of(fact),
+        wording=fact.content,
+        corrects=fact.corrects,
         **place,
     )
+    # A node that is only heard again keeps its own words, and the entities of those.
+    if added and added[0]["content"] == fact.content:
+        named = named_in(fact.claim, [turn.speaker, *turn.others], fact.about)
+        mentioned = named + common_in(fact.claim, turn.person(fact.about))
+        await entities.mention(tx, turn.workspace, "Observation", {node: mentioned})

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import neo4j
 
@@ -48,6 +48,16 @@ class Science:
             return None
         return None if scores is None else {nodes[at]: score for at, score in scores.items()}
 
+    async def communities(
+        self, vectors: Sequence[Sequence[float]], neighbours: int, least_cosine: float
+    ) -> list[int] | None:
+        """Louvain over each vector's nearest neighbours. None if the server cannot do it."""
+        try:
+            return await asyncio.to_thread(self._communities, vectors, neighbours, least_cosine)
+        except Exception as error:
+            log.warning("Louvain failed, so connected components take its place: %s", error)
+            return None
+
     def close(self) -> None:
         self._driver.close()
 
@@ -72,6 +82,36 @@ class Science:
         finally:
             gds.graph.drop(name, fail_if_missing=False)
         return dict(zip(table["nodeId"].tolist(), table["score"].tolist(), strict=True))
+
+    def _communities(
+        self, vectors: Sequence[Sequence[float]], neighbours: int, least_cosine: float
+    ) -> list[int] | None:
+        if (gds := self._connected()) is None:
+            return None
+        name = PREFIX + new_id()
+        # One thread and a seed make the same vectors give the same groups.
+        quietly: dict[str, Any] = {"concurrency": 1, "log_progress": False}
+        try:
+            points, _ = gds.graph.project.cypher(
+                query("science.project_vectors"), name=name, vectors=vectors
+            )
+            gds.knn.mutate(
+                points,
+                mutate_relationship_type="ALIKE",
+                mutate_property="likeness",
+                node_properties={"vector": "COSINE"},
+                top_k=neighbours,
+                similarity_cutoff=(1 + least_cosine) / 2,
+                sample_rate=1.0,
+                delta_threshold=0.0,
+                random_joins=50,
+                random_seed=1,
+                **quietly,
+            )
+            table = gds.louvain.stream(points, relationship_weight_property="likeness", **quietly)
+        finally:
+            gds.graph.drop(name, fail_if_missing=False)
+        return list(table.sort_values("nodeId")["communityId"].tolist())
 
     def _connected(self) -> "GraphDataScience | None":
         with self._connecting:

@@ -1,12 +1,17 @@
 """Reading and writing summaries."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from graphmem.ids import new_id
 from graphmem.jobs import queue
-from graphmem.records import Lens, Span, Summary, SummaryKind, SummaryLine
+from graphmem.language.sentences import one_line
+from graphmem.records import Json, Lens, Span, Summary, SummaryKind, SummaryLine
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import LAST_POSSIBLE_SEQ
+from graphmem.truth.web import Node
+
+LONGEST_LINE = 300
 
 
 @dataclass(frozen=True)
@@ -65,3 +70,38 @@ async def add(tx: Transaction, workspace: str, session: str, draft: Draft) -> No
         ],
     )
     await queue.add(tx, [queue.new("embed", workspace, session, summaries=[fields["id"]])])
+
+
+async def drop_lines_of(tx: Transaction, workspace: str, messages: Iterable[str]) -> None:
+    await _drop(tx, workspace, _doomed(messages, []))
+
+
+async def drop_wordings(tx: Transaction, workspace: str, nodes: Iterable[Node]) -> None:
+    """The lines that are these observations' words."""
+    await _drop(tx, workspace, _doomed([], nodes))
+
+
+async def count_lines(
+    tx: Transaction, workspace: str, messages: Iterable[str], nodes: Iterable[Node]
+) -> int:
+    doomed = _doomed(messages, nodes)
+    [row] = await tx.run("summaries.count_lines", workspace=workspace, doomed=doomed)
+    return int(row["lines"])
+
+
+def _doomed(messages: Iterable[str], nodes: Iterable[Node]) -> list[Json]:
+    return [{"message": message} for message in messages] + [
+        {
+            "message": hearing.message,
+            "text": one_line(hearing.wording or node.content, LONGEST_LINE),
+        }
+        for node in nodes
+        for hearing in node.hearings
+    ]
+
+
+async def _drop(tx: Transaction, workspace: str, doomed: list[Json]) -> None:
+    if doomed and (
+        rows := await tx.run("summaries.drop_lines", workspace=workspace, doomed=doomed)
+    ):
+        await queue.add(tx, [queue.new("embed", workspace, summaries=[row["id"] for row in rows])])

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from datetime import datetime
 
 from graphmem.errors import NotFoundError
 from graphmem.records import Step, Trace, Workspace
@@ -10,7 +11,8 @@ from graphmem.store.graph import Graph
 KEPT_HOURS, KEPT_IN_A_WORKSPACE = 72, 500
 
 
-async def add(graph: Graph, workspace: str, trace: Trace) -> None:
+async def add(graph: Graph, workspace: str, trace: Trace, asked: datetime | None = None) -> None:
+    """Unless something was forgotten since its question was `asked`."""
     fields = {
         "id": trace.id,
         "question": trace.question,
@@ -18,7 +20,11 @@ async def add(graph: Graph, workspace: str, trace: Trace) -> None:
         "steps": json.dumps([asdict(step) for step in trace.steps]),
         "read": sorted({found for step in trace.steps for found in step.found}),
     }
-    await graph.write("traces.add", workspace=workspace, fields=fields, kept=KEPT_IN_A_WORKSPACE)
+    place = {"workspace": workspace, "asked": asked or trace.created_at}
+    await graph.write("traces.add", fields=fields, kept=KEPT_IN_A_WORKSPACE, **place)
+    # The model words a tool's query from memory. A deletion still under way was not seen above.
+    if any("query" in step.given for step in trace.steps):
+        await graph.write("traces.drop_if_stale", id=trace.id, **place)
 
 
 async def get(graph: Graph, workspace: Workspace, trace: str) -> Trace:

@@ -6,10 +6,10 @@ from graphmem.language.sentences import one_line, sentence_spans
 from graphmem.records import Span, SummaryLine
 from graphmem.store.graph import Row
 from graphmem.store.messages import as_message
+from graphmem.store.summaries import LONGEST_LINE
 
 QUOTE = "{speaker} said: “{words}”"
 _SENTENCES_READ = 40
-_LONGEST_LINE = 300
 
 
 def of_message(row: Row) -> list[SummaryLine]:
@@ -18,7 +18,7 @@ def of_message(row: Row) -> list[SummaryLine]:
     speaker = display_name(message.peer, row["name"])
     lines = [
         SummaryLine(
-            one_line(drawn["content"], _LONGEST_LINE),
+            one_line(drawn["content"], LONGEST_LINE),
             (
                 Span(message.id, drawn["start"], drawn["end"]),
                 *(Span(**s) for s in drawn["leans_on"]),
@@ -29,7 +29,7 @@ def of_message(row: Row) -> list[SummaryLine]:
     restated = [line.sources[0] for line in lines]
     for start, end in sentence_spans(message.content)[:_SENTENCES_READ]:
         if not any(span.start < end and start < span.end for span in restated):
-            said = one_line(message.content[start:end], _LONGEST_LINE)
+            said = one_line(message.content[start:end], LONGEST_LINE)
             text = QUOTE.format(
                 speaker=speaker, words=dates.resolved(said, message.created_at.date())
             )

@@ -1,12 +1,12 @@
 """The job that writes a summary: the best of its predecessor's lines and of the new messages'."""
 
 import asyncio
-from functools import partial
 
 from graphmem.engine import Engine
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Lens, SummaryKind
-from graphmem.store import summaries
+from graphmem.store import ledger, summaries
+from graphmem.store.graph import Transaction
 from graphmem.store.summaries import Draft
 from graphmem.summarise import lines, selection
 
@@ -18,10 +18,23 @@ _MESSAGES_READ = 1000
 
 
 async def summarise(engine: Engine, job: Job) -> Result:
+    before = (await ledger.read(engine.graph, job.workspace)).deletions
+    draft = await _drafted(engine, job)
+
+    async def write(tx: Transaction) -> None:
+        # What was forgotten meanwhile may be in the draft. With the lock held, no more can be.
+        stale = (await ledger.lock(tx, job.workspace)).deletions != before
+        fresh = await _drafted(engine, job) if stale else draft
+        await summaries.add(tx, job.workspace, str(job.session), fresh)
+
+    return write
+
+
+async def _drafted(engine: Engine, job: Job) -> Draft:
     graph, session = engine.graph, str(job.session)
     kind, last = job.details["length"], job.details["seq"]
     earlier, covered = await summaries.latest_up_to(
-        graph, Lens(job.workspace), session, kind, last - 1
+        graph, Lens(job.workspace, with_ended=True), session, kind, last - 1
     )
     first = earlier.last_seq + 1 if earlier else 1
     stretch = {"workspace": job.workspace, "session": session, "first": first, "last": last}
@@ -34,5 +47,4 @@ async def summarise(engine: Engine, job: Job) -> Result:
         chosen = selection.best(earlier.lines if earlier else [], new, budget)
         return Draft(kind, first, last, chosen, covered, earlier.id if earlier else None)
 
-    draft = await asyncio.to_thread(choose)
-    return partial(summaries.add, workspace=job.workspace, session=session, draft=draft)
+    return await asyncio.to_thread(choose)

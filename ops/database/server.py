@@ -20,6 +20,7 @@ from .access import Access, access_file, choose_access, neo4j_folder, read_acces
 from .classes import ClassArchive
 from .conf import conf_text
 from .java import Java
+from .swapping import finish_swap
 
 log = logging.getLogger(__name__)
 
@@ -82,6 +83,7 @@ def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServ
     with _owning(home):
         _end_orphan(home)
         with writing_in(java.folder):
+            finish_swap(home)
             access = _prepare(settings, java)
             archive = ClassArchive(java)
             command = java.server_command(settings.neo4j_heap, archive.server_options())

@@ -126,7 +126,7 @@ async def test_who_knows_goes_by_who_was_there(talk):
     await talk.leave("cy")
     await talk.say("ana", "I signed the merger.")
     answer = await talk.ask("ana", "Does Cy know about the merger?")
-    assert answer.content == "Ana and Ben heard that Ana signed the merger. Cy did not hear that."
+    assert answer.content == "No. Cy was not there when this was said: Ana signed the merger."
 
 
 async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk):

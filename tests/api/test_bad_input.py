@@ -123,10 +123,9 @@ async def test_a_bad_filter_is_named(api):
 @pytest.mark.parametrize(
     ("path", "option"),
     [
-        ("/peers/ana/chat", {"filters": {"as_of": "2024-01-01"}}),
-        ("/recall", {"shared_with": ["ben"]}),
+        ("/peers/ana/chat", {"filters": {"profile": "coding"}}),
         ("/recall", {"profile": "coding"}),
-        ("/search", {"filters": {"as_of": "2024-01-01"}}),
+        ("/search", {"filters": {"profile": "coding"}}),
     ],
 )
 async def test_an_option_that_is_not_built_is_never_ignored(api, path, option):

@@ -208,7 +208,7 @@ async def test_tokens_is_a_hard_limit_on_the_whole_reply(post, thinking, engine)
         ({"peer_target": "ana", "sessions": ["s"], "limit_to_session": True}, 422),
         ({"peer_target": "a b"}, 422),
         ({"venue": "{"}, 422),
-        ({"as_of": "2020-01-01"}, 422),
+        ({"as_of": "soon"}, 422),
         ({"peer_target": "ana"}, 404),
     ],
 )

@@ -17,6 +17,15 @@ PEER, SESSION, ANY = ("peer", *WORKSPACE), ("session", *WORKSPACE), KINDS
 PUBLIC = ("nobody", *KINDS)
 W = "/v3/workspaces/{workspace_id}"
 P, S, C = f"{W}/peers/{{peer_id}}", f"{W}/sessions/{{session_id}}", f"{W}/scopes/{{scope_id}}"
+# No later route needs what these delete.
+HARMLESS = (
+    "{key_id}",
+    "{workspace_id}",
+    "/card",
+    "/merge",
+    "{webhook_id}",
+    "{scope_id}/sessions/{session_id}",
+)
 SECRET = "zanzibar"
 
 
@@ -62,6 +71,7 @@ ROUTES = {
     f"POST {W}/peers": Reads(ANY, {"id": "ana"}),
     f"POST {W}/peers/list": Reads(WORKSPACE),
     f"PUT {P}": Writes(PEER, {"metadata": {}}),
+    f"DELETE {P}": Writes(WORKSPACE),
     f"POST {P}/sessions": Reads(PEER),
     f"POST {P}/search": Reads(PEER, QUERY),
     f"POST {P}/chat": Reads(PEER, QUERY),
@@ -91,6 +101,7 @@ ROUTES = {
     f"POST {S}/messages/list": Reads(ANY),
     f"GET {S}/messages/{{message_id}}": Reads(ANY),
     f"PUT {S}/messages/{{message_id}}": Writes(SESSION, {"metadata": {"seen": True}}),
+    f"DELETE {S}/messages/{{message_id}}": Writes(SESSION),
     f"GET {S}/messages/{{message_id}}/outcome": Reads(SESSION),
     f"POST {W}/conclusions": Writes(WORKSPACE, {"conclusions": [{"content": "Tall", **PAIR}]}),
     f"POST {W}/conclusions/list": Reads(WORKSPACE),
@@ -98,6 +109,19 @@ ROUTES = {
     f"GET {W}/conclusions/{{conclusion_id}}": Reads(WORKSPACE),
     f"DELETE {W}/conclusions/{{conclusion_id}}": Writes(WORKSPACE),
     f"GET {W}/conclusions/{{conclusion_id}}/chain": Reads(WORKSPACE),
+    f"POST {W}/conclusions/{{conclusion_id}}/confirm": Writes(WORKSPACE),
+    f"POST {W}/conclusions/{{conclusion_id}}/reject": Writes(WORKSPACE),
+    f"POST {W}/conclusions/{{conclusion_id}}/edit": Writes(
+        WORKSPACE, {"content": "Tall"}, status=409
+    ),
+    f"POST {W}/perspectives/diff": Reads(WORKSPACE, {"a": "ana", "b": "ana"}),
+    f"POST {W}/perspectives/who-knows": Reads(WORKSPACE, QUERY),
+    f"POST {W}/entities/list": Reads(WORKSPACE),
+    f"GET {W}/entities/{{entity_id}}": Reads(WORKSPACE),
+    f"POST {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE, {"into": "none"}, status=404),
+    f"DELETE {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE),
+    f"POST {W}/dreams/list": Reads(WORKSPACE),
+    f"GET {W}/dreams/{{dream_id}}": Reads(WORKSPACE),
     f"POST {W}/scopes": Reads(WORKSPACE, {"id": "c"}),
     f"POST {W}/scopes/list": Reads(WORKSPACE),
     f"GET {C}": Reads(WORKSPACE),
@@ -110,7 +134,23 @@ ROUTES = {
     f"DELETE {W}/webhooks/{{webhook_id}}": Writes(WORKSPACE),
     f"GET {W}/webhooks/test": Writes(WORKSPACE),
 }
-LABELS = ("Peer", "Session", "Message", "Observation", "Scope", "Card", "Summary", "Webhook")
+LABELS = (
+    "Peer",
+    "Session",
+    "Message",
+    "Observation",
+    "Scope",
+    "Card",
+    "Summary",
+    "Webhook",
+    "Entity",
+)
+# Made directly, since running the jobs that make them for each tenant would take minutes.
+DREAM_AND_ENTITY = """
+MATCH (m:Message {workspace: $uid, id: $message})
+CREATE (m)-[:MENTIONS]->(:Entity {workspace: $uid, id: $word, uid: $message, name: $word, kind: 'place'}),
+  (:Dream {workspace: $uid, id: $message, observer: 'ana', observed: $word, started_at: datetime()})
+"""
 OF_LABEL = "UNION MATCH (n:%s {workspace: $uid}) WHERE n.id IS NOT NULL RETURN n"
 CONTENTS = f"""
 CALL () {{
@@ -196,8 +236,12 @@ async def tenant(engine, thinking, thinking_url, mint, graph):
     made = []
 
     async def filled(organization, workspace, word):
-        made.append(await Tenant(thinking, mint, organization, workspace).fill(word))
-        return made[-1]
+        one = await Tenant(thinking, mint, organization, workspace).fill(word)
+        message = one.ids["message_id"]
+        await cypher(graph, DREAM_AND_ENTITY, uid=one.uid, message=message, word=word)
+        one.ids |= {"entity_id": message, "dream_id": message}
+        made.append(one)
+        return one
 
     yield filled
     # No worker is to call the webhooks.
@@ -270,5 +314,5 @@ async def test_a_key_reaches_what_is_its_own_and_nothing_else(tenant, graph, sub
                     (await world.own.call(route, world.read_only[kind])).raise_for_status()
             assert await world.contents(graph) == before
             await world.check_admissions(route, case)
-        if "DELETE" in route or route == f"PUT {S}/peers":
+        if ("DELETE" in route and not route.endswith(HARMLESS)) or route == f"PUT {S}/peers":
             world = await World().build(tenant)

@@ -44,18 +44,25 @@ def status_of_long_url(port):
         return http.getresponse().status
 
 
+def files_with(text, home):
+    return [path for path in home.rglob("*") if path.is_file() and text in path.read_bytes()]
+
+
 def assert_private(java, home):
     addresses = {found.laddr.ip for found in java.net_connections("inet")}
     assert {address.removeprefix("::ffff:") for address in addresses} == {"127.0.0.1"}
     assert read_access(home).password not in " ".join(java.cmdline())
 
 
-async def test_a_home_outlives_kill_9_and_the_death_of_its_neo4j_is_fatal(tmp_path):
+async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j_is_fatal(tmp_path):
     home = tmp_path / "mémoire 記憶"
     with running_server(home, WITHOUT_MODELS | {"LC_ALL": "C"}) as server:
         orphan, access = java_of(home), read_access(home)
         message = {"peer_id": "ana", "content": "I keep bees."}
         server.http.post(f"{SESSION}/messages", json={"messages": [message]}).raise_for_status()
+        secret = {"messages": [message | {"content": "I hid it in Zanzibar."}]}
+        [hidden] = server.http.post(f"{SESSION}/messages", json=secret).json()
+        server.http.delete(f"{SESSION}/messages/{hidden['id']}").raise_for_status()
         assert_private(orphan, home)
         assert await graph_data_science_version(home)
 
@@ -65,9 +72,12 @@ async def test_a_home_outlives_kill_9_and_the_death_of_its_neo4j_is_fatal(tmp_pa
 
         server.kill()
         assert processes.is_alive(orphan)
+        assert files_with(b"anzibar", home)
+        assert run_graphmem("scrub", "--home", home).stdout.startswith("Kept ")
+        assert not processes.is_alive(orphan)
+        assert files_with(b"anzibar", home) == []
         server.start()
         server.wait_until_healthy()
-        assert not processes.is_alive(orphan)
         assert read_access(home) == access
         assert "I keep bees." in server.http.post(f"{SESSION}/messages/list").text
 

@@ -14,7 +14,11 @@ CREATE (top:Observation {id: 'top'})-[:DERIVED_FROM]->(middle:Observation {id: '
 WITH * UNWIND [[ana, top], [ana, middle], [ana, base], [ben, base]] AS pair
 WITH pair[0] AS peer, pair[1] AS o
 SET o.workspace = $uid, o.content = o.id, o.level = 'explicit'
-CREATE (peer)-[:OBSERVES {id: peer.id + '-' + o.id, since: datetime()}]->(o)
+WITH peer, o, [(o)-[:DERIVED_FROM]->(premise:Observation) | peer.id + '-' + premise.id] AS premises
+CREATE (peer)-[:OBSERVES {
+  id: peer.id + '-' + o.id, since: datetime(), premises: premises,
+  rests_on: CASE WHEN premises <> [] THEN [] END
+}]->(o)
 """
 
 

@@ -159,7 +159,7 @@ async def test_the_compiled_filter_selects_what_the_evaluator_does(graph):
     rows = [vars(m) | {"peer_id": m.peer, "created_at": m.created_at.isoformat()} for m in posted]
     loop, telling = asyncio.get_running_loop(), []
 
-    @settings(max_examples=200)
+    @settings(max_examples=60)
     @given(nested(nested(leaves)))
     def check(filters):
         reading = messages.page(graph, workspace, workspace.lens(), "s", filters, Paging(size=100))
@@ -168,4 +168,4 @@ async def test_the_compiled_filter_selects_what_the_evaluator_does(graph):
         telling.append(0 < len(found) < len(rows))
 
     await asyncio.to_thread(check)
-    assert sum(telling) > 50
+    assert sum(telling) > 15

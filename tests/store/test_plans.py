@@ -10,12 +10,14 @@ SCANS = ("AllNodesScan", "LabelScan", "TypeScan", "NodeIndexScan", "Relationship
 NAMES = """
 beliefs.newest beliefs.nearest beliefs.for_card summaries.latest summaries.material summaries.add
 messages.latest messages.get messages.append conclusions.get_all conclusions.state
-conclusions.delete handouts.record recall.messages recall.observations
+conclusions.node_of handouts.record recall.messages recall.observations
 recall.messages_by_date recall.messages_awaiting_vectors observations.support scopes.members
 jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
-webhooks.strand_is_busy erasing.retire_session erasing.lock_learned members.not_joined
+webhooks.strand_is_busy erasing.retire_session erasing.next_batch members.not_joined
 recall.by_entity recall.by_passage recall.by_summary_words recall.messages_one_by_one
-messages.newest messages.around messages.witnesses traces.add entities.link vectors.stale
+messages.newest messages.around perspectives.witnesses traces.add entities.link vectors.stale
+settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
+forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 """
 
 

@@ -26,7 +26,9 @@ def neo4j_for_tests(home: Path) -> Iterator[Connection]:
             yield connection
     else:
         user = load_settings(home=home)
-        settings = Settings(home=home, cache=user.cache, maven_mirror=user.maven_mirror)
+        # Over a whole run, Java's optimising compiler saves more than it costs at the start.
+        sources = {"cache": user.cache, "maven_mirror": user.maven_mirror}
+        settings = Settings(home=home, neo4j_quick_start=False, **sources)
         with running_neo4j(settings) as server:
             yield server.access.connection()
 

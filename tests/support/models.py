@@ -8,6 +8,7 @@ from graphmem.language.words import terms
 
 IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
 UNCHANGED = {"went", "ran", "got", "was", "had", "will", "can", "met", "saw", "bought", "never"}
+UNCHANGED |= {"put", "sold"}
 
 
 def third_person(sentence, name):
@@ -25,6 +26,7 @@ class ScriptedGenerator:
 
     A scripted value may be an exception to raise, or an async function of the task. `form` is
     its reply when asked to fill one in, and `plans` are its calls of tools, round by round.
+    `dreams` has its descriptions and patterns, each by cues such as "Leila & bakery".
     """
 
     name = "scripted"
@@ -34,6 +36,8 @@ class ScriptedGenerator:
         self.tasks = []
         self.form = None
         self.plans = []
+        self.same_matter = False
+        self.dreams = {"description": {}, "pattern": {}}
 
     async def prepare(self, prompt, urgency=None):
         pass
@@ -42,7 +46,11 @@ class ScriptedGenerator:
         self.tasks.append(task)
         if task.text.startswith("Form: "):
             return self.form
+        if "same" in task.schema["required"]:
+            return {"first": "", "second": "", "same": self.same_matter}
         [field] = task.schema["required"]
+        if field in self.dreams:
+            return {field: await self._dreamt(field, task)}
         if field == "calls":
             return {field: self.plans.pop(0) if self.plans else []}
         for cue, reply in self.script.items():
@@ -54,6 +62,12 @@ class ScriptedGenerator:
             return {field: task.text.splitlines()[0].removeprefix("- ")}
         given = dict(line.split(": ", 1) for line in task.text.splitlines())
         return {field: third_person(given["Sentence"], given["Speaker"])}
+
+    async def _dreamt(self, field, task):
+        for cues, reply in self.dreams[field].items():
+            if all(cue in task.text for cue in cues.split(" & ")):
+                return await reply(task) if callable(reply) else reply
+        return None
 
 
 class HashingEmbedder:
@@ -72,12 +86,19 @@ class HashingEmbedder:
 
 
 class OverlapVerifier:
-    """A claim is entailed if the premise has all its words."""
+    """A claim is entailed if the premise has all its words, and both or neither is negated."""
 
     name = "overlap"
 
     async def entailment(self, pairs, urgency):
-        return [float(set(terms(claim)) <= set(terms(premise))) for premise, claim in pairs]
+        return [
+            float(set(terms(claim)) <= set(terms(premise)) and _denies(claim) == _denies(premise))
+            for premise, claim in pairs
+        ]
+
+
+def _denies(text):
+    return bool(re.search(r"\b(?:not|no longer|never)\b|n't", text))
 
 
 def scripted_models():

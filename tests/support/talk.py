@@ -1,16 +1,22 @@
 """Holding conversations in a test's workspace, without HTTP."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from graphmem.answer import chat
+from graphmem.context import dreaming
 from graphmem.engine import Engine
 from graphmem.ids import new_id
+from graphmem.jobs.erasure import IN_WORKSPACE as STORED
 from graphmem.records import MemberSettings, NewMessage, Paging, Question, Workspace
-from graphmem.store import conclusions, members, messages, posting, sessions
-from tests.support.jobs import run_jobs
+from graphmem.store import conclusions, forgetting, members, messages, posting, sessions
+from tests.support.jobs import cypher, run_jobs
 
 MONDAY = datetime(2023, 5, 8, 14, tzinfo=UTC)
+
+
+def day(number):
+    return MONDAY + timedelta(days=number)
 
 
 @dataclass
@@ -34,10 +40,36 @@ class Talk:
         await run_jobs(self.engine, self.workspace)
         return message
 
-    async def beliefs(self, observer=None, **filters):
+    async def beliefs(self, observer=None, lens=None, **filters):
+        """`lens` has fields of the lens."""
         filters |= {"observer": observer} if observer else {}
-        paging = Paging(size=100, reverse=True)
-        return (await conclusions.page(self.engine.graph, self.workspace, filters, paging)).items
+        paging, graph = Paging(size=100, reverse=True), self.engine.graph
+        lens = replace(self.workspace.lens(private="all"), **(lens or {}))
+        return (await conclusions.page(graph, self.workspace, filters, paging, lens)).items
+
+    async def history(self, observer, **filters):
+        found = await self.beliefs(observer, {"with_ended": True}, **filters)
+        return [(belief.content, belief.ended_because) for belief in found]
+
+    async def dream(self, observer, observed=None):
+        await dreaming.schedule(
+            self.engine.graph, self.workspace, observer, observed or observer, None
+        )
+        await run_jobs(self.engine, self.workspace)
+
+    async def forget(self, message, dry_run=False):
+        graph, lens = self.engine.graph, self.workspace.lens(private="all")
+        return await forgetting.forget_message(graph, lens, message.session, message.id, dry_run)
+
+    async def stored_text(self):
+        """Every property of every node and edge in the workspace, in lower case."""
+        labels = (
+            f"MATCH (n:{it} {{workspace: $w}}) WHERE n.{key} IS NOT NULL"
+            for it, key in STORED.items()
+        )
+        found = " RETURN n UNION ".join(labels)
+        text = f"CALL () {{ {found} RETURN n }} RETURN n {{.*, embedding: null}}, [(n)-[r]->() | properties(r)]"
+        return str(await cypher(self.engine.graph, text, w=self.workspace.uid)).lower()
 
     async def known(self, observer=None, **filters):
         return [belief.content for belief in await self.beliefs(observer, **filters)]

@@ -1,0 +1,75 @@
+"""The people, places, things and topics that memory mentions."""
+
+from typing import Self
+
+from litestar import Router, delete, get, post
+from litestar.params import FromPath, JSONBody
+from pydantic import BaseModel
+
+from graphmem.records import Entity, EntityKind
+from graphmem.store import entities
+
+from ..dependencies import TheGraph, ThePaging, TheWorkspace
+from ..fields import Body, Filtered, Id, PageOut, paged
+from ..paths import WORKSPACE
+from ..reach import Reach, reads, writes
+
+
+class Merge(Body):
+    into: Id
+
+
+class Alias(BaseModel):
+    id: str
+    name: str
+
+
+class EntityOut(BaseModel):
+    id: str
+    name: str
+    kind: EntityKind
+    peer_id: str | None
+    merged_into: str | None
+    aliases: list[Alias]
+    mentions: int
+
+    @classmethod
+    def of(cls, entity: Entity) -> Self:
+        return cls(peer_id=entity.peer, **vars(entity))
+
+
+@post("/list", status_code=200, opt=reads(Reach.WORKSPACE))
+async def list_entities(
+    graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[Filtered]
+) -> PageOut[EntityOut]:
+    """An alias is listed only under what it is merged into."""
+    page = await entities.page(graph, await named.or_empty(), data.filters, paging)
+    return paged(page, EntityOut.of)
+
+
+@get("/{entity_id:str}", opt=reads(Reach.WORKSPACE))
+async def get_entity(graph: TheGraph, named: TheWorkspace, entity_id: FromPath[str]) -> EntityOut:
+    return EntityOut.of(await entities.get(graph, await named.existing(), entity_id))
+
+
+@post("/{entity_id:str}/merge", status_code=200, opt=writes(Reach.WORKSPACE))
+async def merge_entity(
+    graph: TheGraph, named: TheWorkspace, entity_id: FromPath[str], data: JSONBody[Merge]
+) -> EntityOut:
+    """It becomes an alias of `into`, which is the reply."""
+    return EntityOut.of(await entities.merge(graph, await named.existing(), entity_id, data.into))
+
+
+@delete("/{entity_id:str}/merge", status_code=200, opt=writes(Reach.WORKSPACE))
+async def unmerge_entity(
+    graph: TheGraph, named: TheWorkspace, entity_id: FromPath[str]
+) -> EntityOut:
+    """It stands alone again, with its own mentions and aliases."""
+    return EntityOut.of(await entities.unmerge(graph, await named.existing(), entity_id))
+
+
+router = Router(
+    f"{WORKSPACE}/entities",
+    route_handlers=[list_entities, get_entity, merge_entity, unmerge_entity],
+    tags=["entities"],
+)

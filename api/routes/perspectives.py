@@ -1,0 +1,101 @@
+"""How two peers' beliefs differ, and who knows of something."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from litestar import Router, post
+from litestar.params import JSONBody
+from pydantic import BaseModel, Field
+
+from graphmem.answer import knowing
+from graphmem.records import Citation
+from graphmem.store import peers, perspectives
+from graphmem.store.perspectives import MOST_COMPARED, Difference
+
+from ..dependencies import TheEngine, TheGraph, TheWorkspace
+from ..fields import WITHOUT_NUL, Id
+from ..narrowing import Narrowed
+from ..paths import WORKSPACE
+from ..reach import Reach, reads
+from ..shapes import ConclusionOut
+
+
+class DiffIn(Narrowed):
+    """`limit` is for each of the four lists."""
+
+    a: Id
+    b: Id
+    target: Id | None = None
+    limit: Annotated[int, Field(ge=1, le=MOST_COMPARED)] = 1000
+
+
+class Conflict(BaseModel):
+    a: ConclusionOut
+    b: ConclusionOut
+
+
+class DiffOut(BaseModel):
+    """Newest first. `shared` has the conclusions of `a`. `totals` are before the limit."""
+
+    only_a: list[ConclusionOut]
+    only_b: list[ConclusionOut]
+    shared: list[ConclusionOut]
+    conflicting: list[Conflict]
+    totals: dict[str, int]
+
+    @classmethod
+    def of(cls, found: Difference, limit: int) -> Self:
+        pairs = (map(ConclusionOut.of, pair) for pair in found.conflicting[:limit])
+        return cls(
+            only_a=[*map(ConclusionOut.of, found.only_a[:limit])],
+            only_b=[*map(ConclusionOut.of, found.only_b[:limit])],
+            shared=[*map(ConclusionOut.of, found.shared[:limit])],
+            conflicting=[Conflict(a=a, b=b) for a, b in pairs],
+            totals={name: len(items) for name, items in vars(found).items()},
+        )
+
+
+class WhoKnowsIn(Narrowed):
+    query: Annotated[str, Field(min_length=1, max_length=10_000), WITHOUT_NUL]
+
+
+class KnowerOut(BaseModel):
+    peer_id: str
+    since: datetime
+    evidence: list[Citation]
+
+
+class WhoKnowsOut(BaseModel):
+    peers: list[KnowerOut]
+
+
+@post("/diff", status_code=200, opt=reads(Reach.WORKSPACE))
+async def diff_perspectives(
+    graph: TheGraph, named: TheWorkspace, data: JSONBody[DiffIn]
+) -> DiffOut:
+    """What `a` and `b` believe about `target`, or about anyone."""
+    workspace = await named.existing()
+    await peers.require_all(graph, workspace, filter(None, (data.a, data.b, data.target)))
+    lens = await data.allowlisted(graph, named.caller, workspace, None)
+    return DiffOut.of(await perspectives.diff(graph, lens, data.a, data.b, data.target), data.limit)
+
+
+@post("/who-knows", status_code=200, opt=reads(Reach.WORKSPACE))
+async def who_knows(
+    engine: TheEngine, named: TheWorkspace, data: JSONBody[WhoKnowsIn]
+) -> WhoKnowsOut:
+    """Those who heard it or believe it, the earliest first. Private messages do not count."""
+    lens = await data.allowlisted(engine.graph, named.caller, await named.existing(), None)
+    found = await knowing.who_knows(engine, lens, data.query)
+    return WhoKnowsOut(
+        peers=[
+            KnowerOut(peer_id=it.person.id, since=it.since, evidence=it.evidence) for it in found
+        ]
+    )
+
+
+router = Router(
+    f"{WORKSPACE}/perspectives",
+    route_handlers=[diff_perspectives, who_knows],
+    tags=["perspectives"],
+)

@@ -1,0 +1,25 @@
+// name: view
+// What the reader holds, each with the observations that it conflicts with.
+MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+WHERE ($about IS NULL OR o.about = $about) AND {{lens.belief}}
+WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
+RETURN o.id AS node, {{records.conclusion}} AS item,
+  [(o)-[c:CONFLICTS_WITH]-(other) WHERE c.bearing <> 'corrects' OR o.ended_in IS NOT NULL
+    OR other.ended_in IS NOT NULL | other.id] AS conflicts
+
+// name: witnesses
+// Those who were there when each was said. A private message is its author's alone.
+UNWIND $ids AS id
+MATCH (m:Message {workspace: $workspace, id: id}) WHERE {{lens.message}}
+MATCH (m)-[:IN_SESSION]->(:Session)<-[stay:MEMBER_OF]-(p:Peer)
+WHERE stay.from_seq <= m.seq <= coalesce(stay.to_seq, m.seq)
+  AND (m.private IS NULL OR p.id = m.peer)
+RETURN DISTINCT m.id AS source, m.id AS id, p.id AS peer, p.name AS name, m.created_at AS since
+
+// name: holders
+// Those who believe what each of the conclusions $ids says.
+UNWIND $ids AS id
+MATCH ()-[:OBSERVES {id: id}]->(o:Observation {workspace: $workspace})<-[:OBSERVES]-(observer:Peer)
+WITH DISTINCT id, o, observer
+MATCH (observer)-[b:OBSERVES]->(o) WHERE {{lens.belief}}
+RETURN id AS source, b.id AS id, observer.id AS peer, observer.name AS name, b.since AS since

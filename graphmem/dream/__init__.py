@@ -1,0 +1,1 @@
+"""Drawing conclusions from beliefs. The graph picks the premises, and a model only words them."""

@@ -1,0 +1,155 @@
+"""The dream job: deduction, and then induction, for one observer and the peer it observes.
+
+Each attempt is written as it is made, so a run that is cut short goes on where it stopped.
+"""
+
+import contextlib
+from dataclasses import dataclass, replace
+from functools import partial
+
+from graphmem.context import dreaming
+from graphmem.dream import deduction, grouping, induction
+from graphmem.dream.grouping import Method
+from graphmem.dream.premises import Draft, Held, Rejected, attributed
+from graphmem.engine import Engine
+from graphmem.inference.interfaces import Models, Urgency
+from graphmem.inference.prompts import load_prompt
+from graphmem.jobs.queue import Job, Result
+from graphmem.language.words import terms
+from graphmem.records import Level
+from graphmem.revise import reviser
+from graphmem.store import dreams
+from graphmem.store.dreams import CalledOffError, Finding, Run
+from graphmem.truth.grounds import LEAST_SUPPORTS
+
+_WAYS = {"deductive": deduction, "inductive": induction}
+_SAME_MEANING, _SHARED_WORDS = 0.9, 0.5
+_COMPARED = 3
+
+
+async def dream(engine: Engine, job: Job) -> Result | None:
+    await dreaming.dream(engine, job)
+    if job.details.get("only_card"):
+        return None
+    await reviser.revise(engine, job)
+    with contextlib.suppress(CalledOffError):
+        run = await dreams.begin(engine.graph, job)
+        return await _Dream(engine, await engine.loaded_models(), run).dreamt()
+    return None
+
+
+@dataclass
+class _Dream:
+    engine: Engine
+    models: Models
+    run: Run
+
+    async def dreamt(self) -> Result:
+        read = await self._read()
+        new, method = [belief for belief in read if belief.is_new], None
+        if new:
+            await self._deduce(new)
+            method = await self._induce()
+        return partial(dreams.finish, run=self.run, read=len(read), new=new, method=method)
+
+    async def _read(self) -> list[Held]:
+        return await dreams.premises(self.engine.graph, self.run, self.models.embedder.name)
+
+    async def _deduce(self, new: list[Held]) -> None:
+        """What the first round concludes is new evidence for a second, which may take a fifth."""
+        allowed = self.engine.settings.dream_attempts
+        for share in (allowed - allowed // 5, allowed // 5):
+            held = [belief for belief in await self._read() if belief.is_usable]
+            for pair in deduction.pairs(held, new, self.run.subject)[:share]:
+                await self._attempt("deductive", pair, held)
+            made = await dreams.made(self.engine.graph, self.run)
+            new = [belief for belief in await self._read() if belief.belief in made]
+
+    async def _induce(self) -> Method | None:
+        held = [belief for belief in await self._read() if belief.is_usable]
+        cases = [belief for belief in held if belief.is_a_case and belief.vector]
+        if len(cases) < LEAST_SUPPORTS:
+            return None
+        groups, method = await grouping.groups(self.engine.graph.science, cases, self.run.subject)
+        for group in groups[: self.engine.settings.dream_attempts]:
+            await self._attempt("inductive", group, held)
+        return method
+
+    async def _attempt(self, level: Level, premises: tuple[Held, ...], held: list[Held]) -> None:
+        """What it makes joins `held`, so that it is not made again in other words."""
+        graph, subject, way = self.engine.graph, self.run.subject, _WAYS[level]
+        earlier = await dreams.earlier(graph, self.run, level, premises)
+        if earlier.is_own:
+            return
+        known = _pattern_of(premises, held) if level == "inductive" else None
+        if known:
+            draft = await self._extension(known, premises)
+        else:
+            wording = (
+                earlier.wording
+                if earlier.exists
+                else await way.word(self.models, premises, subject)
+            )
+            draft = Draft(None, rejected=Rejected.NOTHING)
+            if wording:
+                more = (
+                    induction.further_cases(wording, premises, held) if level == "inductive" else ()
+                )
+                draft = await way.check(self.models, wording, premises + more, subject)
+            if not draft.rejected and (known := await self._equal(draft, held)):
+                draft = await self._further_support(known, level, draft)
+        finding = Finding(level, premises, draft, known.id if known else None)
+        if not (draft.rejected or known):
+            finding = await self._worded(finding)
+        if made := await dreams.record(graph, self.run, finding):
+            held.append(made)
+
+    async def _extension(self, pattern: Held, group: tuple[Held, ...]) -> Draft:
+        others = tuple(belief for belief in group if belief.belief not in pattern.premises)
+        supports = await induction.supports_of(self.models, pattern.claim, others)
+        return Draft(pattern.claim, supports, rejected=None if supports else Rejected.KNOWN)
+
+    async def _equal(self, draft: Draft, held: list[Held]) -> Held | None:
+        """A belief that says all that the draft does."""
+        own = set(terms(str(draft.wording)))
+        near = [it for it in held if len(own & it.terms) >= _SHARED_WORDS * len(own)]
+        near = [belief for belief in near if belief not in draft.supports]
+        for belief in sorted(near, key=lambda it: (len(own ^ it.terms), it.id))[:_COMPARED]:
+            pair = belief.claim, str(draft.wording)
+            if (await self.models.verifier.entailment([pair], Urgency.IDLE))[0] >= _SAME_MEANING:
+                return belief
+        return None
+
+    async def _further_support(self, known: Held, level: Level, draft: Draft) -> Draft:
+        """A conclusion that was drawn before gains a second ground, if that bears its words out."""
+        is_below = all(belief.depth < known.depth for belief in draft.supports)
+        if known.level == level and known.attribution == "inferred" and is_below:
+            again: Draft = await _WAYS[level].check(
+                self.models, known.claim, draft.supports, self.run.subject
+            )
+            if (
+                not again.rejected
+                and attributed(known.claim, again.supports, self.run.subject) == known.content
+            ):
+                return again
+        return replace(draft, rejected=Rejected.KNOWN)
+
+    async def _worded(self, finding: Finding) -> Finding:
+        models, draft = self.models, finding.draft
+        content = attributed(str(draft.wording).rstrip(".") + ".", draft.supports, self.run.subject)
+        [vector] = await models.embedder.embed_passages([content], Urgency.IDLE)
+        makers = {
+            "model": models.deriver.name,
+            "prompt": load_prompt(_WAYS[finding.level].PROMPT).version,
+            "verifier": models.verifier.name,
+        }
+        return replace(
+            finding, content=content, vector=vector, embedder=models.embedder.name, makers=makers
+        )
+
+
+def _pattern_of(group: tuple[Held, ...], held: list[Held]) -> Held | None:
+    """The pattern that half of the group supports already, and that the rest may join."""
+    beliefs = {belief.belief for belief in group}
+    patterns = (it for it in held if it.level == "inductive" and it.attribution == "inferred")
+    return next((it for it in patterns if 2 * len(beliefs & set(it.premises)) >= len(group)), None)

@@ -1,0 +1,89 @@
+"""Induction: a pattern that several beliefs, from several sessions, each bear out."""
+
+import re
+
+from graphmem.derive import cues
+from graphmem.derive.wording import literal, pronouns_to_avoid
+from graphmem.dream.grouping import is_enough
+from graphmem.dream.premises import Draft, Held, Rejected
+from graphmem.inference.interfaces import Models, Task, Urgency
+from graphmem.inference.prompts import load_prompt
+from graphmem.language.names import Person
+from graphmem.language.words import specifics, terms
+
+PROMPT = "generalise"
+MIN_ENTAILMENT, _LEAST_IN_OTHER_WORDS = 0.85, 0.97
+_MAX_TOKENS, _MOST_FURTHER_CASES = 50, 6
+_MOST_WORDS = 7
+# Nearly any fact seems to entail a pattern with one of these.
+_VAGUE = ("seeks", "emphasizes", "engages", "talks", "reflects", "shows", "expresses", "discusses")
+_PLANNED = re.compile(
+    r"^(?:\S+ ){1,3}(?:will|would|going to|looking forward|plans?|hopes?|wants)\b"
+)
+_HABITUAL = re.compile(r"\b(?:often|always|usually|regularly|frequently|every|daily|weekly)\b")
+
+
+async def word(models: Models, group: tuple[Held, ...], subject: Person) -> str | None:
+    sentence = {"type": "string", "pattern": f"^{literal(subject.name)} often [^,]+$"}
+    schema = {
+        "type": "object",
+        "properties": {"pattern": {"anyOf": [sentence, {"type": "null"}]}},
+        "required": ["pattern"],
+        "additionalProperties": False,
+    }
+    text = "\n".join(f"- {belief.claim}" for belief in group)
+    limit = _MAX_TOKENS + 2 * len(subject.name)
+    avoid = (*_VAGUE, "and", "or", *pronouns_to_avoid(text))
+    task = Task(load_prompt(PROMPT), text, schema, limit, Urgency.IDLE, avoid)
+    reply = await models.deriver.generate(task)
+    return " ".join(str(reply["pattern"]).split()) if reply and reply["pattern"] else None
+
+
+async def check(models: Models, wording: str, group: tuple[Held, ...], subject: Person) -> Draft:
+    """Its supports are those of which it is true once. That it recurs is for their count to show."""
+    given = {term for belief in group for term in belief.terms} | set(terms(subject.name))
+    if not specifics(wording) <= given or cues.speaks_in_person(wording):
+        return Draft(wording, rejected=Rejected.INVENTED)
+    habit = once(wording).replace(subject.name, "")
+    if not cues.substance(habit) or len(habit.split()) > _MOST_WORDS:
+        return Draft(wording, rejected=Rejected.NOTHING)
+    supports = await supports_of(models, wording, group)
+    if not is_enough(supports):
+        return Draft(wording, rejected=Rejected.TOO_FEW)
+    if any(_HABITUAL.search(it.claim) and set(terms(once(wording))) <= it.terms for it in supports):
+        return Draft(wording, rejected=Rejected.RESTATEMENT)
+    return Draft(wording, supports)
+
+
+def further_cases(pattern: str, group: tuple[Held, ...], held: list[Held]) -> tuple[Held, ...]:
+    """Those outside the group that have the pattern's words, each from a message of its own."""
+    wanted, said = set(terms(once(pattern))), {message for it in group for message in it.messages}
+    found = []
+    for belief in sorted(held, key=lambda it: (it.since, it.id)):
+        has_words = len(wanted - belief.terms) <= len(wanted) // 3
+        if (
+            belief.is_a_case
+            and has_words
+            and belief not in group
+            and said.isdisjoint(belief.messages)
+        ):
+            said.update(belief.messages)
+            found.append(belief)
+    return tuple(found[-_MOST_FURTHER_CASES:])
+
+
+async def supports_of(models: Models, pattern: str, group: tuple[Held, ...]) -> tuple[Held, ...]:
+    """A plan is no instance of a habit."""
+    done = [belief for belief in group if not _PLANNED.search(belief.claim)]
+    pairs = [(belief.claim, once(pattern)) for belief in done]
+    scores = await models.verifier.entailment(pairs, Urgency.IDLE)
+    own = set(terms(pattern.partition(" often ")[2]))
+    return tuple(
+        belief
+        for belief, score in zip(done, scores, strict=True)
+        if score >= (MIN_ENTAILMENT if own & belief.terms else _LEAST_IN_OTHER_WORDS)
+    )
+
+
+def once(pattern: str) -> str:
+    return pattern.replace(" often ", " ", 1)

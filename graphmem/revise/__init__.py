@@ -1,0 +1,1 @@
+"""Finding the observations that a new one replaces, denies or disputes."""

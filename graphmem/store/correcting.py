@@ -1,0 +1,169 @@
+"""What a user can say of a conclusion: that it is right, that it is wrong, or what it should be."""
+
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Literal
+
+from graphmem.context.labels import card_fields
+from graphmem.errors import ConflictError
+from graphmem.ids import new_id
+from graphmem.jobs import queue
+from graphmem.language.words import terms
+from graphmem.records import Conclusion, Workspace
+from graphmem.store import conclusions, ledger, settling, webs
+from graphmem.store.graph import Graph, Transaction
+from graphmem.truth.web import Belief, Node, Premise, Web
+
+
+class _Subject:
+    """One conclusion with its web, under the ledger's lock."""
+
+    def __init__(self, tx: Transaction, workspace: str, web: Web, node: str, belief: str) -> None:
+        self.tx, self.workspace, self.web = tx, workspace, web
+        self.node = web.nodes[node]
+        self.belief = next(it for it in self.node.beliefs if it.id == belief)
+        self.now = datetime.now(UTC)
+        self.changed = {node}
+
+    def with_others(self, everyone: bool) -> list[Belief]:
+        others = (it for it in self.node.beliefs if it.until is None and it != self.belief)
+        return [self.belief, *(others if everyone else ())]
+
+    async def set(self, node: Node, belief: Belief, **fields: object) -> None:
+        given = {"id": belief.id, **fields}
+        entry = {"node": node.id, "observer": belief.observer, "is_new": False, "fields": given}
+        await self.tx.run("settling.set_beliefs", workspace=self.workspace, beliefs=[entry])
+        self.changed.add(node.id)
+
+    async def revoke(
+        self,
+        node: Node,
+        belief: Belief,
+        how: Literal["rejected", "edited"],
+        into: str | None = None,
+    ) -> None:
+        if belief.revoked_at is None:
+            heard = belief.heard_in or [it.message for it in node.heard_by(belief.observer)] or None
+            marks = {"revoked_at": self.now, "revoked_as": how, "edited_into": into}
+            await self.set(node, belief, heard_in=heard, **marks)
+
+    async def amend(self, held: list[Belief], content: str) -> list[str]:
+        """The user's words, resting on the original so that they share its reach and its fate."""
+        old, ids = self.node, [new_id() for _ in held]
+        original = self.web.nodes.get(old.amends or "") or old
+        is_stated = original.attribution == "stated"
+        grounds = () if is_stated else ((Premise(original.id, self.now),),)
+        fields = {
+            "id": new_id(),
+            "content": content,
+            "about": old.about,
+            "stated_by": self.belief.observer,
+            "level": old.level,
+            "project": old.project,
+            "session": self.belief.session if is_stated else None,
+            "amends": None if is_stated else original.id,
+            "depth": None if is_stated else original.depth + 1,
+            "borrowed": None
+            if is_stated
+            else sorted({*terms(content)} & {*terms(original.content)}),
+        } | card_fields(content, "stated")
+        beliefs = [
+            {"observer": it.observer, "fields": webs.properties_of(new)}
+            for key, it in zip(ids, held, strict=True)
+            for new in [Belief(key, it.observer, self.now, session=it.session, grounds=grounds)]
+        ]
+        place = {"workspace": self.workspace, "premises": [] if is_stated else [original.id]}
+        label = old.level.title()
+        await self.tx.run("conclusions.infer", fields=fields, beliefs=beliefs, label=label, **place)
+        await queue.add(self.tx, [queue.new("embed", self.workspace, observations=[fields["id"]])])
+        self.changed.add(str(fields["id"]))
+        return ids
+
+    async def settled(self, shown: str, workspace: Workspace) -> Conclusion:
+        await settling.settle(self.tx, self.workspace, self.changed)
+        lens = asdict(conclusions.whole(workspace))
+        [row] = await self.tx.run("conclusions.get_all", ids=[shown], **lens)
+        return Conclusion(**row["item"])
+
+
+async def confirm(graph: Graph, workspace: Workspace, conclusion: str) -> Conclusion:
+    """Whatever contradicts it is rejected. One that has ended is stated anew, and that returned."""
+
+    async def work(tx: Transaction) -> Conclusion:
+        it = await _opened(tx, workspace, conclusion, "confirmed")
+        if it.belief.until is None:
+            await it.set(it.node, it.belief, confirmed_at=it.belief.confirmed_at or it.now)
+            for node, belief in _other_sides(it):
+                await it.revoke(node, belief, "rejected")
+            return await it.settled(conclusion, workspace)
+        shown = _restatement(it) or (await it.amend([it.belief], it.node.content))[0]
+        return await it.settled(shown, workspace)
+
+    return await graph.writing(work)
+
+
+async def reject(
+    graph: Graph, workspace: Workspace, conclusion: str, everyone: bool = False
+) -> Conclusion:
+    """It stays in history, which is what keeps it from being derived again."""
+
+    async def work(tx: Transaction) -> Conclusion:
+        it = await _opened(tx, workspace, conclusion)
+        for belief in it.with_others(everyone):
+            await it.revoke(it.node, belief, "rejected")
+        return await it.settled(conclusion, workspace)
+
+    return await graph.writing(work)
+
+
+async def edit(
+    graph: Graph, workspace: Workspace, conclusion: str, content: str, everyone: bool = False
+) -> Conclusion:
+    """Returns the conclusion that takes its place."""
+
+    async def work(tx: Transaction) -> Conclusion:
+        it = await _opened(tx, workspace, conclusion, "edited")
+        if it.belief.until:
+            raise ConflictError(
+                f"The conclusion has ended ({it.belief.ended_because}). Edit the one that replaced "
+                "it, or confirm it first."
+            )
+        held = it.with_others(everyone)
+        ids = await it.amend(held, content)
+        for belief, successor in zip(held, ids, strict=True):
+            await it.revoke(it.node, belief, "edited", successor)
+        return await it.settled(ids[0], workspace)
+
+    return await graph.writing(work)
+
+
+async def _opened(
+    tx: Transaction, workspace: Workspace, conclusion: str, done: str | None = None
+) -> _Subject:
+    await ledger.lock(tx, workspace.uid)
+    node = await conclusions.node_of(tx, workspace, conclusion)
+    it = _Subject(tx, workspace.uid, await webs.load(tx, workspace.uid, [node]), node, conclusion)
+    if done and it.node.level == "contradiction":
+        raise ConflictError(
+            f"A contradiction cannot be {done}. Confirm or reject one of its sides, or reject it."
+        )
+    return it
+
+
+def _other_sides(it: _Subject) -> list[tuple[Node, Belief]]:
+    observer, nodes = it.belief.observer, it.web.nodes.values()
+    disputes = (one for node in nodes if node.level == "contradiction" for one in node.beliefs)
+    sides = {
+        side
+        for dispute in disputes
+        if dispute.until is None and it.belief.id in (dispute.premises or ())
+        for side in dispute.premises or ()
+    } - {it.belief.id}
+    return [(node, one) for node in nodes for one in node.held_by(observer) if one.id in sides]
+
+
+def _restatement(it: _Subject) -> str | None:
+    """The belief in the same words that its observer holds now, as after an earlier request."""
+    same = (node for node in it.web.nodes.values() if node.content == it.node.content)
+    held = (one for node in same for one in node.held_by(it.belief.observer))
+    return next((belief.id for belief in held if belief.until is None), None)

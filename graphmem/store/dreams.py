@@ -1,0 +1,261 @@
+"""What a dream reads and writes, and the record of each."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+from graphmem import configuration
+from graphmem.context.labels import card_fields
+from graphmem.dream.premises import Draft, Held
+from graphmem.errors import NotFoundError
+from graphmem.ids import fingerprint, new_id
+from graphmem.jobs import queue
+from graphmem.jobs.queue import Job
+from graphmem.language.mentions import common_in, named_in
+from graphmem.language.names import Person, display_name
+from graphmem.language.words import terms
+from graphmem.records import Attempt, Dream, Json, Lens, Level, Page, Paging, Workspace
+from graphmem.store import entities, ledger, settling, webs
+from graphmem.store.filters import Field
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.listing import Listing
+from graphmem.truth.web import Belief, Premise
+
+MOST_READ = 2000
+
+
+class CalledOffError(Exception):
+    """The job has passed to another worker, or its peer or workspace was deleted."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """What was learned in the `dreamless` sessions is not read."""
+
+    job: Job
+    observer: str
+    subject: Person
+    dreamless: list[str]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """Whether these premises were tried, for this observer or another, and with what wording."""
+
+    exists: bool
+    is_own: bool
+    wording: str | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Unless its draft is rejected, it supports the observation `known`, or else is a new one."""
+
+    level: Level
+    premises: tuple[Held, ...]
+    draft: Draft
+    known: str | None = None
+    content: str = ""
+    vector: list[float] | None = None
+    embedder: str = ""
+    makers: Json = field(default_factory=dict)
+
+
+def _as_dream(attempts: list[Json], **stored: Any) -> Dream:
+    return Dream(attempts=[Attempt(**attempt) for attempt in attempts], **stored)
+
+
+_FIELDS = {
+    "id": Field("n.id"),
+    "observer_id": Field("n.observer"),
+    "observed_id": Field("n.observed"),
+    "started_at": Field("n.started_at", "time"),
+}
+_ALL = Listing("dreams.matching", _FIELDS, _as_dream, newest_first=True)
+
+
+async def get(graph: Graph, workspace: Workspace, dream: str) -> Dream:
+    if rows := await graph.read("dreams.get", workspace=workspace.uid, id=dream):
+        return _as_dream(**rows[0]["item"])
+    raise NotFoundError(f"There is no dream {dream!r} in the workspace {workspace.id!r}.")
+
+
+async def page(
+    graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
+) -> Page[Dream]:
+    return await _ALL.page(graph, filters, paging, workspace=workspace.uid)
+
+
+async def begin(graph: Graph, job: Job) -> Run:
+    observer, observed = job.details["observer"], job.details["observed"]
+    pair = {"workspace": job.workspace, "observer": observer, "observed": observed}
+
+    async def work(tx: Transaction) -> Run:
+        if not await queue.is_held(tx, job):
+            raise CalledOffError
+        if not (rows := await tx.run("dreams.begin", id=job.id, **pair)):
+            raise CalledOffError
+        dreamless = [
+            row["id"]
+            for row in await tx.run("dreams.sessions", **pair)
+            if not configuration.resolve("dream", "enabled", True, json.loads(row["configuration"]))
+        ]
+        subject = Person(observed, display_name(observed, rows[0]["name"]))
+        return Run(job, observer, subject, dreamless)
+
+    return await graph.writing(work)
+
+
+async def premises(graph: Graph, run: Run, model: str) -> list[Held]:
+    lens = asdict(Lens(run.job.workspace, run.observer))
+    wanted = {"about": run.subject.id, "dreamless": run.dreamless, "limit": MOST_READ}
+    return [
+        Held(**row) for row in await graph.read("dreams.premises", model=model, **wanted, **lens)
+    ]
+
+
+async def made(graph: Graph, run: Run) -> set[str]:
+    """The conclusions of this run so far."""
+    rows = await graph.read("dreams.get", workspace=run.job.workspace, id=run.job.id)
+    return {it["conclusion"] for row in rows for it in row["item"]["attempts"] if it["conclusion"]}
+
+
+async def earlier(graph: Graph, run: Run, level: Level, premises: tuple[Held, ...]) -> Earlier:
+    own, key = _ids(run, level, premises)
+    rows = await graph.read("dreams.tried", workspace=run.job.workspace, key=key)
+    return Earlier(
+        bool(rows), own in {row["id"] for row in rows}, rows[0]["wording"] if rows else None
+    )
+
+
+async def record(graph: Graph, run: Run, finding: Finding) -> Held | None:
+    """Returns what it made. If a premise has gone meanwhile, nothing is left of the attempt."""
+    return await graph.writing(partial(_record, run, finding))
+
+
+async def finish(tx: Transaction, run: Run, read: int, new: list[Held], method: str | None) -> None:
+    place = {"workspace": run.job.workspace, "id": run.job.id}
+    await tx.run("dreams.finish", read=read, new=[it.belief for it in new], method=method, **place)
+
+
+def _ids(run: Run, level: Level, premises: tuple[Held, ...]) -> tuple[str, str]:
+    """Of this observer's attempt, and of anyone's."""
+    key = fingerprint(level, run.subject.id, sorted(belief.id for belief in premises))
+    return fingerprint(key, sorted(belief.belief for belief in premises)), key
+
+
+async def _record(run: Run, finding: Finding, tx: Transaction) -> Held | None:
+    workspace, draft = run.job.workspace, finding.draft
+    if not await queue.is_held(tx, run.job):
+        raise CalledOffError
+    await ledger.lock(tx, workspace)
+    used = list(dict.fromkeys(finding.premises + draft.supports))
+    read = [{"belief": it.belief, "content": it.content} for it in used]
+    [row] = await tx.run("dreams.intact", workspace=workspace, observer=run.observer, premises=read)
+    if row["intact"] < len(read):
+        return None
+    node, conclusion, made = finding.known, None, None
+    if not draft.rejected:
+        node = node or _node_id(run, finding)
+        if (conclusion := await _conclude(tx, run, finding, node)) is None:
+            return None
+        made = None if finding.known else _as_held(run, finding, node, conclusion)
+    own, key = _ids(run, finding.level, finding.premises)
+    fields = {
+        "id": own,
+        "key": key,
+        "level": finding.level,
+        "premises": [belief.belief for belief in used],
+        "wording": draft.wording,
+        "reason": draft.rejected and draft.rejected.value,
+        "conclusion": conclusion,
+    }
+    # It goes with any of these, since its wording may have their words.
+    nodes = [belief.id for belief in used] + ([node] if node else [])
+    await tx.run(
+        "dreams.add_attempt", workspace=workspace, dream=run.job.id, fields=fields, read=nodes
+    )
+    return made
+
+
+def _depth(finding: Finding) -> int:
+    return max(belief.depth for belief in finding.draft.supports) + 1
+
+
+def _node_id(run: Run, finding: Finding) -> str:
+    """With its depth, so that a conclusion can never come to rest on one that rests on it."""
+    words = finding.content.casefold()
+    return fingerprint(run.job.workspace, run.subject.id, finding.level, _depth(finding), words)
+
+
+async def _conclude(tx: Transaction, run: Run, finding: Finding, key: str) -> str | None:
+    """The id of the observer's belief in the observation `key`, which gains this ground."""
+    workspace, supports = run.job.workspace, finding.draft.supports
+    now = max(datetime.now(UTC), *(belief.since for belief in supports))
+    ground = tuple(Premise(belief.id, now) for belief in supports)
+    node = (await webs.load(tx, workspace, [key])).nodes.get(key)
+    stored = node.held_by(run.observer) if node else []
+    held = next((belief for belief in stored if belief.until is None), None)
+    if any(belief.revoked_at for belief in stored) or (finding.known and not held):
+        return None
+    if held and finding.level == "inductive":
+        known = {premise.node for premise in held.grounds[0]}
+        more = tuple(premise for premise in ground if premise.node not in known)
+        belief = replace(held, grounds=(held.grounds[0] + more, *held.grounds[1:]))
+    else:
+        belief = held or Belief(new_id(), run.observer, now)
+        belief = replace(belief, grounds=(*belief.grounds, ground))
+    await _store(tx, run, finding, key, belief, is_new=held is None)
+    change = await settling.settle(tx, workspace, [key])
+    return belief.id if key in change.after.nodes else None
+
+
+async def _store(
+    tx: Transaction, run: Run, finding: Finding, key: str, belief: Belief, is_new: bool
+) -> None:
+    workspace, supports, subject = run.job.workspace, finding.draft.supports, run.subject
+    taken = {term for support in supports for term in terms(support.content)}
+    fields = (
+        {
+            "id": key,
+            "content": finding.content,
+            "about": subject.id,
+            "stated_by": subject.id,
+            "attribution": "inferred",
+            "level": finding.level,
+            "depth": _depth(finding),
+            "confidence": finding.draft.confidence,
+            "borrowed": sorted(taken.intersection(terms(finding.content))),
+        }
+        | card_fields(finding.content, "inferred")
+        | finding.makers
+    )
+    entry = {"observer": run.observer, "fields": webs.properties_of(belief)}
+    given = {"workspace": workspace, "fields": fields, "label": finding.level.title()}
+    premises = [support.id for support in supports]
+    await tx.run("conclusions.infer", premises=premises, beliefs=[entry] * is_new, **given)
+    if not is_new:
+        changed = entry | {"node": key, "is_new": False}
+        await tx.run("settling.set_beliefs", workspace=workspace, beliefs=[changed])
+    if finding.vector:
+        item = {"id": key, "vector": finding.vector}
+        await tx.run("dreams.set_vector", workspace=workspace, item=item, model=finding.embedder)
+        mentioned = named_in(finding.content, [subject], subject.id)
+        mentioned += common_in(finding.content, subject)
+        await entities.mention(tx, workspace, "Observation", {key: mentioned})
+
+
+def _as_held(run: Run, finding: Finding, node: str, conclusion: str) -> Held:
+    supports = finding.draft.supports
+    return replace(
+        supports[0],
+        id=node,
+        belief=conclusion,
+        content=finding.content,
+        level=finding.level,
+        attribution="inferred",
+        depth=_depth(finding),
+        premises=[support.belief for support in supports],
+    )

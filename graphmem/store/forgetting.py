@@ -1,0 +1,109 @@
+"""Removing a message or a peer, with all that rested only on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from graphmem.jobs import queue
+from graphmem.records import Forgotten, Lens, Workspace
+from graphmem.store import entities, keys, ledger, messages, peers, reach, settling, summaries
+from graphmem.store.graph import Graph, Transaction
+from graphmem.truth.web import Loss
+
+BATCH = 200
+# The request erases a peer itself. The job is for a request that does not live to finish.
+_BACKSTOP_SECONDS = 30
+
+
+async def forget_message(
+    graph: Graph, lens: Lens, session: str, message: str, dry_run: bool = False
+) -> Forgotten:
+    await messages.get(graph, lens, session, message)
+    loss = Loss(messages=frozenset([message]))
+    counted = await graph.reading(lambda tx: reach.of(tx, lens.workspace, loss))
+    if not dry_run:
+        await graph.writing(lambda tx: erase_messages(tx, lens.workspace, [message]))
+        await drop_traces(graph, lens.workspace)
+    return counted
+
+
+async def forget_peer(
+    graph: Graph, workspace: Workspace, peer: str, dry_run: bool = False
+) -> Forgotten:
+    uid = (await peers.get(graph, workspace, peer)).uid
+    counted = await graph.reading(lambda tx: reach.of_peer(tx, workspace.uid, peer, uid))
+    if dry_run:
+        return counted
+    job = queue.new("erase", workspace.uid, peer=peer, uid=uid)
+
+    async def promise(tx: Transaction) -> None:
+        await keys.revoke_of_peer(tx, workspace, peer)
+        await queue.add(tx, [job], _BACKSTOP_SECONDS)
+
+    await graph.writing(promise)
+    await erase_peer(graph, workspace.uid, peer, uid)
+    await graph.write("jobs.withdraw", id=job["id"])
+    return replace(counted, peers=1)
+
+
+async def erase_messages(
+    tx: Transaction, workspace: str, ids: Sequence[str], mend: bool = True
+) -> None:
+    """Unless their whole session is going, `mend` joins the turns on either side of them."""
+    place = {"workspace": workspace, "ids": list(ids)}
+    gaps = await tx.run("forgetting.lock_sessions", **place) if mend else []
+    await tx.run("forgetting.drop_jobs", **place)
+    await _begin(tx, workspace)
+    learned = [row["id"] for row in await tx.run("forgetting.learned_from", **place)]
+    await summaries.drop_lines_of(tx, workspace, ids)
+    await settling.settle(tx, workspace, learned, Loss(messages=frozenset(ids)))
+    mentioned = await tx.run("forgetting.drop_messages", **place)
+    await entities.drop_unmentioned(
+        tx, workspace, (e for row in mentioned for e in row["entities"])
+    )
+    if gaps:
+        await tx.run("forgetting.close_gaps", workspace=workspace, gaps=gaps)
+
+
+async def erase_observations(tx: Transaction, workspace: str, ids: Sequence[str]) -> None:
+    await _begin(tx, workspace)
+    await settling.settle(tx, workspace, ids, Loss(nodes=frozenset(ids)))
+
+
+async def erase_peer(graph: Graph, workspace: str, peer: str, uid: str) -> None:
+    """It can stop anywhere and run again. A new peer of the same id has another `uid`."""
+    while await graph.writing(partial(_erase_some_of_peer, workspace, peer, uid)):
+        pass
+    await drop_traces(graph, workspace)
+
+
+async def drop_traces(graph: Graph, workspace: str) -> None:
+    """Once more after a commit, for an answer that was recorded while it was under way."""
+    await graph.write("forgetting.drop_traces", workspace=workspace)
+
+
+async def _begin(tx: Transaction, workspace: str) -> None:
+    await ledger.lock(tx, workspace)
+    await ledger.note_deletion(tx, workspace)
+    await tx.run("forgetting.drop_traces", workspace=workspace)
+
+
+async def _erase_some_of_peer(workspace: str, peer: str, uid: str, tx: Transaction) -> bool:
+    place = {"workspace": workspace, "peer": peer, "uid": uid, "limit": BATCH}
+    await _begin(tx, workspace)
+    await tx.run("forgetting.lock_peer", **place)
+    rows = await tx.run("forgetting.of_peer", **place)
+    if not rows:
+        return False
+    [left] = rows
+    if left["messages"]:
+        await erase_messages(tx, workspace, left["messages"])
+    elif left["nodes"]:
+        await erase_observations(tx, workspace, left["nodes"])
+    elif left["held"]:
+        await settling.settle(tx, workspace, left["held"], Loss(peer=peer))
+    elif not (await tx.run("forgetting.unname_observer", **place))[0]["changed"]:
+        named = await tx.run("forgetting.drop_peer", **place)
+        await entities.drop_unmentioned(tx, workspace, (row["id"] for row in named))
+        return False
+    return True

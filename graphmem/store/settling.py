@@ -1,0 +1,160 @@
+"""Bringing beliefs into line with their evidence. The caller holds the ledger's lock."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from graphmem.context.labels import card_fields
+from graphmem.jobs import queue
+from graphmem.records import Json
+from graphmem.store import entities, summaries, webs
+from graphmem.store.graph import Transaction
+from graphmem.truth.settling import settled
+from graphmem.truth.web import Belief, Loss, Node, Web
+
+_NO_LOSS = Loss()
+
+
+@dataclass
+class Change:
+    before: Web
+    after: Web
+
+    @cached_property
+    def gone(self) -> list[Node]:
+        return [
+            self.before.nodes[key] for key in sorted(self.before.reach - self.after.nodes.keys())
+        ]
+
+    @cached_property
+    def kept(self) -> list[tuple[Node | None, Node]]:
+        """Each node within reach as it was, if it was, and as it is."""
+        keys = sorted(self.after.reach & self.after.nodes.keys())
+        return [(self.before.nodes.get(key), self.after.nodes[key]) for key in keys]
+
+    @cached_property
+    def reworded(self) -> list[Node]:
+        """As they were."""
+        pairs = ((old, new) for old, new in self.kept if old)
+        return [old for old, new in pairs if (old.content, old.about) != (new.content, new.about)]
+
+    @cached_property
+    def unworded(self) -> list[Node]:
+        """Those gone or reworded, with the sources that have no words for them but the former."""
+        shared = ((it, [h for h in it.hearings if h.wording is None]) for it in self.reworded)
+        return self.gone + [replace(node, hearings=hearings) for node, hearings in shared]
+
+    @cached_property
+    def lost(self) -> list[Belief]:
+        left = {belief.id for _, node in self.kept for belief in node.beliefs}
+        stored = (self.before.nodes[key].beliefs for key in sorted(self.before.reach))
+        return [belief for its in stored for belief in its if belief.id not in left]
+
+    @cached_property
+    def restored(self) -> int:
+        """How many observers hold an observation again that had ended for them."""
+
+        def holders(node: Node) -> set[str]:
+            return {belief.observer for belief in node.beliefs if belief.until is None}
+
+        pairs = ((old, new) for old, new in self.kept if old)
+        return sum(len((holders(new) & set(old.observers)) - holders(old)) for old, new in pairs)
+
+
+async def foresee(tx: Transaction, workspace: str, seeds: Iterable[str], loss: Loss) -> Change:
+    """What `settle` would do. This needs no lock."""
+    before = await webs.load(tx, workspace, seeds)
+    return Change(before, await asyncio.to_thread(settled, before, loss))
+
+
+async def settle(
+    tx: Transaction, workspace: str, seeds: Iterable[str], loss: Loss = _NO_LOSS
+) -> Change:
+    """`seeds` are the observations whose sources, conflicts or beliefs changed, or are to go."""
+    change = await foresee(tx, workspace, seeds, loss)
+    await write(tx, workspace, change)
+    return change
+
+
+async def write(tx: Transaction, workspace: str, change: Change) -> None:
+    async def run(name: str, **given: list[Json] | list[str]) -> list[Json]:
+        wanted = all(given.values())
+        return await tx.run(f"settling.{name}", workspace=workspace, **given) if wanted else []
+
+    unsaid = [*change.gone, *change.reworded]
+    mentioned = await run("unlink", ids=[node.id for node in unsaid])
+    await summaries.drop_wordings(tx, workspace, change.unworded)
+    await run("drop_beliefs", ids=[belief.id for belief in change.lost])
+    await run("drop_nodes", ids=[node.id for node in change.gone])
+    await entities.drop_unmentioned(tx, workspace, [row["id"] for row in mentioned])
+    made = [new for old, new in change.kept if old is None]
+    reworded = [change.after.nodes[node.id] for node in change.reworded]
+    await run("add_contradictions", nodes=[_fields(node) for node in made])
+    await run("reword", nodes=[_fields(node) for node in reworded])
+    await run("set_beliefs", beliefs=[it for pair in change.kept for it in _beliefs(change, *pair)])
+    heard = [new for old, new in change.kept if old and old.hearings != new.hearings]
+    await run("set_sources", nodes=[_sources(node) for node in heard])
+    linked = [new for old, new in change.kept if _is_relinked(old, new)]
+    await run("set_links", nodes=[{"id": node.id, "links": _links(node)} for node in linked])
+    if unindexed := [node.id for node in made + reworded]:
+        await queue.add(tx, [queue.new("embed", workspace, observations=unindexed)])
+
+
+def _fields(node: Node) -> Json:
+    own = {name: getattr(node, name) for name in ("id", "content", "about", "stated_by", "level")}
+    own |= {"attribution": node.attribution, "depth": node.depth or None}
+    return own | card_fields(node.content, node.attribution, dated=node.first_day is not None)
+
+
+def _beliefs(change: Change, old: Node | None, new: Node) -> list[Json]:
+    stored = {belief.id: belief for belief in old.beliefs} if old else {}
+    return [
+        {
+            "node": new.id,
+            "observer": belief.observer,
+            "is_new": belief.id not in stored,
+            "fields": webs.properties_of(belief) | {"replaced_by": _successor(change, belief)},
+        }
+        for belief in new.beliefs
+        if belief != stored.get(belief.id)
+    ]
+
+
+def _successor(change: Change, belief: Belief) -> str | None:
+    rival = change.after.nodes.get(belief.ended_by or "")
+    held = rival.held_by(belief.observer) if rival else []
+    return next((it.id for it in reversed(held) if belief.until and it.since <= belief.until), None)
+
+
+def _sources(node: Node) -> Json:
+    sources = {
+        edge: {
+            "observers": hearing.observers,
+            "ended_in": hearing.ended_in or None,
+            "retracted_in": hearing.retracted_in or None,
+        }
+        for hearing in node.hearings
+        for edge in hearing.edges
+    }
+    return {"id": node.id, "ended_in": node.ended_in or None, "sources": sources}
+
+
+def _is_relinked(old: Node | None, new: Node) -> bool:
+    if old is None or new.depth:
+        return old is None or old.beliefs != new.beliefs
+    return _links(old) != _links(new)
+
+
+def _links(node: Node) -> list[Json]:
+    found: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    for belief in node.beliefs:
+        for premise in (it for ground in belief.grounds for it in ground):
+            found[premise.node, True].add(belief.observer)
+        if belief.ended_by:
+            found[belief.ended_by, False].add(belief.observer)
+    return [
+        {"id": other, "is_premise": is_premise, "observers": sorted(observers)}
+        for (other, is_premise), observers in sorted(found.items())
+    ]

@@ -1,0 +1,52 @@
+"""Whose word ends whose, and which disagreements time does not settle."""
+
+from datetime import timedelta
+from typing import Literal
+
+from graphmem.truth.web import Bearing, Hearing, Node
+
+Effect = Literal["superseded", "retracted", "disputed"]
+
+# "I moved here last year" is news of where one lives. "I moved there in 2010" is a memory.
+_STILL_NEWS = timedelta(days=366)
+_CORRECTED_WITHIN = timedelta(days=1)
+
+
+def effect(
+    bearing: Bearing, new: Node, later: Hearing, old: Node, earlier: Hearing
+) -> Effect | None:
+    """What the `later` hearing of `new` does to the `earlier` one of `old`."""
+    if later.moment <= earlier.moment or _in_other_projects(new, later, old, earlier):
+        return None
+    own_word = new.stated_by == old.stated_by and old.attribution != "stated"
+    first_hand = new.attribution == "self" and new.about == old.about
+    has_the_say = own_word or first_hand
+    if bearing == "corrects":
+        promptly = later.at - earlier.at <= _CORRECTED_WITHIN
+        return "retracted" if later.corrects and has_the_say and promptly else None
+    if bearing == "denies" or (later.corrects and bearing != "changes"):
+        return "retracted" if has_the_say else "disputed"
+    if bearing == "clashes":
+        if has_the_say and new.first_day and new.first_day > earlier.at.date():
+            return "superseded"
+        return "retracted" if first_hand and old.attribution == "hearsay" else "disputed"
+    if bearing == "changes" and _is_a_memory(new, old, earlier):
+        return None
+    if has_the_say:
+        return "superseded"
+    against_the_subject = new.about == old.about and old.attribution in ("self", "stated")
+    return "superseded" if bearing == "changes" and not against_the_subject else "disputed"
+
+
+def _is_a_memory(new: Node, old: Node, earlier: Hearing) -> bool:
+    if new.last_day is None:
+        return False
+    said_on = earlier.at.date()
+    before_the_other = old.first_day and new.last_day < old.first_day <= said_on
+    return bool(before_the_other) or said_on - new.last_day > _STILL_NEWS
+
+
+def _in_other_projects(new: Node, later: Hearing, old: Node, earlier: Hearing) -> bool:
+    """Each project may have its own "build server"."""
+    both_placed = later.project and earlier.project and later.project != earlier.project
+    return bool(both_placed) and "world" in (new.attribution, old.attribution)

@@ -1,0 +1,134 @@
+"""For how long a conclusion stands on its premises."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from graphmem.language.words import terms
+from graphmem.truth.timelines import revoked
+from graphmem.truth.web import Belief, Ground, Node, Premise, Web
+
+LEAST_SUPPORTS, LEAST_SESSIONS = 3, 2
+
+Support = tuple[Node, Belief]
+
+
+def confidence_of(supports: int, sessions: int) -> float:
+    """Of a pattern: 0.62 at the least that it needs, and never 1."""
+    return round((supports + sessions) / (supports + sessions + 3), 2)
+
+
+def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
+    """One whose premises are gone, not merely ended, is gone too."""
+    found: list[Belief] = []
+    for stored in sorted(node.held_by(observer), key=lambda belief: belief.since):
+        if found and not found[-1].revoked_at and found[-1].holds_at(stored.since):
+            stored = replace(found[-1], grounds=found.pop().grounds + stored.grounds)
+        if belief := _standing(web, node, stored):
+            found.append(belief)
+    return found
+
+
+def resting_on(belief: Belief, supports: list[Support]) -> Belief:
+    """With what a lens must see to see it: a message behind each support, or where it was stated."""
+    messages: list[str] = []
+    sessions: list[str] = []
+    projects: list[str] = []
+    for node, held in supports:
+        if held.rests_on is not None:
+            messages += held.rests_on
+            sessions += held.stated_in or ()
+            projects += held.stated_for or ()
+        elif node.attribution == "stated":
+            sessions.append(held.session or "")
+            projects += [node.project] if node.project else []
+        else:
+            heard = (it.message for it in node.heard_by(held.observer))
+            messages.append(next(it for it in heard if it in (held.heard_in or (it,))))
+    return replace(
+        belief,
+        premises=tuple(held.id for _, held in supports),
+        rests_on=tuple(dict.fromkeys(messages)),
+        stated_in=tuple(sorted(set(sessions))) or None,
+        stated_for=tuple(sorted(set(projects))) or None,
+        off_card=any(held.off_card for _, held in supports) or None,
+    )
+
+
+def _standing(web: Web, node: Node, belief: Belief) -> Belief | None:
+    observer = belief.observer
+    left = (_what_is_left(web, node, ground, observer) for ground in belief.grounds)
+    begun = [(ground, start) for ground in left if (start := _start(web, node, ground, observer))]
+    if not begun:
+        return None
+    grounds = tuple(ground for ground, _ in begun)
+    first, since = min(begun, key=lambda it: it[1])
+    until = None if node.amends else _end(web, node, grounds, observer, since)
+    if until and belief.confirmed_at and belief.confirmed_at <= until:
+        until = None
+    opening = [_support(web, it, observer) for it in first if it.at <= since]
+    every = {it.node: _support(web, it, observer) for ground in grounds for it in ground}
+    held = [it for _, it in every.values() if until or it.until is None]
+    belief = replace(
+        resting_on(belief, opening),
+        premises=tuple(it.id for _, it in every.values()),
+        grounds=grounds,
+        since=since,
+        until=until,
+        closed_at=until,
+        ended_because="premise_ended" if until else None,
+        ended_in=None,
+        ended_by=None,
+    )
+    if node.level == "inductive" and not node.amends:
+        belief = replace(belief, confidence=confidence_of(len(held), len(_sessions(held))))
+    return revoked(belief)
+
+
+def _what_is_left(web: Web, node: Node, ground: Ground, observer: str) -> Ground:
+    """A pattern can lose a support, and a deduction cannot."""
+    left = tuple(
+        it for it in ground if it.node in web.nodes and web.nodes[it.node].held_by(observer)
+    )
+    return left if left == ground or (node.level == "inductive" and not node.amends) else ()
+
+
+def _start(web: Web, node: Node, ground: Ground, observer: str) -> datetime | None:
+    """When it first had enough premises, and all the words that it took from premises."""
+    for moment in sorted({it.at for it in ground}):
+        supports = [_support(web, it, observer) for it in ground if it.at <= moment]
+        words = {term for premise, _ in supports for term in terms(premise.content)}
+        if words >= set(node.borrowed) and _enough(node, ground, [it for _, it in supports]):
+            return moment
+    return None
+
+
+def _end(
+    web: Web, node: Node, grounds: tuple[Ground, ...], observer: str, since: datetime
+) -> datetime | None:
+    def held(ground: Ground, moment: datetime) -> list[Belief]:
+        stints = (web.nodes[it.node].held_by(observer) for it in ground if it.at <= moment)
+        now = (next((one for one in its if one.holds_at(moment)), None) for its in stints)
+        return [belief for belief in now if belief]
+
+    premises = (web.nodes[it.node] for ground in grounds for it in ground)
+    ends = {max(it.until, since) for one in premises for it in one.held_by(observer) if it.until}
+    for moment in sorted(ends):
+        if not any(_enough(node, ground, held(ground, moment)) for ground in grounds):
+            return moment
+    return None
+
+
+def _enough(node: Node, ground: Ground, held: list[Belief]) -> bool:
+    if node.level == "inductive" and not node.amends:
+        return len(held) >= LEAST_SUPPORTS and len(_sessions(held)) >= LEAST_SESSIONS
+    return len(held) == len(ground)
+
+
+def _sessions(beliefs: list[Belief]) -> set[str]:
+    return {belief.session for belief in beliefs if belief.session}
+
+
+def _support(web: Web, premise: Premise, observer: str) -> Support:
+    node = web.nodes[premise.node]
+    stints = node.held_by(observer)
+    return node, next((it for it in reversed(stints) if it.since <= premise.at), stints[0])

@@ -1,0 +1,189 @@
+"""The stretches of time for which an observer held an explicit observation.
+
+They follow from the order in which things were said, not that in which they were derived. So old
+history never overrides newer belief, and taking a message away undoes all that it did.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from graphmem.ids import new_id
+from graphmem.records import Ending
+from graphmem.truth.authority import effect
+from graphmem.truth.web import Belief, Hearing, Moment, Node, Web
+
+_LAST = 2**62
+
+
+@dataclass(frozen=True)
+class Ender:
+    """A hearing of `node` that ends an earlier one, until the time at which it was `rejected`."""
+
+    hearing: Hearing
+    node: str
+    because: Ending
+    rejected: datetime | None = None
+
+
+@dataclass
+class _Stint:
+    since: datetime
+    hearings: list[Hearing] = field(default_factory=list)
+    ender: Ender | None = None
+
+
+def hearings_of(node: Node, observer: str) -> list[Hearing]:
+    """What a client stated counts as heard at that time."""
+    if node.attribution != "stated":
+        return node.heard_by(observer)
+    return [
+        Hearing("", it.session or "", (it.since, it.since, 0, 0), (observer,), project=node.project)
+        for it in node.held_by(observer)
+    ]
+
+
+def enders(web: Web, node: Node, earlier: Hearing, observer: str | None) -> list[Ender]:
+    """In their order. With no `observer`, all that anyone heard and did not reject."""
+    found = []
+    for conflict in node.conflicts:
+        rival = web.nodes.get(conflict.by)
+        for later in rival.hearings if rival else []:
+            assert rival
+            rejections = {peer: _rejection(rival, later, peer) for peer in later.observers}
+            counts = observer in rejections if observer else None in rejections.values()
+            result = counts and effect(conflict.bearing, rival, later, node, earlier)
+            if result and result != "disputed":
+                found.append(Ender(later, rival.id, result, rejections.get(observer or "")))
+    return sorted(found, key=lambda ender: ender.hearing.moment)
+
+
+def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
+    """Each keeps the id of the stored belief that it continues."""
+    stored, heard = node.held_by(observer), hearings_of(node, observer)
+    if node.attribution == "stated":
+        return [_pinned(web, node, it, heard) for it in stored]
+    revoked = [(it, [h for h in heard if h.message in (it.heard_in or ())]) for it in stored]
+    revoked = [(belief, its) for belief, its in revoked if belief.revoked_at and its]
+    free = [hearing for hearing in heard if not any(hearing in its for _, its in revoked)]
+    ending = {hearing: enders(web, node, hearing, observer) for hearing in free}
+    stints = list(_stints(ending))
+    continued = _matched(stints, [it for it in stored if not it.revoked_at])
+    beliefs = []
+    for index, stint in enumerate(stints):
+        belief = _heard(continued[index] or Belief(new_id(), observer, stint.since), stint.hearings)
+        belief = _ended(belief, stint, ending[stint.hearings[-1]], stints[index + 1 :])
+        alone = len(stints) == 1 and not revoked
+        beliefs.append(
+            replace(belief, since=stint.since, heard_in=None if alone else belief.heard_in)
+        )
+    beliefs += [_pinned(web, node, _heard(belief, its), its) for belief, its in revoked]
+    return sorted(beliefs, key=lambda belief: belief.since)
+
+
+def _rejection(node: Node, hearing: Hearing, observer: str) -> datetime | None:
+    for belief in node.held_by(observer):
+        if belief.revoked_as == "rejected" and hearing.message in (belief.heard_in or ()):
+            return belief.revoked_at
+    return None
+
+
+def _stints(ending: dict[Hearing, list[Ender]]) -> Iterator[_Stint]:
+    every = [ender for its in ending.values() for ender in its]
+    moments = {it.moment for it in (*ending, *(ender.hearing for ender in every))}
+    moments |= {(it.rejected, it.rejected, _LAST, 0) for it in every if it.rejected}
+    stint: _Stint | None = None
+    for now in sorted(moments):
+        live = [it for it, its in ending.items() if it.moment <= now and not _in_force(its, now)]
+        if live:
+            stint = stint or _Stint(now[0])
+            stint.hearings = list(dict.fromkeys([*stint.hearings, *live]))
+        elif stint:
+            stint.hearings.sort(key=lambda hearing: hearing.moment)
+            stint.ender = _in_force(ending[stint.hearings[-1]], now)[0]
+            yield stint
+            stint = None
+    if stint:
+        yield stint
+
+
+def _in_force(found: list[Ender], now: Moment) -> list[Ender]:
+    return [
+        ender
+        for ender in found
+        if ender.hearing.moment <= now
+        and not (ender.rejected and (ender.rejected, ender.rejected, _LAST, 0) <= now)
+    ]
+
+
+def _matched(stints: list[_Stint], stored: list[Belief]) -> list[Belief | None]:
+    """By the same start, else by a shared message, else the latest takes what was the only one."""
+    found: list[Belief | None] = [None] * len(stints)
+    unused = list(stored)
+
+    def fit(stint: _Stint, belief: Belief) -> int:
+        shares = any(it.message in (belief.heard_in or ()) for it in stint.hearings)
+        same_start = belief.since == stint.since
+        return 4 * same_start + 2 * shares + (belief.heard_in is None)
+
+    fits = [(fit(it, belief), at, belief) for at, it in enumerate(stints) for belief in stored]
+    for score, index, belief in sorted(
+        fits, key=lambda it: (-it[0], it[1] if it[0] > 1 else -it[1])
+    ):
+        if score and found[index] is None and belief in unused:
+            found[index] = belief
+            unused.remove(belief)
+    return found
+
+
+def _heard(belief: Belief, hearings: list[Hearing]) -> Belief:
+    first = min(hearings, key=lambda hearing: hearing.moment)
+    times = {hearing.message: hearing.at for hearing in hearings}
+    return replace(
+        belief,
+        since=first.at,
+        session=first.session,
+        position=first.moment[3],
+        times_derived=len(times),
+        off_card=all(hearing.off_card for hearing in hearings) or None,
+        heard_in=tuple(times),
+        heard_at=tuple(times.values()) if len(times) > 1 else None,
+    )
+
+
+def _ended(belief: Belief, stint: _Stint, found: list[Ender], later: list[_Stint]) -> Belief:
+    """For a lens that sees no ender, a later stint still takes this one's place."""
+    ender, own = stint.ender, set(stint.hearings)
+    again = [hearing.message for it in later for hearing in it.hearings if hearing not in own]
+    resumed = next((it.since for it in later if own.intersection(it.hearings)), None)
+    standing = [it for it in found if not (it.rejected and it.rejected <= stint.since)]
+    messages = dict.fromkeys([*(it.hearing.message for it in standing), *again])
+    return replace(
+        belief,
+        until=max(ender.hearing.at, stint.since) if ender else None,
+        ended_because=ender.because if ender else None,
+        ended_by=ender.node if ender else None,
+        ended_in=tuple(messages) if ender else None,
+        closed_at=resumed,
+    )
+
+
+def _pinned(web: Web, node: Node, belief: Belief, hearings: list[Hearing]) -> Belief:
+    """One that a user stated or revoked stays one belief, whatever else is heard."""
+    found = [it for it in enders(web, node, hearings[-1], belief.observer) if not it.rejected]
+    stint = _Stint(belief.since, hearings, found[0] if found else None)
+    return revoked(_ended(belief, stint, found, []))
+
+
+def revoked(belief: Belief) -> Belief:
+    """Ended by its user's rejection or edit, if there was one."""
+    if belief.revoked_at is None:
+        return belief
+    at = max(belief.revoked_at, belief.since)
+    return replace(
+        belief,
+        until=min(belief.until or at, at),
+        ended_because=belief.revoked_as,
+        ended_by=None,
+        closed_at=min(belief.closed_at or at, at),
+    )

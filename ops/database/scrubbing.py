@@ -1,0 +1,67 @@
+"""Writing the live graph into a new store, which is the only way to be rid of deleted text."""
+
+import asyncio
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphmem.engine import Engine
+from graphmem.errors import SetupError
+from graphmem.jobs.worker import work_once
+from graphmem.settings import Settings
+from graphmem.store import copying
+from graphmem.store.connecting import open_graph
+from graphmem.store.graph import Connection
+
+from ..files import writing_in
+from .access import access_file, neo4j_folder
+from .server import running_neo4j
+from .swapping import finish_swap, scrubbed_data
+
+
+def scrub(settings: Settings) -> tuple[int, int]:
+    """Returns how many nodes and edges were kept. Until the copy is whole, the old store stands."""
+    home = settings.home
+    if not access_file(home).exists():
+        raise SetupError(f"There is no graph in the home {home}")
+    with _scratch(home) as scratch:
+        ports = dict.fromkeys(["neo4j_bolt_port", "neo4j_http_port"])
+        fresh = settings.model_copy(update={"home": scratch, **ports})
+        with running_neo4j(settings) as old, running_neo4j(fresh) as new:
+            counts = asyncio.run(_copy(settings, old.access.connection(), new.access.connection()))
+        (neo4j_folder(scratch) / "data").rename(scrubbed_data(home))
+        finish_swap(home)
+    return counts
+
+
+@contextmanager
+def _scratch(home: Path) -> Iterator[Path]:
+    """A second home inside the first, so on its disk, and with the same password."""
+    scratch = neo4j_folder(home) / "scrubbing"
+    shutil.rmtree(scratch, ignore_errors=True)
+    with writing_in(scratch):
+        neo4j_folder(scratch).mkdir(parents=True)
+        shutil.copy(access_file(home), access_file(scratch))
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+async def _copy(settings: Settings, old: Connection, new: Connection) -> tuple[int, int]:
+    source = await open_graph(old)
+    try:
+        # What is deleted but not yet erased would be copied with the rest.
+        await source.write("copying.erasures")
+        while await work_once(Engine(source, settings), "erase"):
+            pass
+        if (await source.write("copying.erasures"))[0]["waiting"]:
+            raise SetupError("A deletion could not be finished. The log above has the cause.")
+        target = await open_graph(new)
+        try:
+            return await copying.copy(source, target)
+        finally:
+            await target.close()
+    finally:
+        await source.close()

@@ -1,0 +1,240 @@
+import asyncio
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+
+from graphmem.context import dreaming
+from graphmem.dream import deduction, scheduling
+from graphmem.dream.premises import Rejected
+from graphmem.dream.substitution import described
+from graphmem.language.names import Person
+from graphmem.language.words import terms
+from graphmem.records import Paging
+from graphmem.settings import Settings
+from graphmem.store import chains, correcting, dreams
+from tests.support.jobs import cypher, run_jobs, run_one_job
+from tests.support.talk import day
+
+BAKES, HIKES = "Ana's sister owns a small bakery in Leeds.", "Ana often hikes."
+
+
+@pytest.fixture
+def model(engine):
+    generator = engine.models.deriver
+    generator.dreams["description"]["Leila"] = "Ana's sister"
+    generator.dreams["pattern"]["hikes"] = HIKES
+    generator.script["owns"] = lambda task: asyncio.sleep(0, task.text.rpartition(": ")[2])
+    return generator
+
+
+@pytest.fixture
+async def family(talk, model):
+    await talk.join("ana", "ben")
+    return [
+        await talk.say("ana", "My sister is Leila Haddad.", at=day(0)),
+        await talk.say("ana", "Leila Haddad owns a small bakery in Leeds.", at=day(1)),
+    ]
+
+
+async def hike(talk, *sessions):
+    count = len(await talk.known("ana"))
+    places = ["alone", "uphill", "barefoot", "slowly", "abroad"][count:]
+    return [
+        await talk.say("ana", f"I hike {place}.", session=session)
+        for session, place in zip(sessions, places, strict=False)
+    ]
+
+
+async def runs(talk):
+    return (await dreams.page(talk.engine.graph, talk.workspace, None, Paging(reverse=True))).items
+
+
+async def test_a_deduction_rests_on_its_premises_down_to_their_messages(talk, family, graph):
+    before = datetime.now(UTC)
+    await talk.dream("ana")
+    [found] = await talk.beliefs("ana", level="deductive")
+    assert found.content == f"According to Ana, {BAKES}"
+    chain = await chains.chain(graph, talk.workspace, found.id, "sources", 5)
+    assert [source.message.id for source in chain.sources] == [it.id for it in family]
+    assert await talk.known("ben", level="deductive") == []
+    assert await talk.known("ana", level="deductive", lens={"as_of": before}) == []
+    [run] = await runs(talk)
+    assert (run.read, run.new, [it.conclusion for it in run.attempts]) == (2, 2, [found.id])
+
+
+async def test_a_second_dream_makes_nothing_and_another_observer_needs_no_model(
+    talk, family, model
+):
+    await talk.dream("ana")
+    asked = len(model.tasks)
+    await talk.dream("ana")
+    await talk.dream("ben", "ana")
+    assert [(run.new, len(run.attempts)) for run in await runs(talk)] == [(2, 1), (0, 0), (2, 1)]
+    assert len(await talk.known(level="deductive")) == 2
+    assert len(model.tasks) == asked
+
+
+@pytest.mark.parametrize("description", [None, "Ana's cousin", "a Haddad, Leila Haddad"])
+async def test_a_description_that_the_premise_lacks_is_recorded_and_not_believed(
+    talk, family, model, description
+):
+    model.dreams["description"]["Leila"], reason = description, "Nothing follows"
+    await talk.dream("ana")
+    [[attempt]] = [run.attempts for run in await runs(talk)]
+    assert reason in attempt.reason
+    assert await talk.known(level="deductive") == []
+
+
+async def test_a_conclusion_is_a_premise_and_all_above_a_premise_ends_with_it(
+    talk, family, model, graph
+):
+    await talk.dream("ana")
+    model.dreams["description"]["Describe: Leeds"] = "Ana's birthplace"
+    await talk.say("ana", "My birthplace is Leeds.", at=day(2))
+    # Or the explicit fact about the bakery would be joined with it too.
+    unmention = "MATCH (o:Explicit {workspace: $w})-[m:MENTIONS]->({id: 'leeds'}) WHERE o.content CONTAINS 'bakery' DELETE m"
+    await cypher(graph, unmention, w=talk.workspace.uid)
+    await talk.dream("ana")
+    first, second = await talk.beliefs("ana", level="deductive")
+    assert first.id in second.source_ids
+
+    await correcting.reject(graph, talk.workspace, first.source_ids[0])
+    assert [end for _, end in await talk.history("ana", level="deductive")] == ["premise_ended"] * 2
+    assert len(await talk.known("ana", level="deductive", lens={"as_of": second.since})) == 2
+
+
+async def test_a_rejected_conclusion_is_not_drawn_again(talk, family, graph):
+    await talk.dream("ana")
+    [found] = await talk.beliefs("ana", level="deductive")
+    await correcting.reject(graph, talk.workspace, found.id)
+    await cypher(
+        graph,
+        "MATCH (:Peer {workspace: $w})-[b:OBSERVES]->() REMOVE b.dreamed",
+        w=talk.workspace.uid,
+    )
+    await talk.dream("ana")
+    assert await talk.known("ana", level="deductive") == []
+
+
+@pytest.mark.parametrize("has_plugin", [True, False])
+async def test_a_pattern_needs_three_supports_from_two_sessions(
+    talk, model, graph, monkeypatch, has_plugin
+):
+    if not has_plugin:
+        monkeypatch.setattr(graph.science, "_connected", lambda: None)
+    await hike(talk, "a", "a", "a")
+    await talk.dream("ana")
+    assert await talk.known("ana", level="inductive") == []
+    await hike(talk, "b")
+    await talk.dream("ana")
+    [found] = await talk.beliefs("ana", level="inductive")
+    assert (found.content, len(found.source_ids), found.confidence) == (HIKES, 4, 0.67)
+    assert (await runs(talk))[-1].method == ("louvain" if has_plugin else "components")
+
+
+async def test_a_pattern_grows_and_outlives_the_supports_it_can_spare(talk, model):
+    said = await hike(talk, "a", "a", "b")
+    await talk.dream("ana")
+    said += [await talk.say("ana", "I hike abroad.", session="c")]
+    await talk.dream("ana")
+    [grown] = await talk.beliefs("ana", level="inductive")
+    assert (len(grown.source_ids), grown.confidence) == (4, 0.7)
+    await talk.forget(said[0])
+    [left] = await talk.beliefs("ana", level="inductive")
+    assert (left.id, left.confidence) == (grown.id, 0.67)
+    await talk.forget(said[1])
+    assert await talk.history("ana", level="inductive") == []
+
+
+async def test_a_lens_shows_a_conclusion_only_with_all_that_it_rests_on(talk, model):
+    await talk.say("ana", "My sister is Leila Haddad.", session="a")
+    await talk.say("ana", "Leila Haddad owns a small bakery in Leeds.", session="b", private=True)
+    await talk.dream("ana")
+    for lens, seen in (
+        ({}, 1),
+        ({"sessions": ("a", "b")}, 1),
+        ({"sessions": ("a",)}, 0),
+        ({"private": "none"}, 0),
+    ):
+        assert len(await talk.known("ana", level="deductive", lens=lens)) == seen
+
+
+async def test_a_dream_that_breaks_off_goes_on_where_it_stopped(talk, model, engine):
+    await hike(talk, "a", "a", "b")
+    await talk.say("ana", "My sister is Leila Haddad.")
+    await talk.say("ana", "Leila Haddad owns a small bakery in Leeds.")
+
+    async def crash(task):
+        model.dreams["pattern"]["hikes"] = HIKES
+        raise RuntimeError
+
+    model.dreams["pattern"]["hikes"] = crash
+    await dreaming.schedule(engine.graph, talk.workspace, "ana", "ana", None)
+    await run_one_job(engine, talk.workspace)
+    assert [run.finished_at for run in await runs(talk)] == [None]
+    await run_jobs(engine, talk.workspace)
+    [run] = await runs(talk)
+    assert run.finished_at
+    assert sum(it.text.startswith("Describe") for it in model.tasks) == 1
+    assert len(await talk.known("ana", attribution="inferred")) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "dreamt"),
+    [
+        ({"dream_idle_minutes": 0}, 0),
+        ({"dream_threshold": 2}, 0),
+        ({"dream_idle_minutes": 0, "dream_threshold": 2}, 2),
+        ({"dream_idle_minutes": 0, "dream_hours": 1e-6}, 2),
+        ({"dream_idle_minutes": 0, "dream_threshold": 2, "dream_hours": 0}, 0),
+    ],
+)
+async def test_a_dream_is_due_when_the_model_is_idle_and_enough_is_new_or_old(
+    talk, family, engine, graph, settings, dreamt
+):
+    # What other tests left behind is neither work for the model nor due itself.
+    await cypher(graph, "MATCH (j:Job {kind: 'derive'}) WHERE j.due IS NOT NULL DETACH DELETE j")
+    others = "MATCH (n:Ledger) WHERE n.undreamed_since IS NOT NULL AND n.workspace <> $w"
+    await cypher(graph, f"{others} REMOVE n.undreamed_since", w=talk.workspace.uid)
+    for _ in range(2):
+        await scheduling.schedule_due(graph, Settings(**settings))
+        await run_jobs(engine, talk.workspace)
+    assert len(await runs(talk)) == dreamt
+
+
+@pytest.mark.parametrize(
+    ("wording", "reason"),
+    [
+        ("Ana's sister owns a bakery in Paris.", Rejected.INVENTED),
+        ("Ana's sister burned a bakery.", Rejected.UNSUPPORTED),
+        ("Leila owns a bakery.", Rejected.RESTATEMENT),
+        ("Ana's sister Leila Haddad owns a small bakery in Leeds.", Rejected.RESTATEMENT),
+        (BAKES, None),
+    ],
+)
+async def test_a_deduction_needs_both_premises_and_nothing_else(engine, wording, reason):
+    said = ["Ana's sister is Leila Haddad.", "Leila Haddad owns a small bakery in Leeds."]
+    premises = tuple(SimpleNamespace(claim=text, terms=set(terms(text))) for text in said)
+    draft = await deduction.check(engine.models, wording, premises, Person("ana", "Ana"))
+    assert draft.rejected == reason
+
+
+@pytest.mark.parametrize(
+    ("entity", "sentence", "expected"),
+    [
+        ("leila", "Leila opened a shop - at last.", "X opened a shop."),
+        (
+            "#ana/sister",
+            "Ana dined with their sister on 3 May 2020.",
+            "On 3 May 2020, Ana dined with X.",
+        ),
+        ("#chess", "Ana joined a chess club.", "Ana joined a club involving X."),
+        ("#swim", "Ana went swimming with Ben.", "Ana did X."),
+        ("#paint", "Ana sold their paintings.", None),
+        ("#paint", "Ana painted a wall.", None),
+        ("#art", "Ana talked about art and life.", None),
+    ],
+)
+def test_a_description_goes_only_where_it_reads_as_the_name_did(entity, sentence, expected):
+    assert described(entity, sentence, "X") == expected

@@ -1,0 +1,153 @@
+"""When a belief ends, and for whom."""
+
+from itertools import permutations
+
+import pytest
+
+from graphmem.ids import new_id
+from graphmem.jobs import queue
+from graphmem.jobs.queue import Job
+from graphmem.jobs.worker import HANDLERS
+from graphmem.records import NewConclusion
+from graphmem.store import stating
+from tests.support.jobs import TAKE, cypher, run_jobs
+from tests.support.talk import day
+
+OSLO, PORTO = "Ana lives in Oslo.", "Ana moved to Porto."
+
+
+@pytest.fixture
+async def moved(talk):
+    """Cy is out of the room for the move."""
+    await talk.join("ana", "ben", "cy")
+    await talk.say("ana", "I live in Oslo.", at=day(0))
+    await talk.leave("cy")
+    return await talk.say("ana", "I moved to Porto.", at=day(10))
+
+
+async def test_a_belief_ends_only_for_those_who_heard_the_news(talk, moved):
+    assert [await talk.known(peer) for peer in ("ana", "ben", "cy")] == [[PORTO], [PORTO], [OSLO]]
+    old, new = await talk.beliefs("ben", {"with_ended": True})
+    assert (old.until, old.ended_because, old.ended_by) == (day(10), "superseded", new.id)
+    edges = "MATCH (:Observation {workspace: $w})-[s:SUPERSEDES]->() RETURN s.observers AS peers"
+    assert await cypher(talk.engine.graph, edges, w=talk.workspace.uid) == [
+        {"peers": ["ana", "ben"]}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lens", "expected"),
+    [
+        ({"as_of": day(-1)}, []),
+        ({"as_of": day(9)}, [OSLO]),
+        ({"as_of": day(10)}, [PORTO]),
+        ({"shared_with": ("cy",)}, [OSLO]),
+        ({"shared_with": ("ana",)}, [PORTO]),
+        ({"shared_with": ("nobody",)}, []),
+    ],
+)
+async def test_a_lens_sees_the_beliefs_that_its_messages_make(talk, moved, lens, expected):
+    found = await talk.beliefs("ben", lens)
+    assert [(it.content, it.until) for it in found] == [(content, None) for content in expected]
+
+
+async def test_a_private_change_is_not_given_away_by_what_it_ends(talk):
+    await talk.say("ana", "I live in Oslo.", at=day(0))
+    await talk.say("ana", "I moved to Porto.", at=day(1), private=True)
+    assert await talk.known("ana") == [PORTO]
+    assert await talk.known("ana", lens={"private": "none"}) == [OSLO]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+async def test_the_order_of_saying_decides_and_not_that_of_posting(talk, order):
+    said = ["I live in Oslo.", "I live in Porto.", "I live in Oslo."]
+    for index in order:
+        await talk.say("ana", said[index], at=day(index))
+    found = await talk.beliefs("ana", {"with_ended": True})
+    assert [(it.content[13:-1], it.since, it.until) for it in found] == [
+        ("Oslo", day(0), day(1)),
+        ("Porto", day(1), day(2)),
+        ("Oslo", day(2), None),
+    ]
+
+
+async def test_half_of_a_sentence_can_end(talk):
+    await talk.say("ana", "I live in Oslo and I have a cat.", at=day(0))
+    await talk.say("ana", "I moved to Porto. I have a dog.", at=day(1))
+    assert await talk.known("ana") == ["Ana has a cat.", PORTO, "Ana has a dog."]
+
+
+@pytest.mark.parametrize(
+    ("talked", "left", "because"),
+    [
+        (
+            ["ben: Do you still live in Oslo?", "ana: Not any more."],
+            "It is no longer true that " + OSLO,
+            "superseded",
+        ),
+        (
+            ["ben: You live in Oslo, right?", "ana: I never said that."],
+            "It is not true that " + OSLO,
+            "retracted",
+        ),
+        (["ana: Scratch that."], "It is not true that " + OSLO, "retracted"),
+        (["ben: Lovely!", "ana: Sorry, I meant Bergen."], "Ana lives in Bergen.", "retracted"),
+        (
+            ["ana: I don't live in Oslo any more."],
+            "Ana doesn't live in Oslo any more.",
+            "superseded",
+        ),
+    ],
+)
+async def test_a_denial_revises(talk, talked, left, because):
+    await talk.join("ana", "ben")
+    await talk.say("ana", "I live in Oslo.")
+    for line in talked:
+        await talk.say(*line.split(": "))
+    assert await talk.history("ben") == [(OSLO, because), (left, None)]
+
+
+async def test_hearsay_disputes_the_subjects_word_until_she_speaks_again(talk):
+    await talk.join("ana", "ben")
+    await talk.say("ana", "I live in Oslo.", at=day(0))
+    await talk.say("ben", "Ana lives in Porto.", at=day(1))
+    own, heard = await talk.beliefs("ben", level="explicit")
+    [dispute] = await talk.beliefs("ben", level="contradiction")
+    assert (dispute.source_ids, dispute.since) == ([own.id, heard.id], day(1))
+    assert own.content in dispute.content
+    assert heard.content in dispute.content
+
+    await talk.say("ana", "I live in Oslo.", at=day(2))
+    assert await talk.known("ben") == [OSLO]
+    assert len(await talk.known("ben", lens={"as_of": day(1)})) == 3
+
+
+async def test_what_cannot_change_is_a_contradiction_unless_it_is_corrected(talk):
+    await talk.say("ana", "I was born in Oslo.", at=day(0))
+    await talk.say("ana", "I was born in Porto.", at=day(5))
+    assert len(await talk.known("ana", level="explicit")) == 2
+    assert len(await talk.known("ana", level="contradiction")) == 1
+    await talk.say("ana", "Actually, I was born in Porto.", at=day(6))
+    assert await talk.known("ana") == ["Ana was born in Porto."]
+
+
+async def test_a_message_ends_what_a_client_stated_but_not_the_reverse(talk, graph):
+    await talk.say("ana", "I work at Acme.")
+    stated = [NewConclusion(it, "ana", "ana") for it in ("Lives in Oslo", "Works at Globex")]
+    await stating.state(graph, talk.workspace, stated, new_id())
+    await run_jobs(talk.engine, talk.workspace)
+    await talk.say("ana", "I moved to Porto.", at=None)
+    assert await talk.known("ana") == ["Ana works at Acme.", "Works at Globex", PORTO]
+
+
+async def test_two_workers_who_derive_rivals_at_one_time_still_revise(talk, engine, graph):
+    await talk.post("ana", "I live in Oslo.", at=day(0))
+    await talk.post("ana", "I moved to Porto.", at=day(1))
+    take = TAKE.replace("state: 'pending'", "state: 'pending', kind: 'derive'")
+    rows = [await cypher(graph, take, workspace=talk.workspace.uid, token=new_id()) for _ in "ab"]
+    jobs = [Job.of(row["job"]) for [row] in rows]
+    results = [await HANDLERS["derive"].run(engine, job) for job in jobs]
+    for job, result in zip(jobs, results, strict=True):
+        await queue.finish(graph, job, result)
+    await run_jobs(engine, talk.workspace)
+    assert await talk.known("ana") == [PORTO]
