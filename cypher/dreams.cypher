@@ -64,8 +64,10 @@ WITH n, $item AS item
 MATCH (d:Dream {workspace: $workspace, id: $id})
 SET d.finished_at = datetime(), d.read = $read, d.new = size($new), d.method = $method
 WITH d
-UNWIND $new AS id
-MATCH ()-[b:OBSERVES {id: id}]->(:Observation {workspace: $workspace})
+// If it read all, then what it passed over is no premise, and must not call for another dream.
+MATCH (:Peer {workspace: $workspace, id: d.observer})-[b:OBSERVES]->(o:Observation)
+WHERE b.dreamed IS NULL AND o.about = d.observed
+  AND (b.id IN $new OR ($read_all AND b.recorded_at < d.started_at))
 SET b.dreamed = true
 
 // name: record
@@ -101,8 +103,12 @@ RETURN n {{records.workspace}} AS item, ledger.lessons AS lessons
 MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
 WHERE observer.id IS NOT NULL AND b.dreamed IS NULL AND b.until IS NULL
   AND o.attribution <> 'inferred'
-RETURN observer.id AS observer, o.about AS observed, count(*) AS new,
-  min(b.recorded_at) <= datetime() - duration({seconds: $interval}) AS overdue
+WITH observer.id AS observer, o.about AS observed, count(*) AS new, min(b.recorded_at) AS oldest,
+  datetime() - duration({seconds: $interval}) AS cutoff
+RETURN observer, observed, new, oldest <= cutoff AS overdue, EXISTS {
+  MATCH (d:Dream {workspace: $workspace, observer: observer, observed: observed})
+  WHERE d.id IS NOT NULL AND d.finished_at IS NULL AND d.started_at > cutoff
+} AS is_stuck
 ORDER BY observer, observed
 
 // name: rest

@@ -13,8 +13,15 @@ RETURN n.lessons AS lessons, n.deletions AS deletions
 
 // name: note_lesson
 MATCH (n:Ledger {workspace: $workspace, id: 'beliefs'})
-SET n.lessons = n.lessons + 1, n.learned_at = datetime(),
-  n.undreamed_since = coalesce(n.undreamed_since, datetime())
+SET n.lessons = n.lessons + 1
+{{ledger.await_dream}}
+
+// name: note_premises
+MATCH (n:Ledger {workspace: $workspace, id: 'beliefs'})
+{{ledger.await_dream}}
+
+// name: await_dream
+SET n.learned_at = datetime(), n.undreamed_since = coalesce(n.undreamed_since, datetime())
 
 // name: note_deletion
 MATCH (n:Ledger {workspace: $workspace, id: 'beliefs'})

@@ -210,7 +210,7 @@ class NewConclusion:
 
 @dataclass(frozen=True)
 class Entity:
-    """`aliases` have the `id` and `name` of those merged into it, and `mentions` counts theirs too."""
+    """`aliases` have the `id` and `name` of those merged into it. `mentions` includes theirs."""
 
     id: str
     name: str

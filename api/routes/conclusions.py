@@ -17,6 +17,7 @@ from ..fields import WITHOUT_NUL, Body, Id, PageOut, SearchText, at_most_tokens,
 from ..narrowing import LensFiltered
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
+from ..selecting import VIEWPOINT, TheViewpoint
 from ..shapes import ConclusionOut
 
 Content = Annotated[str, Field(min_length=1, max_length=65_535), WITHOUT_NUL, at_most_tokens(8_192)]
@@ -102,11 +103,14 @@ async def list_conclusions(
     return paged(page, ConclusionOut.of)
 
 
-@get("/{conclusion_id:str}", opt=reads(Reach.WORKSPACE))
+@get("/{conclusion_id:str}", opt=reads(Reach.WORKSPACE), dependencies=VIEWPOINT)
 async def get_conclusion(
-    graph: TheGraph, named: TheWorkspace, conclusion_id: FromPath[str]
+    graph: TheGraph, named: TheWorkspace, conclusion_id: FromPath[str], viewpoint: TheViewpoint
 ) -> ConclusionOut:
-    return ConclusionOut.of(await conclusions.get(graph, await named.existing(), conclusion_id))
+    """Whether or not it has ended."""
+    workspace = await named.existing()
+    lens = viewpoint.applied(conclusions.whole(workspace))
+    return ConclusionOut.of(await conclusions.get(graph, workspace, conclusion_id, lens))
 
 
 @delete("/{conclusion_id:str}", opt=writes(Reach.WORKSPACE))

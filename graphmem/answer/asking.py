@@ -74,7 +74,8 @@ _KINDS = {
     r"\W*(?:you\W*)?$"
     r"|\b(?:last|latest|previous) message|\b(?:are|were) we (?:just )?(?:talking about|discussing)",
     Kind.WHO_KNOWS: r"^who (?:else )?(?:knows|heard|was told|is aware)"
-    r"|^(?:does|did) \w+(?: \w+)? know(?: yet)? (?:about|that|of|wh\w+|\w+(?:'s| (?:is|has|\w+ed)))\b"
+    r"|^(?:does|did) \w+(?: \w+)? know(?: yet)? (?:about|that|of|wh\w+|\w+(?:'s"
+    r"| (?:is|has|\w+ed)))\b"
     r"|^is \w+(?: \w+)? aware|^has \w+(?: \w+)? (?:heard|been told) (?:about|that|of)\b",
     Kind.GUESS: r"\b(?:would|might|likely|probably)\b(?! like to)|^(?:\w+ ){0,4}(?:could|should)\b",
     Kind.DURATION: r"\bhow (?:long|many (?:days|weeks|months|years))\b",

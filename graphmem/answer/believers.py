@@ -18,7 +18,8 @@ _HINT = re.compile(r"\b(?:think|believ|know|expect|assum|look|search|according)"
 _NAME = r"\ue000(\d+)\ue001"
 _THINKS = r"(?:still )?(?:thinks?|believes?|expects?|assumes?|knows?)(?: that)?"
 _ASKED = re.compile(
-    rf"(?P<asks>(?:[\w ]{{1,30}} )?)(?i:does|do|did|will|would) (?P<rest>(?:{_NAME}|you) {_THINKS}.*)"
+    rf"(?P<asks>(?:[\w ]{{1,30}} )?)(?i:does|do|did|will|would) (?P<rest>(?:{_NAME}"
+    rf"|you) {_THINKS}.*)"
 )
 _BELIEVER = re.compile(rf"(?:{_NAME}|you) (?:will |would )?(?P<verb>{_THINKS})(?: |$)")
 _SEARCH = re.compile(

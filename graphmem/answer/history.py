@@ -74,7 +74,7 @@ async def contradictions(graph: Graph, lens: Lens, notes: Iterable[Note]) -> lis
 
 
 def _with_its_end(note: Note, rows: list[Row]) -> Note:
-    """A sentence that gave two facts has ended only if both have, unless the note is one of them."""
+    """A sentence of two facts has ended only if both have, unless the note is one of them."""
     own = [row for row in rows if row["content"] == note.citations[0].quote] or rows
     endings = [ending for row in own for ending in row["endings"]]
     is_over = bool(own) and all(row["endings"] or row["revoked"] for row in own)

@@ -24,7 +24,8 @@ _MOST_WORDS, _HALF = 0.66, 0.5
 _RELEVANT, _NEARLY_AS_RELEVANT = -2.0, 2.0
 _ASKED = re.compile(
     r"(?:who (?:else )?(?:knows|heard|was told|is aware)|(?:does|did|is|has) (?P<who>.+?) "
-    r"(?:already |also )?(?:know|aware|heard|been told))(?: yet)?(?: about| that| of)? (?P<topic>.+?)"
+    r"(?:already |also )?(?:know|aware|heard|been told))(?: yet)?(?: about| that"
+    r"| of)? (?P<topic>.+?)"
     r"(?: yet)?\W*$",
     re.IGNORECASE,
 )

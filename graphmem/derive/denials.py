@@ -1,4 +1,4 @@
-"""Sentences that only make sense as a change to another: "Not any more", "Sorry, I meant Bergen"."""
+"""Sentences that only make sense as a change: "Not any more", "Sorry, I meant Bergen"."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,8 @@ _MEANT = _pattern(
     r"(?:, (?:sorry|oops|typo|my bad)\b.*)?\W*$"
 )
 _OUTRIGHT = _pattern(
-    r"\b(?:i meant?\b(?! it| to (?!say|write|type))(?<!i mean)|correction|misspoke|my (?:mistake|bad)"
+    r"\b(?:i meant?\b(?! it| to (?!say|write|type))(?<!i mean)|correction|misspoke"
+    r"|my (?:mistake|bad)"
     r"|typo|i was wrong|got (?:that|it|this) wrong|scratch that|make that|never said|didn't say"
     r"|(?:not|isn't) (?:true|right|correct)|that's (?:wrong|incorrect)|mixed (?:\w+ )?up|oops"
     r"|misremembered|let me correct|i lied)"

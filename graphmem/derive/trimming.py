@@ -16,7 +16,8 @@ _LEAD_INS = (
     r"|(?:please )?(?:remember|note)(?= that| i\b| my\b)|as i recall|from what i (?:know|remember)"
     r"|according to my (?:memory|notes|records)|in the meantime|in other news"
     r"|(?:it )?turns out|(?:i )?forgot to (?:tell you|mention|say)(?=[,:]| that| i\b| my\b)"
-    r"|i got (?:that|it) wrong(?: \w+)?(?=[,:])|quick (?:update|note)|update(?=:)|just (?:so|fyi)\b(?: you know)?(?=,)"
+    r"|i got (?:that|it) wrong(?: \w+)?(?=[,:])|quick (?:update|note)|update(?=:)"
+    r"|just (?:so|fyi)\b(?: you know)?(?=,)"
     r"|correction|my (?:mistake|bad)(?=[,.!:])|wait(?=,)|i meant(?: to say)?(?= that| i\b| my\b)"
     r"|(?:i )?(?:just )?wanted to (?:tell you|let you know)(?= that)"
 )

@@ -34,6 +34,7 @@ _EXPLAINED = re.compile(
     r"(?:,| -)? (?:because|as a|(?:really )?(?:helps|is|gives|makes))\b"
     r"|(?: \w+){0,5}(?:, which\b| - (?:an?|it) )"
 )
+_OTHER_SUBJECT = re.compile(r",? (?:and|but) (?!it\b|they\b)[a-z]+ (?:is|[a-z]+s) .*")
 _SAYS_NO_MORE = frozenset(terms("like love enjoy fan big favourite"))
 
 Pair = tuple[Held, ...]
@@ -71,7 +72,9 @@ async def word(models: Models, premises: Pair, subject: Person) -> str | None:
     entity = max(linking, key=is_unique)
     start, end = span_of(entity, general.claim) or (0, 0)
     link = general.claim[start:end]
-    text = f"Describe: {link}\nNote: {general.claim}"
+    # In "Dance calms Ana and fashion excites her", the second half is about something else.
+    note = general.claim[:end] + _OTHER_SUBJECT.sub(".", general.claim[end:])
+    text = f"Describe: {link}\nNote: {note}"
     avoid = (*pronouns_to_avoid(text), link, link.lower())
     phrase = {"type": "string", "pattern": _ANY_NOUN_PHRASE if is_unique(entity) else _A_TOPIC}
     schema = {
@@ -86,7 +89,7 @@ async def word(models: Models, premises: Pair, subject: Person) -> str | None:
     if not description or span_of(entity, description):
         return None
     # The description must come from the note, whatever the sentence that it goes into.
-    pair = general.claim, f"{link} is {description}."
+    pair = note, f"{link} is {description}."
     [score] = await models.verifier.entailment([pair], Urgency.IDLE)
     return described(entity, fact.claim, description) if score >= MIN_ENTAILMENT else None
 

@@ -42,7 +42,7 @@ async def groups(
 
 
 def features(held: Sequence[Held], subject: Person) -> np.ndarray:
-    """Half meaning and half shared words, without what all beliefs about one peer have in common."""
+    """Half meaning and half shared words, without what all beliefs about one peer share."""
     meanings = _normalised(np.array([belief.vector for belief in held], dtype=float))
     meanings -= meanings.sum(axis=0) / (len(held) + _ENOUGH_FOR_A_MEAN / len(held))
     dull = {*terms(subject.name), *stems_of("empty"), *terms(MONTH.replace("|", " "))}

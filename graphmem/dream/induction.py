@@ -10,11 +10,12 @@ from graphmem.inference.interfaces import Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.language.names import Person
 from graphmem.language.words import specifics, terms
+from graphmem.revise.claims import DATE
 
 PROMPT = "generalise"
 MIN_ENTAILMENT, _LEAST_IN_OTHER_WORDS = 0.85, 0.97
 _MAX_TOKENS, _MOST_FURTHER_CASES = 50, 6
-_MOST_WORDS = 7
+_MOST_WORDS, _MOST_NEW_WORDS = 7, 2
 # Nearly any fact seems to entail a pattern with one of these.
 _VAGUE = ("seeks", "emphasizes", "engages", "talks", "reflects", "shows", "expresses", "discusses")
 _PLANNED = re.compile(
@@ -40,16 +41,23 @@ async def word(models: Models, group: tuple[Held, ...], subject: Person) -> str 
 
 
 async def check(models: Models, wording: str, group: tuple[Held, ...], subject: Person) -> Draft:
-    """Its supports are those of which it is true once. That it recurs is for their count to show."""
+    """Its supports are those of which it is true once. Their count shows that it recurs."""
     given = {term for belief in group for term in belief.terms} | set(terms(subject.name))
     if not specifics(wording) <= given or cues.speaks_in_person(wording):
         return Draft(wording, rejected=Rejected.INVENTED)
     habit = once(wording).replace(subject.name, "")
     if not cues.substance(habit) or len(habit.split()) > _MOST_WORDS:
         return Draft(wording, rejected=Rejected.NOTHING)
-    supports = await supports_of(models, wording, group)
+    own = set(terms(habit))
+    supports = _without_retellings(
+        await supports_of(models, wording, group), own | set(terms(subject.name))
+    )
     if not is_enough(supports):
         return Draft(wording, rejected=Rejected.TOO_FEW)
+    # A word from a belief that is no support would outlive that belief, and pass its lens.
+    unsupported = own.difference(*(belief.terms for belief in supports))
+    if len(unsupported) > _MOST_NEW_WORDS or not unsupported.isdisjoint(given):
+        return Draft(wording, rejected=Rejected.INVENTED)
     if any(_HABITUAL.search(it.claim) and set(terms(once(wording))) <= it.terms for it in supports):
         return Draft(wording, rejected=Rejected.RESTATEMENT)
     return Draft(wording, supports)
@@ -81,8 +89,20 @@ async def supports_of(models: Models, pattern: str, group: tuple[Held, ...]) -> 
     return tuple(
         belief
         for belief, score in zip(done, scores, strict=True)
-        if score >= (MIN_ENTAILMENT if own & belief.terms else _LEAST_IN_OTHER_WORDS)
+        if score
+        >= (MIN_ENTAILMENT if 2 * len(own & belief.terms) >= len(own) else _LEAST_IN_OTHER_WORDS)
     )
+
+
+def _without_retellings(supports: tuple[Held, ...], common: set[str]) -> tuple[Held, ...]:
+    """One event told three times is one case. It shows in details that the pattern lacks."""
+    kept: list[Held] = []
+    for belief in supports:
+        details, days = cues.substance(belief.claim) - common, DATE.findall(belief.claim)
+        same_time = (it for it in kept if not days or DATE.findall(it.claim) in ([], days))
+        if not any(len(details & other.terms) >= 2 for other in same_time):
+            kept.append(belief)
+    return tuple(kept)
 
 
 def once(pattern: str) -> str:

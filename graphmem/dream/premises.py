@@ -12,7 +12,8 @@ from graphmem.records import Attribution, Level
 from graphmem.revise.claims import LONGEST, REPORTED
 
 _DANGLING = re.compile(
-    r"(?:Check|Look|Thanks|Take)\b|(?:\S+ ){0,3}?(?:[Ii]t(?:'s)?|[Tt]his|[Tt]hese|[Tt]hose|That|them|They|[Hh]ere(?:'s)?)\b(?! \w+(?:day|end)\b)"
+    r"(?:Check|Look|Thanks|Take)\b|(?:\S+ ){0,3}?(?:[Ii]t(?:'s)?|[Tt]his|[Tt]hese"
+    r"|[Tt]hose|That|them|They|[Hh]ere(?:'s)?)\b(?! \w+(?:day|end)\b)"
 )
 
 

@@ -18,7 +18,7 @@ async def schedule_due(graph: Graph, settings: Settings) -> None:
         if not configuration.resolve("dream", "enabled", True, workspace.configuration):
             continue
         pairs = await graph.read("dreams.pairs", workspace=workspace.uid, interval=interval)
-        for pair in pairs:
+        for pair in (it for it in pairs if not it["is_stuck"]):
             if pair["overdue"] or pair["new"] >= settings.dream_threshold:
                 await dreaming.schedule(graph, workspace, pair["observer"], pair["observed"], None)
         if not pairs:

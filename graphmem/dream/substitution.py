@@ -10,7 +10,8 @@ _OWNER = r"(?:\b(?:their|his|her)|\b[A-Z]\w*['’]s) (?:[a-z-]+ )?"
 _ARTICLE = r"\b(?P<article>an?|another|the|their) (?:[a-z-]+ )?"
 _OCCASION = re.compile(
     r"\+? ((?:[a-z]+ )??(?:class|course|lesson|workshop|project|club|group|show|trip|session|event"
-    r"|race|team|meeting|conference|festival|competition|interview|program(?:me)?)(?:e?s)?)\b(?! [a-z]+s\b)"
+    r"|race|team|meeting|conference|festival|competition|interview"
+    r"|program(?:me)?)(?:e?s)?)\b(?! [a-z]+s\b)"
 )
 _DOING = re.compile(r"\b(?:went|has been(?: busy)?|started|go|goes) $")
 _PREPOSITION = re.compile(r"\b(?:in|into|from|for|at|to|with|about|on|by|up|through) $")
@@ -74,7 +75,8 @@ def _up_to_the_description(entity: str, before: str, word: str, after: str) -> s
     if occasion := _OCCASION.match(after):
         if not (article := re.search(rf"{_ARTICLE}$", before)):
             return None
-        indefinite = "an" if occasion[1][0] in "aeiou" else "a"
+        is_plural = occasion[1].endswith("s") and not occasion[1].endswith("ss")
+        indefinite = "some" if is_plural else "an" if occasion[1][0] in "aeiou" else "a"
         shown = indefinite if article["article"] in ("a", "an") else article["article"]
         return f"{before[: article.start()]}{shown} {occasion[1]} involving "
     if _noun_at(after) or (word.endswith("s") and not is_unique(entity)):

@@ -2,10 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Embedder, Urgency
-from graphmem.jobs.queue import Job
+from graphmem.jobs import queue
+from graphmem.jobs.queue import Job, Result
 from graphmem.language.dates import spelled
 from graphmem.language.mentions import CAPITALISED, Mention, common_in, named_in
 from graphmem.language.names import Person, display_name
@@ -33,14 +35,15 @@ async def embed(engine: Engine, job: Job) -> None:
             await indexer.index("vectors.named", ids=ids[start : start + _BATCH])
 
 
-async def reembed(engine: Engine, job: Job) -> None:
-    """Replace what another model, or an earlier layout, made."""
+async def reembed(engine: Engine, job: Job) -> Result:
+    """Replace what another model or layout made. What was never revised then can be."""
     embedder = (await engine.loaded_models()).embedder
     for label in _LABELS.values():
         indexer = _Indexer(engine.graph, embedder, job.workspace, label, Urgency.BACKGROUND)
         after = ""
         while items := await indexer.index("vectors.stale", after=after, limit=_BATCH):
             after = items[-1]["id"]
+    return partial(queue.add, jobs=[queue.new("revise", job.workspace)])
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ _OPENING_TOPIC = re.compile(
 
 @dataclass(frozen=True)
 class Mention:
-    """A named entity's `id` is its words. A common noun's starts with "#", and a peer's with "@"."""
+    """A named entity's `id` is its words. A common noun's starts with "#", a peer's with "@"."""
 
     id: str
     name: str

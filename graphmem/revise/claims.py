@@ -21,7 +21,8 @@ _NEVER_SAID = re.compile(
     r" (?:never|did not) (?:said|say|told \w+|tell \w+|claimed|claim)(?: that)? (they|s?he|their) "
 )
 _HEARD = re.compile(
-    r"^.{1,60}? (?:heard|was told|told \w+|says|said|stating|mentioned|found out|learned|reali[sz]ed)"
+    r"^.{1,60}? (?:heard|was told|told \w+|says|said|stating|mentioned|found out"
+    r"|learned|reali[sz]ed)"
     r"(?: that)? (?=[A-Z]|the )"
 )
 _IN_PERSON = {
@@ -66,7 +67,8 @@ _NEGATION = re.compile(
 )
 _DISLIKE = re.compile(r"^(?:hates?|dislikes?|detests?|can not stand|(?:has )?(?:gone|went) off)\b")
 _ASIDE = re.compile(
-    r",? (?:because|since|which|when|after|as they|though|while|so(?= they| that| it)) |, so |[;:—–(]| - "
+    r",? (?:because|since|which|when|after|as they|though|while|so(?= they| that"
+    r"| it)) |, so |[;:—–(]| - "
 )
 _JOINT = re.compile(r",? (?:and|but) (?:then )?|[,;] | [-–—] ")
 _AUXILIARIES = {"is", "are", "was", "were", "has", "have", "does", "do", "did", "will", "can"}

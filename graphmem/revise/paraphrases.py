@@ -31,19 +31,23 @@ _VALUES = {
         rf"\ban? (?:[a-z-]+ ){{0,2}}?(?:{'|'.join(sorted(lexicon('occupations')))})\b"
     ),
     PLACE: re.compile(
-        r"\b(?:in|into|on|under|behind|inside) ((?:the|their) [a-z]+(?: [a-z]+)??)(?=\W*$| now| instead|,)"
+        r"\b(?:in|into|on|under|behind|inside) ((?:the|their) [a-z]+(?: [a-z]+)??)(?=\W*$"
+        r"| now| instead|,)"
     ),
 }
 # The model takes a stay for a home, a past job for a present one, and a holiday for a farewell.
 _NOT_FOR_GOOD = re.compile(
-    r"\b(?:worked|lived|studied|dated|drove|used to|volunteer\w*|visit\w*|stay\w*|trip|holidays?|vacation"
-    r"|break\b(?! ?up)|(?:days?|weeks?|time) off|on leave|interview\w*|for (?:a while|now)|originally"
+    r"\b(?:worked|lived|studied|dated|drove|used to|volunteer\w*|visit\w*|stay\w*"
+    r"|trip|holidays?|vacation"
+    r"|break\b(?! ?up)|(?:days?|weeks?|time) off|on leave|interview\w*|for (?:a while"
+    r"|now)|originally"
     r"|(?:is|are|was|were) (?:\w+ )?(?:in|at) [A-Z][\w ]+ (?:on|in|for|until|this) )"
 )
 _ENDS_SOMETHING = frozenset(
     words(
         "last final quit quits off goodbye farewell notice left ended over done stopped gave given "
-        "sold lost passed died sleep cancelled canceled dropped graduated retired split broke broken "
+        "sold lost passed died sleep cancelled canceled dropped graduated retired split "
+        "broke broken "
         "closed former ex behind away rid finished fired sacked redundant resigned kicked hung "
         "deleted removed retire scrapped ditched decommissioned rehomed"
     )

@@ -81,7 +81,7 @@ async def revise(engine: Engine, job: Job) -> None:
 
 
 async def _write(workspace: str, found: list[Comparison], tx: Transaction) -> None:
-    await ledger.lock(tx, workspace)
+    await ledger.note_premises(tx, workspace)
     await record(tx, workspace, found)
     await settling.settle(tx, workspace, [it.id for it in found if it.findings])
 

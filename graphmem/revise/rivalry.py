@@ -39,16 +39,19 @@ class Proposal:
 
 _STOPPED = re.compile(
     r"(?:stopped|quit|g[ai]ven? up(?: on)?|dropped(?: out of)?|cancell?ed|ditched|cut out|left"
-    r"|moved (?:out of|away from)|broken? up with|split (?:up )?(?:with|from)|divorced|resigned from"
+    r"|moved (?:out of|away from)|broken? up with|split (?:up )?(?:with|from)"
+    r"|divorced|resigned from"
     r"|retired from|stepped down (?:as|from)|is (?:done with|off)|(?:swapped|traded)(?: in)?"
-    r"|replaced|(?:switched|moved|changed|migrated|transferred|upgraded)(?: away| over)? (?:from|off)"
+    r"|replaced|(?:switched|moved|changed|migrated|transferred|upgraded)(?: away"
+    r"| over)? (?:from|off)"
     r"|(?P<parted>sold|gave away|given away|got rid of|rehomed|lost|returned|closed|shut down)) "
     r"(?!an? |some |one of )(?P<what>.+?)(?:,| (?:to|for|with|and|at|in|on) |$)"
 )
 _GONE = re.compile(r"(?:died|passed away|passed$|(?:was|were|been|got) (?:put down|stolen|sold))")
 _CALLED_OFF = re.compile(r"(?:is|are|was|were|been|got) (?:cancell?ed|called off|off$|scrapped)")
 _TOOK_UP = re.compile(
-    r"(?:started|began|took up|taken up|joined|bought|adopted|got|moved|switched|became|went back)\b"
+    r"(?:started|began|took up|taken up|joined|bought|adopted|got|moved|switched"
+    r"|became|went back)\b"
 )
 _POSSESSES = re.compile(r"(?:ha(?:s|ve)|owns?|keeps?|drives?|rides?|runs?|bought|adopted|got)\b")
 _REPLACES = re.compile(

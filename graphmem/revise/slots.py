@@ -78,7 +78,8 @@ _ATTRIBUTES = {
         rf"(?:started|is|was hired|got hired)(?: as)?(?: an? [\w -]+?)? (?:at|by) {_NAME}",
         rf"(?:joined|(?:switched|changed) jobs(?: to)?|(?:left|quit) [A-Z][\w ]+? "
         rf"(?:for|to join)(?: {_A_JOB} at)?) {_NAME}(?! (?:club|gym|group|choir|band|team))",
-        r"(?:is|went|gone) (?P<value>unemployed|between jobs|out of work|retired|self-employed|freelance)",
+        r"(?:is|went|gone) (?P<value>unemployed|between jobs|out of work|retired"
+        r"|self-employed|freelance)",
     ),
     "role": (
         rf"(?:works?|is working|started(?: working)?|retrained|qualified|joined|was hired)"
@@ -133,7 +134,8 @@ _BECAME = re.compile(
 _STANDS = re.compile(r"(?:(?:is|are)(?: kept| stored| parked)?|takes place|starts|lives?) (.+)")
 _HANDLED = re.compile(
     r"(?:moved|put|placed|left|hid|hidden|stored|keeps?|parked|transferred|shifted|stashed"
-    r"|changed|rescheduled|postponed|pushed|renamed|switched|updated|set|bumped|raised|lowered|cut) "
+    r"|changed|rescheduled|postponed|pushed|renamed|switched|updated|set|bumped"
+    r"|raised|lowered|cut) "
     r"(?P<whose>the|their|his|her|[A-Z]\w*'s) (?P<noun>.+?)(?: back)?(?: (?:from|out of) .+?)? "
     r"(?P<value>(?:to|in|into|inside|on|onto|under|behind|at|until) .+)"
 )
@@ -149,7 +151,8 @@ _SOMEWHERE = re.compile(
 _HOMES = frozenset(terms("home flat apartment house place"))
 _COLOURS = {"red", "green", "blue", "yellow", "black", "white", "grey", "gray", "silver", "brown"}
 _SIBLING = re.compile(
-    r"(?:^ha(?:s|ve) \w+|\btheir|^grew up with \w+) (?:[\w-]+ ){0,2}(?:brother|sister|sibling)s?\b(?!-)"
+    r"(?:^ha(?:s|ve) \w+|\btheir|^grew up with \w+) (?:[\w-]+ ){0,2}(?:brother|sister"
+    r"|sibling)s?\b(?!-)"
 )
 
 

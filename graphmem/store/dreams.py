@@ -136,7 +136,7 @@ async def record(graph: Graph, run: Run, finding: Finding) -> Held | None:
 
 
 async def finish(tx: Transaction, run: Run, read: int, new: list[Held], method: str | None) -> None:
-    place = {"workspace": run.job.workspace, "id": run.job.id}
+    place = {"workspace": run.job.workspace, "id": run.job.id, "read_all": len(new) < MOST_READ}
     await tx.run("dreams.finish", read=read, new=[it.belief for it in new], method=method, **place)
 
 

@@ -136,7 +136,7 @@ def _native(value: Any) -> Any:
     if isinstance(value, list):
         return [_native(item) for item in value]
     if isinstance(value, neo4j.time.DateTime):
-        # The driver's own UTC would go back as a named zone, which Neo4j sorts after the same instant.
+        # The driver's own UTC goes back as a named zone, which Neo4j sorts after the same instant.
         moment = value.to_native()
         return moment if moment.utcoffset() else moment.replace(tzinfo=UTC)
     return value.to_native() if isinstance(value, neo4j.time.Date) else value

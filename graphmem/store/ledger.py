@@ -25,6 +25,12 @@ async def note_lesson(tx: Transaction, workspace: str) -> None:
     await tx.run("ledger.note_lesson", workspace=workspace)
 
 
+async def note_premises(tx: Transaction, workspace: str) -> None:
+    """There is more for a dream to read, though no message gave it. This takes the lock."""
+    await lock(tx, workspace)
+    await tx.run("ledger.note_premises", workspace=workspace)
+
+
 async def note_deletion(tx: Transaction, workspace: str) -> None:
     await tx.run("ledger.note_deletion", workspace=workspace)
 

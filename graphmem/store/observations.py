@@ -115,7 +115,7 @@ async def record(
 async def add(
     tx: Transaction, turn: Turn, node: str, fact: Fact, vector: list[float], makers: Makers
 ) -> None:
-    """Make the observation `node` unless it exists, and add this source. It must then be settled."""
+    """Make the observation `node` unless it exists, and add this source. Settle it afterwards."""
     place = {"workspace": turn.workspace, "id": node}
     first_day, last_day = fact.period or (None, None)
     fields = {

@@ -7,7 +7,7 @@ from graphmem.context.labels import card_fields
 from graphmem.ids import fingerprint, new_id
 from graphmem.jobs import queue
 from graphmem.records import Conclusion, Json, NewConclusion, Session, Workspace
-from graphmem.store import peers, receipts, sessions
+from graphmem.store import ledger, peers, receipts, sessions
 from graphmem.store.graph import Graph, Transaction
 
 
@@ -34,6 +34,7 @@ async def state(
                 for belief, new in zip(ids, batch, strict=True)
             ]
             await tx.run("conclusions.state", workspace=workspace.uid, stated=stated)
+            await ledger.note_premises(tx, workspace.uid)
             nodes = [item["fields"]["id"] for item in stated]
             await queue.add(tx, [queue.new("embed", workspace.uid, observations=nodes)])
         rows = await tx.run("conclusions.get_all", ids=earlier or ids, **asdict(workspace.lens()))

@@ -1,4 +1,4 @@
-"""Contradictions: for as long as an observer holds both sides of a conflict that nothing settles."""
+"""Contradictions: while an observer holds both sides of a conflict that nothing settles."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -29,7 +29,7 @@ def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
 
 
 def resting_on(belief: Belief, supports: list[Support]) -> Belief:
-    """With what a lens must see to see it: a message behind each support, or where it was stated."""
+    """With what a lens must see to see it: a message behind each support, or its session."""
     messages: list[str] = []
     sessions: list[str] = []
     projects: list[str] = []

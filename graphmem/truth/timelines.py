@@ -14,6 +14,8 @@ from graphmem.truth.authority import effect
 from graphmem.truth.web import Belief, Hearing, Moment, Node, Web
 
 _LAST = 2**62
+# The later ones are only for a lens that sees none of the first, and a thing can move for ever.
+_MOST_ENDERS = 30
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def enders(web: Web, node: Node, earlier: Hearing, observer: str | None) -> list
             result = counts and effect(conflict.bearing, rival, later, node, earlier)
             if result and result != "disputed":
                 found.append(Ender(later, rival.id, result, rejections.get(observer or "")))
-    return sorted(found, key=lambda ender: ender.hearing.moment)
+    return sorted(found, key=lambda ender: ender.hearing.moment)[:_MOST_ENDERS]
 
 
 def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
@@ -67,7 +69,7 @@ def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
     revoked = [(belief, its) for belief, its in revoked if belief.revoked_at and its]
     free = [hearing for hearing in heard if not any(hearing in its for _, its in revoked)]
     ending = {hearing: enders(web, node, hearing, observer) for hearing in free}
-    stints = list(_stints(ending))
+    stints = list(_stints({hearing: _up_to_the_last_word(its) for hearing, its in ending.items()}))
     continued = _matched(stints, [it for it in stored if not it.revoked_at])
     beliefs = []
     for index, stint in enumerate(stints):
@@ -86,6 +88,12 @@ def _rejection(node: Node, hearing: Hearing, observer: str) -> datetime | None:
         if belief.revoked_as == "rejected" and hearing.message in (belief.heard_in or ()):
             return belief.revoked_at
     return None
+
+
+def _up_to_the_last_word(found: list[Ender]) -> list[Ender]:
+    """After an ender that nobody rejected, no other can matter."""
+    last = next((index for index, ender in enumerate(found) if not ender.rejected), len(found))
+    return found[: last + 1]
 
 
 def _stints(ending: dict[Hearing, list[Ender]]) -> Iterator[_Stint]:
@@ -157,7 +165,7 @@ def _ended(belief: Belief, stint: _Stint, found: list[Ender], later: list[_Stint
     again = [hearing.message for it in later for hearing in it.hearings if hearing not in own]
     resumed = next((it.since for it in later if own.intersection(it.hearings)), None)
     standing = [it for it in found if not (it.rejected and it.rejected <= stint.since)]
-    messages = dict.fromkeys([*(it.hearing.message for it in standing), *again])
+    messages = dict.fromkeys([*(it.hearing.message for it in standing), *again[:_MOST_ENDERS]])
     return replace(
         belief,
         until=max(ender.hearing.at, stint.since) if ender else None,

@@ -29,7 +29,10 @@ async def test_a_rejected_belief_ends_gives_back_what_it_ended_and_is_not_derive
     assert "Oslo" in (await talk.ask("ben", "Where does Ana live?", level="minimal")).content
 
     script["Porto"] = "Ana has moved to Porto."
-    again = "MATCH (j:Job {workspace: $w, state: 'done', kind: 'derive'}) SET j.state = 'pending', j.due = 0.0"
+    again = (
+        "MATCH (j:Job {workspace: $w, state: 'done', kind: 'derive'}) SET j.state = "
+        "'pending', j.due = 0.0"
+    )
     await cypher(graph, again, w=talk.workspace.uid)
     await drain(talk.workspace)
     assert await talk.known("ben") == [OSLO]

@@ -148,7 +148,8 @@ LABELS = (
 # Made directly, since running the jobs that make them for each tenant would take minutes.
 DREAM_AND_ENTITY = """
 MATCH (m:Message {workspace: $uid, id: $message})
-CREATE (m)-[:MENTIONS]->(:Entity {workspace: $uid, id: $word, uid: $message, name: $word, kind: 'place'}),
+CREATE (m)-[:MENTIONS]->
+  (:Entity {workspace: $uid, id: $word, uid: $message, name: $word, kind: 'place'}),
   (:Dream {workspace: $uid, id: $message, observer: 'ana', observed: $word, started_at: datetime()})
 """
 OF_LABEL = "UNION MATCH (n:%s {workspace: $uid}) WHERE n.id IS NOT NULL RETURN n"

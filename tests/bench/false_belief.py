@@ -22,7 +22,7 @@ ROOMS = ["attic", "hall", "pantry", "workshop"]
 
 
 def story(seeded, narrated):
-    """Its lines as (speaker, those present, text), and its questions as (kind, asker, text, answer)."""
+    """Lines as (speaker, those present, text), and questions as (kind, asker, text, answer)."""
     (mover, other, visitor), thing = seeded.sample(PEOPLE, 3), seeded.choice(THINGS)
     (first, second, unrelated), room = seeded.sample(PLACES, 3), seeded.choice(ROOMS)
     present, lines = [], []

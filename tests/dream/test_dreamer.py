@@ -93,7 +93,10 @@ async def test_a_conclusion_is_a_premise_and_all_above_a_premise_ends_with_it(
     model.dreams["description"]["Describe: Leeds"] = "Ana's birthplace"
     await talk.say("ana", "My birthplace is Leeds.", at=day(2))
     # Or the explicit fact about the bakery would be joined with it too.
-    unmention = "MATCH (o:Explicit {workspace: $w})-[m:MENTIONS]->({id: 'leeds'}) WHERE o.content CONTAINS 'bakery' DELETE m"
+    unmention = (
+        "MATCH (o:Explicit {workspace: $w})-[m:MENTIONS]->({id: 'leeds'}) WHERE "
+        "o.content CONTAINS 'bakery' DELETE m"
+    )
     await cypher(graph, unmention, w=talk.workspace.uid)
     await talk.dream("ana")
     first, second = await talk.beliefs("ana", level="deductive")

@@ -68,7 +68,10 @@ class Talk:
             for it, key in STORED.items()
         )
         found = " RETURN n UNION ".join(labels)
-        text = f"CALL () {{ {found} RETURN n }} RETURN n {{.*, embedding: null}}, [(n)-[r]->() | properties(r)]"
+        text = (
+            f"CALL () {{ {found} RETURN n }} RETURN n {{.*, embedding: null}}, [(n)-[r]->() "
+            f"| properties(r)]"
+        )
         return str(await cypher(self.engine.graph, text, w=self.workspace.uid)).lower()
 
     async def known(self, observer=None, **filters):
