@@ -10,7 +10,7 @@ RETURN elementId(a) AS source, elementId(b) AS target, type(r) AS type, properti
 
 // name: add_nodes
 UNWIND $rows AS row
-CREATE (n:$all(row.labels))
+CREATE (n:$(row.labels))
 SET n = row.fields
 WITH n, row
 CALL (n, row) {

@@ -67,7 +67,9 @@ async def word(models: Models, premises: Pair, subject: Person) -> str | None:
     topics = {f"#{term}" for term in general.terms & fact.terms}
     shared = sorted(topics | ({*general.entities} & {*fact.entities}))
     linking = (
-        it for it in shared if _describes(general, it, subject) and _worth(*premises, it, subject)
+        it
+        for it in shared
+        if _describes(general, it, subject) and _worth(general, fact, it, subject)
     )
     entity = max(linking, key=is_unique)
     start, end = span_of(entity, general.claim) or (0, 0)

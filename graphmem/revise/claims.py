@@ -252,7 +252,9 @@ def subject_and_predicate(text: str, about: Person) -> tuple[str, str]:
 
 def _is_a_verb(word: str) -> bool:
     third_person = word.endswith("s") and not word.endswith(("ss", "us", "'s", "is"))
-    return word.islower() and not is_function_word(word) and (third_person or is_past_form(word))
+    if is_function_word(word):
+        return word in lexicon("irregular")
+    return word.islower() and (third_person or is_past_form(word))
 
 
 def _opens_with_a_verb(text: str, plural: bool = False) -> bool:
