@@ -22,6 +22,8 @@ from tests.support.processes import (
 
 WITHOUT_MODELS = {"GRAPHMEM_EMBED_MODEL": "no such model"}
 SESSION = "/v3/workspaces/kept/sessions/first"
+# Neo4j packs a short string into fewer bits a letter, where no search of the files would find it.
+LONG_SECRET = "I hid it in Zanzibar. " * 10
 
 
 def java_of(home):
@@ -60,7 +62,7 @@ async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j_is_
         orphan, access = java_of(home), read_access(home)
         message = {"peer_id": "ana", "content": "I keep bees."}
         server.http.post(f"{SESSION}/messages", json={"messages": [message]}).raise_for_status()
-        secret = {"messages": [message | {"content": "I hid it in Zanzibar."}]}
+        secret = {"messages": [message | {"content": LONG_SECRET}]}
         [hidden] = server.http.post(f"{SESSION}/messages", json=secret).json()
         server.http.delete(f"{SESSION}/messages/{hidden['id']}").raise_for_status()
         assert_private(orphan, home)
