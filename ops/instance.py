@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,13 +39,7 @@ def server_address(settings: Settings) -> tuple[str, str | None]:
 
 @contextmanager
 def sole_instance(home: Path, url: str, token: str) -> Iterator[None]:
-    other = running_instance(home)
-    where = f" (pid {other.process.pid}, {other.url})" if other else ""
-    refusal = (
-        f"graphmem is already running on the home {home}{where}. "
-        "Stop it with `graphmem down`, or pick another --home."
-    )
-    with sole_use(home / "server.lock", refusal):
+    with sole_user(home):
         processes.remember(
             record_file(home), os.getpid(), psutil.Process().cmdline(), url=url, token=token
         )
@@ -53,6 +47,17 @@ def sole_instance(home: Path, url: str, token: str) -> Iterator[None]:
             yield
         finally:
             record_file(home).unlink(missing_ok=True)
+
+
+def sole_user(home: Path) -> AbstractContextManager[None]:
+    """For a server, or for a command that replaces the store beneath it."""
+    other = running_instance(home)
+    where = f" (pid {other.process.pid}, {other.url})" if other else ""
+    refusal = (
+        f"graphmem is already running on the home {home}{where}. "
+        "Stop it with `graphmem down`, or pick another --home."
+    )
+    return sole_use(home / "server.lock", refusal)
 
 
 def record_file(home: Path) -> Path:

@@ -82,12 +82,12 @@ class Graph:
                 return await session.execute_write(lambda tx: work(Transaction(tx)))
 
     async def batches(self, name: str, size: int) -> AsyncIterator[list[Row]]:
-        """A result too large to hold, with its values as the driver gives and takes them."""
+        """A result too large to hold, with its values fit to be written back unchanged."""
         with _outage_explained():
             async with self._session() as session:
                 result = await session.run(f"CYPHER 25 {query(name)}")
                 while records := await result.fetch(size):
-                    yield [dict(record) for record in records]
+                    yield [_as_written(dict(record)) for record in records]
 
     async def ping(self) -> None:
         """As a write, so that it needs the member of a cluster that takes writes."""
@@ -128,6 +128,16 @@ def _outage_explained() -> Iterator[None]:
         yield
     except (DriverError, TransientError) as error:
         raise UnavailableError(f"Neo4j is not available: {error}") from error
+
+
+def _as_written(value: Any) -> Any:
+    """As in `_native`, UTC must stay an offset. This keeps the nanoseconds too."""
+    if isinstance(value, dict):
+        return {key: _as_written(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_written(item) for item in value]
+    is_utc = isinstance(value, neo4j.time.DateTime) and value.tzinfo and not value.utcoffset()
+    return value.replace(tzinfo=UTC) if is_utc else value
 
 
 def _native(value: Any) -> Any:

@@ -15,6 +15,7 @@ from graphmem.store.connecting import open_graph
 from graphmem.store.graph import Connection
 
 from ..files import writing_in
+from ..instance import sole_user
 from .access import access_file, neo4j_folder
 from .server import running_neo4j
 from .swapping import finish_swap, scrubbed_data
@@ -25,7 +26,7 @@ def scrub(settings: Settings) -> tuple[int, int]:
     home = settings.home
     if not access_file(home).exists():
         raise SetupError(f"There is no graph in the home {home}")
-    with _scratch(home) as scratch:
+    with sole_user(home), _scratch(home) as scratch:
         ports = dict.fromkeys(["neo4j_bolt_port", "neo4j_http_port"])
         fresh = settings.model_copy(update={"home": scratch, **ports})
         with running_neo4j(settings) as old, running_neo4j(fresh) as new:
