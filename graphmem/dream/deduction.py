@@ -43,11 +43,12 @@ Pair = tuple[Held, ...]
 def pairs(held: Sequence[Held], new: Sequence[Held], subject: Person) -> list[Pair]:
     """Each is something general and a fact, of which one is `new`. The likeliest come first."""
     usable = [it for it in held if it.depth <= DEEPEST_PREMISE and it.level != "inductive"]
+    new_ids = {belief.belief for belief in new}
     found: dict[Pair, tuple[float, str]] = {}
     for entity, beliefs in _mentioning(usable, subject).items():
         for general in (it for it in beliefs if _describes(it, entity, subject)):
             for fact in beliefs:
-                is_new = general in new or fact in new
+                is_new = general.belief in new_ids or fact.belief in new_ids
                 if is_new and (
                     worth := _worth(general, fact, entity, subject) / len(beliefs) ** 0.5
                 ):

@@ -3,6 +3,7 @@
 Each attempt is written as it is made, so a run that is cut short goes on where it stopped.
 """
 
+import asyncio
 import contextlib
 from dataclasses import dataclass, replace
 from functools import partial
@@ -60,7 +61,8 @@ class _Dream:
         allowed = self.engine.settings.dream_attempts
         for share in (allowed - allowed // 5, allowed // 5):
             held = [belief for belief in await self._read() if belief.is_usable]
-            for pair in deduction.pairs(held, new, self.run.subject)[:share]:
+            pairs = await asyncio.to_thread(deduction.pairs, held, new, self.run.subject)
+            for pair in pairs[:share]:
                 await self._attempt("deductive", pair, held)
             made = await dreams.made(self.engine.graph, self.run)
             new = [belief for belief in await self._read() if belief.belief in made]

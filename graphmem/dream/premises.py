@@ -39,12 +39,12 @@ class Held:
     @property
     def claim(self) -> str:
         """Without who reported it."""
-        text = REPORTED.sub("", self.content)
+        text = REPORTED.sub("", self.content.strip())
         return text[:1].upper() + text[1:]
 
     @property
     def reporters(self) -> list[str]:
-        found = REPORTED.match(self.content)
+        found = REPORTED.match(self.content.strip())
         return found[0].removeprefix("According to ").rstrip(", ").split(" and ") if found else []
 
     @cached_property

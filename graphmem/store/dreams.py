@@ -125,9 +125,9 @@ async def made(graph: Graph, run: Run) -> set[str]:
 async def earlier(graph: Graph, run: Run, level: Level, premises: tuple[Held, ...]) -> Earlier:
     own, key = _ids(run, level, premises)
     rows = await graph.read("dreams.tried", workspace=run.job.workspace, key=key)
-    return Earlier(
-        bool(rows), own in {row["id"] for row in rows}, rows[0]["wording"] if rows else None
-    )
+    # The words of a known conclusion came from other premises, which this observer may lack.
+    wordings = [row["wording"] for row in rows if not row["was_known"]]
+    return Earlier(bool(wordings), own in {row["id"] for row in rows}, next(iter(wordings), None))
 
 
 async def record(graph: Graph, run: Run, finding: Finding) -> Held | None:
@@ -169,6 +169,7 @@ async def _record(run: Run, finding: Finding, tx: Transaction) -> Held | None:
         "level": finding.level,
         "premises": [belief.belief for belief in used],
         "wording": draft.wording,
+        "was_known": finding.known is not None,
         "reason": draft.rejected and draft.rejected.value,
         "conclusion": conclusion,
     }

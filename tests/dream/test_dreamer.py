@@ -6,7 +6,7 @@ import pytest
 
 from graphmem.context import dreaming
 from graphmem.dream import deduction, scheduling
-from graphmem.dream.premises import Rejected
+from graphmem.dream.premises import Held, Rejected
 from graphmem.dream.substitution import described
 from graphmem.language.names import Person
 from graphmem.language.words import terms
@@ -148,6 +148,23 @@ async def test_a_pattern_grows_and_outlives_the_supports_it_can_spare(talk, mode
     assert (left.id, left.confidence) == (grown.id, 0.67)
     await talk.forget(said[1])
     assert await talk.history("ana", level="inductive") == []
+
+
+async def test_the_words_of_a_known_pattern_are_not_lent_to_another_observer(talk, model, graph):
+    await hike(talk, "a", "a", "b")
+    await talk.dream("ana")
+    await talk.say("ana", "I hike abroad.", session="c")
+    await talk.dream("ana")
+    job = SimpleNamespace(workspace=talk.workspace.uid)
+    run = dreams.Run(job, "ana", Person("ana", "Ana"), [])
+    held = await dreams.premises(graph, run, "hashing")
+    group = tuple(belief for belief in held if belief.level == "explicit")
+    assert await dreams.earlier(graph, run, "inductive", group) == dreams.Earlier(False, True, None)
+
+
+def test_white_space_around_a_stated_belief_is_no_part_of_its_claim():
+    given = dict.fromkeys(Held.__dataclass_fields__) | {"content": "  leila owns a bakery. "}
+    assert described("leila", Held(**given).claim, "X") == "X owns a bakery."
 
 
 async def test_a_lens_shows_a_conclusion_only_with_all_that_it_rests_on(talk, model):
