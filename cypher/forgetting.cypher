@@ -55,11 +55,12 @@ RETURN COLLECT {
 } AS nodes
 
 // name: of_peer
-// Up to $limit each of what it wrote, what is believed about it, and what it believes.
+// Up to $limit each of what it wrote, what is believed about it, and what it believes. A
+// contradiction goes with its sides, and would be drawn again if it were taken before them.
 MATCH (p:Peer {workspace: $workspace, id: $peer}) WHERE p.uid = $uid
 RETURN COLLECT { MATCH (p)-[:SENT]->(m:Message) RETURN m.id LIMIT $limit } AS messages,
-  COLLECT { MATCH (p)<-[:ABOUT]-(o:Observation) RETURN o.id LIMIT $limit } AS nodes,
-  COLLECT { MATCH (p)-[:OBSERVES]->(o:Observation) RETURN o.id LIMIT $limit } AS held,
+  COLLECT { MATCH (p)<-[:ABOUT]-(o:Observation) WHERE o.level <> 'contradiction' RETURN o.id LIMIT $limit } AS nodes,
+  COLLECT { MATCH (p)-[:OBSERVES]->(o:Observation) WHERE o.level <> 'contradiction' RETURN o.id LIMIT $limit } AS held,
   COUNT { MATCH (p)--(c:Card) RETURN DISTINCT c } AS cards
 
 // name: lock_peer

@@ -23,7 +23,7 @@
     ELSE coalesce(b.confidence, o.confidence) END,
   until: CASE WHEN $with_ended THEN b.until END,
   ended_because: CASE WHEN $with_ended THEN b.ended_because END,
-  ended_by: CASE WHEN $with_ended THEN coalesce(b.edited_into, b.replaced_by) END
+  ended_by: CASE WHEN $with_ended THEN coalesce(CASE b.revoked_as WHEN 'edited' THEN b.edited_into END, b.replaced_by) END
 }
 
 // name: times_derived

@@ -31,16 +31,18 @@ async def forget_peer(
     graph: Graph, workspace: Workspace, peer: str, dry_run: bool = False
 ) -> Forgotten:
     uid = (await peers.get(graph, workspace, peer)).uid
-    counted = await graph.reading(lambda tx: reach.of_peer(tx, workspace.uid, peer, uid))
+    count = partial(reach.of_peer, workspace=workspace.uid, peer=peer, uid=uid)
     if dry_run:
-        return counted
+        return await graph.reading(count)
     job = queue.new("erase", workspace.uid, peer=peer, uid=uid)
 
     async def promise(tx: Transaction) -> None:
         await keys.revoke_of_peer(tx, workspace, peer)
         await queue.add(tx, [job], _BACKSTOP_SECONDS)
 
+    # First, since the count reads all of the peer at once and the erasing does not.
     await graph.writing(promise)
+    counted = await graph.reading(count)
     await erase_peer(graph, workspace.uid, peer, uid)
     await graph.write("jobs.withdraw", id=job["id"])
     return replace(counted, peers=1)

@@ -79,7 +79,7 @@ def _standing(web: Web, node: Node, belief: Belief) -> Belief | None:
         ended_in=None,
         ended_by=None,
     )
-    if node.level == "inductive" and not node.amends:
+    if node.is_a_pattern:
         belief = replace(belief, confidence=confidence_of(len(held), len(_sessions(held))))
     return revoked(belief)
 
@@ -89,15 +89,17 @@ def _what_is_left(web: Web, node: Node, ground: Ground, observer: str) -> Ground
     left = tuple(
         it for it in ground if it.node in web.nodes and web.nodes[it.node].held_by(observer)
     )
-    return left if left == ground or (node.level == "inductive" and not node.amends) else ()
+    return left if left == ground or node.is_a_pattern else ()
 
 
 def _start(web: Web, node: Node, ground: Ground, observer: str) -> datetime | None:
     """When it first had enough premises, and all the words that it took from premises."""
+    missing, held = set(node.borrowed), []
     for moment in sorted({it.at for it in ground}):
-        supports = [_support(web, it, observer) for it in ground if it.at <= moment]
-        words = {term for premise, _ in supports for term in terms(premise.content)}
-        if words >= set(node.borrowed) and _enough(node, ground, [it for _, it in supports]):
+        for premise, belief in (_support(web, it, observer) for it in ground if it.at == moment):
+            missing.difference_update(terms(premise.content))
+            held.append(belief)
+        if not missing and _enough(node, ground, held):
             return moment
     return None
 
@@ -119,7 +121,7 @@ def _end(
 
 
 def _enough(node: Node, ground: Ground, held: list[Belief]) -> bool:
-    if node.level == "inductive" and not node.amends:
+    if node.is_a_pattern:
         return len(held) >= LEAST_SUPPORTS and len(_sessions(held)) >= LEAST_SESSIONS
     return len(held) == len(ground)
 

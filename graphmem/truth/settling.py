@@ -15,6 +15,9 @@ def settled(stored: Web, loss: Loss) -> Web:
     )
     web = Web({node.id: node for node in left}, set(stored.reach))
     reached = [web.nodes[key] for key in sorted(web.reach & web.nodes.keys())]
+    for node in reached:
+        if node.content != stored.nodes[node.id].content:
+            _undo_lost_edits(web, node)
     inferred = [node for node in reached if node.level != "contradiction"]
     for node in sorted(inferred, key=lambda node: node.depth):
         node.beliefs = [it for peer in node.observers for it in _beliefs(web, node, peer)]
@@ -29,6 +32,19 @@ def settled(stored: Web, loss: Loss) -> Web:
     web.nodes |= {node.id: node for node in standing}
     web.reach |= {node.id for node in standing}
     return web
+
+
+def _undo_lost_edits(web: Web, node: Node) -> None:
+    """An edit goes with the words that it took from a lost source, and then ends nothing."""
+    left = set(terms(node.content))
+    edits = (it for it in web.nodes.values() if it.amends == node.id and left >= {*it.borrowed})
+    still_edited = {peer for edit in edits for peer in edit.observers}
+    node.beliefs = [
+        replace(it, revoked_at=None, revoked_as=None)
+        if it.revoked_as == "edited" and it.observer not in still_edited
+        else it
+        for it in node.beliefs
+    ]
 
 
 def _beliefs(web: Web, node: Node, observer: str) -> list[Belief]:

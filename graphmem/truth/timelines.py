@@ -50,9 +50,11 @@ def enders(web: Web, node: Node, earlier: Hearing, observer: str | None) -> list
     found = []
     for conflict in node.conflicts:
         rival = web.nodes.get(conflict.by)
-        for later in rival.hearings if rival else []:
-            assert rival
-            rejections = {peer: _rejection(rival, later, peer) for peer in later.observers}
+        if rival is None:
+            continue
+        rejected = _rejections(rival)
+        for later in rival.hearings:
+            rejections = {peer: rejected.get((peer, later.message)) for peer in later.observers}
             counts = observer in rejections if observer else None in rejections.values()
             result = counts and effect(conflict.bearing, rival, later, node, earlier)
             if result and result != "disputed":
@@ -83,11 +85,10 @@ def beliefs_of(web: Web, node: Node, observer: str) -> list[Belief]:
     return sorted(beliefs, key=lambda belief: belief.since)
 
 
-def _rejection(node: Node, hearing: Hearing, observer: str) -> datetime | None:
-    for belief in node.held_by(observer):
-        if belief.revoked_as == "rejected" and hearing.message in (belief.heard_in or ()):
-            return belief.revoked_at
-    return None
+def _rejections(node: Node) -> dict[tuple[str, str], datetime | None]:
+    """By observer and message."""
+    rejected = (it for it in reversed(node.beliefs) if it.revoked_as == "rejected")
+    return {(it.observer, said): it.revoked_at for it in rejected for said in it.heard_in or ()}
 
 
 def _up_to_the_last_word(found: list[Ender]) -> list[Ender]:

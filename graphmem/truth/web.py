@@ -133,6 +133,11 @@ class Node:
         return [belief for belief in self.beliefs if belief.observer == observer]
 
     @property
+    def is_a_pattern(self) -> bool:
+        """A user's edit of one is not: it rests on its original alone."""
+        return self.level == "inductive" and not self.amends
+
+    @property
     def observers(self) -> list[str]:
         heard = {peer for hearing in self.hearings for peer in hearing.observers}
         return sorted(heard | {belief.observer for belief in self.beliefs})

@@ -186,6 +186,58 @@ async def test_a_fact_heard_twice_takes_the_words_of_its_other_source(
     await assert_forgotten(talk, thinking)
 
 
+@pytest.mark.parametrize(
+    ("edit", "left"),
+    [
+        (f"Ana grows {MARKER} tulips.", "Ana grows tall red roses."),
+        ("Ana grows tulips.", "Ana grows tulips."),
+    ],
+)
+async def test_an_edit_goes_only_with_its_words_and_then_gives_its_original_back(
+    talk, thinking, engine, monkeypatch, edit, left
+):
+    async def entails(pairs, urgency):
+        return [1.0] * len(pairs)
+
+    monkeypatch.setattr(engine.models.verifier, "entailment", entails)
+    first = await talk.say("ana", f"I grow tall red {MARKER.lower()} roses.")
+    await talk.say("ana", "I grow tall red roses.")
+    [belief] = await talk.beliefs("ana")
+    await thinking.post(f"/conclusions/{belief.id}/edit", json={"content": edit})
+    await talk.forget(first)
+    [held] = await talk.beliefs("ana", {"with_ended": False})
+    assert held.content == left
+    assert (await thinking.get(f"/conclusions/{held.id}")).json()["ended_by"] is None
+    await assert_forgotten(talk, thinking)
+
+
+async def test_a_peer_goes_though_a_whole_batch_about_it_is_contradictions(
+    talk, thinking, monkeypatch
+):
+    monkeypatch.setattr(forgetting, "BATCH", 1)
+    await talk.join("ana", "ben", "cy")
+    for number, town in enumerate(["Oslo", "Porto", MARKER]):
+        said = f"Ana was born in {town}."
+        talk.engine.models.deriver.script[town] = said
+        await talk.say(["ben", "cy"][number % 2], said, at=day(number))
+    assert await talk.known("ben", level="contradiction")
+    await asyncio.wait_for(forgetting.forget_peer(talk.engine.graph, talk.workspace, "ana"), 60)
+    assert await talk.known() == []
+
+
+async def test_a_peer_is_erased_even_if_it_is_too_large_to_count(talk, drain, monkeypatch):
+    async def too_large(tx, **given):
+        raise MemoryError
+
+    monkeypatch.setattr(forgetting.reach, "of_peer", too_large)
+    monkeypatch.setattr(forgetting, "_BACKSTOP_SECONDS", 0)
+    await talk.say("ana", f"I live in {MARKER}.")
+    with pytest.raises(MemoryError):
+        await forgetting.forget_peer(talk.engine.graph, talk.workspace, "ana")
+    await drain(talk.workspace)
+    assert MARKER.lower() not in await talk.stored_text()
+
+
 async def test_searches_go_on_after_a_deletion_from_the_newest_vectors(talk, thinking, drain):
     await talk.say("ana", "I keep bees.")
     batch = [{"peer_id": "ben", "content": f"Hello {number}?"} for number in range(20)]
