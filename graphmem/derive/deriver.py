@@ -9,8 +9,8 @@ from graphmem.jobs import queue
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Fact
 from graphmem.revise import reviser
-from graphmem.revise.judging import Statement
 from graphmem.revise.reviser import Comparison
+from graphmem.revise.statements import Statement
 from graphmem.store import ledger, observations, settling
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.ledger import Tally

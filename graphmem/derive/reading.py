@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from graphmem.derive import checking, cues, denials, wording
+from graphmem.derive import checking, cues, denials, jests, wording
 from graphmem.derive.candidates import Candidate, Excerpt, Passed, candidates
 from graphmem.inference.interfaces import Models
 from graphmem.language import dates
@@ -43,6 +43,8 @@ async def _fact(
 ) -> list[Fact] | Passed:
     if not candidate.english:
         return [_quoted(turn, candidate)]
+    if await jests.is_a_jest(models, candidate, turn):
+        return Passed.JOKE
     # Context helps a sentence stand alone, and also misleads; so it is then tried without.
     bare = replace(candidate, earlier=None, prompted_by=None)
     for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):

@@ -16,7 +16,7 @@ from graphmem.inference.interfaces import Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.language.names import Person
 from graphmem.language.sentences import one_line
-from graphmem.language.words import specifics, terms
+from graphmem.language.words import specifics, terms, words
 from graphmem.revise.claims import claims_in
 
 PROMPT = "deduce"
@@ -66,7 +66,7 @@ def pairs(held: Sequence[Held], new: Sequence[Held], subject: Person) -> list[Pa
 async def word(models: Models, premises: Pair, subject: Person) -> str | None:
     general, fact = premises
     topics = {f"#{term}" for term in general.terms & fact.terms}
-    shared = sorted(topics | ({*general.entities} & {*fact.entities}))
+    shared = sorted(topics | ({*general.entities, *fact.entities} & _named(general) & _named(fact)))
     linking = (
         it
         for it in shared
@@ -123,9 +123,14 @@ def _mentioning(held: Sequence[Held], subject: Person) -> dict[str, list[Held]]:
     entities = {entity for belief in held for entity in belief.entities} - {f"@{subject.id}"}
     for belief in held:
         topics = {f"#{term}" for term in belief.terms}
-        for entity in sorted(entities & (topics | set(belief.entities))):
+        for entity in sorted(entities & (topics | _named(belief))):
             found[entity].append(belief)
     return found
+
+
+def _named(belief: Held) -> set[str]:
+    """A word that opens a sentence is not taken for a name, unless it is one elsewhere."""
+    return {*belief.entities, *words(belief.claim)[:1]}
 
 
 def _describes(belief: Held, entity: str, subject: Person) -> bool:

@@ -72,6 +72,24 @@ class Opposer(Protocol):
         """For each (premise, claim), the probability that the premise contradicts the claim."""
 
 
+@dataclass(frozen=True)
+class Succession:
+    """The log `odds` that a later statement ends an earlier. A `fixed` fact cannot change."""
+
+    odds: float
+    fixed: bool = False
+
+
+class Prober(Protocol):
+    async def successions(
+        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
+    ) -> list[tuple[Succession, Succession]]:
+        """For each pair: if its first is the later one, and if its second is."""
+
+    async def jests(self, sentences: Sequence[str], urgency: Urgency) -> list[float]:
+        """For each, the log odds that it is not meant literally."""
+
+
 class Reranker(Protocol):
     name: str
 
@@ -91,3 +109,4 @@ class Models:
     quick: bool = False
     judge: Judge | None = None
     opposer: Opposer | None = None
+    prober: Prober | None = None

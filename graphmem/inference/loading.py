@@ -27,6 +27,7 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     hardware = detect(settings)
     _set_up_torch(hardware)
     from graphmem.inference.encoders import TransformerEmbedder, TransformerVerifier
+    from graphmem.inference.probes import probe_of
 
     embedding = _obtain("embed", settings.embed_model, settings, hardware)
     entailment = _obtain("entail", settings.entail_model, settings, hardware)
@@ -43,7 +44,8 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     quick = bool(answering[1]) or hardware.llama_uses_gpu
     judge = verifier if verifier.can_judge else None
     deriver, answerer = generators[deriving], generators[answering]
-    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge, judge)
+    prober = probe_of(verifier)
+    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge, judge, prober)
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:

@@ -22,13 +22,13 @@ _NEVER_SAID = re.compile(
 )
 _HEARD = re.compile(
     r"^.{1,60}? (?:heard|was told|told \w+|says|said|stating|mentioned|found out"
-    r"|learned|reali[sz]ed)"
+    r"|learned|reali[sz]ed|is (?:pretty |fairly |quite )?sure)"
     r"(?: that)? (?=[A-Z]|the )"
 )
 _IN_PERSON = {
-    r"(?:^|(?<=, ))(?:I|[Ww]e)(?:'m| am|'re| are)\b": "{} is",
-    r"(?:^|(?<=, ))(?:I|[Ww]e)(?:'ve| have)\b": "{} has",
-    r"(?:^|(?<=, ))(?:I|[Ww]e)\b": "{}",
+    r"(?:^|(?<=, )|(?<= but ))(?:I|[Ww]e)(?:'m| am|'re| are)\b": "{} is",
+    r"(?:^|(?<=, )|(?<= but ))(?:I|[Ww]e)(?:'ve| have)\b": "{} has",
+    r"(?:^|(?<=, )|(?<= but ))(?:I|[Ww]e)\b": "{}",
     r"^(?:My|Our)\b": "{}'s",
     r"\b(?:my|our)\b": "their",
 }
@@ -50,7 +50,8 @@ _CHANGED = re.compile(rf"\b(?:{_NOW}|new|just|recently|finally)\b", re.IGNORECAS
 _ADDITIVE = re.compile(
     r"\b(?:also|too\W*$|as well|another|second|third|in addition|on the side|part-time|one of"
     r"|temporar\w+|for (?:the|a|a few|\w+) (?:days?|weekends?|weeks?|months?|summer|holidays)"
-    r"|on (?:holiday|vacation)|sometimes|occasionally)\b",
+    r"|until (?:next |the end of|tomorrow|\w+day)|on (?:holiday|vacation)"
+    r"|sometimes|occasionally)\b",
     re.IGNORECASE,
 )
 _UNREAL = re.compile(

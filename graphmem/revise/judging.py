@@ -1,16 +1,15 @@
 """How two observations bear on each other, if they do."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import islice
 
-from graphmem.inference.interfaces import Models, Task, Urgency
+from graphmem.inference.interfaces import Models, Succession, Task, Urgency
 from graphmem.inference.prompts import load_prompt
-from graphmem.language.names import Person
-from graphmem.revise import rivalry
-from graphmem.revise.claims import REPORTED, Claim, claims_in, plain
+from graphmem.revise import probing, rivalry
+from graphmem.revise.claims import REPORTED, Claim, plain
 from graphmem.revise.rivalry import Proof, Proposal
-from graphmem.revise.slots import slots_of
+from graphmem.revise.statements import Statement
 from graphmem.truth.web import Bearing
 
 PROMPT = "compare"
@@ -24,42 +23,10 @@ _SCHEMA = {
 }
 _MAX_TOKENS = 60
 # For one statement. Each takes a model's time, and the likeliest rivals come first.
-_MOST_QUESTIONS, _MOST_PARAPHRASES = 3, 12
+_MOST_QUESTIONS, _MOST_PARAPHRASES, _MOST_PROBED = 3, 12, 4
+# A denial or a correction rests on words around the two statements, which the probe does not see.
+_OPEN_TO_VETO = ("changes", "differs")
 _STRONGEST_FIRST: tuple[Bearing, ...] = ("denies", "changes", "differs", "clashes", "corrects")
-
-
-@dataclass(frozen=True)
-class Statement:
-    """An explicit observation. One that `corrects` came with words such as "sorry, I meant"."""
-
-    id: str
-    content: str
-    about: Person
-    corrects: bool = False
-    stated: bool = False
-
-    @cached_property
-    def claims(self) -> list[Claim]:
-        # Clients write "Likes tea" or "The user likes tea", and mean the observed peer.
-        text = _naming(self.content, self.about) if self.stated else self.content
-        return claims_in(text, self.about)
-
-    def beside(self, other: "Statement") -> list[Claim]:
-        """What was said of Felix before he became a peer is filed under whoever said it."""
-        first = self.claims[0] if self.claims else None
-        is_another = other.about.name != self.about.name
-        if (
-            first
-            and is_another
-            and re.match(rf"{re.escape(other.about.name)}\b", first.subject_text)
-        ):
-            return claims_in(plain(self.content, self.about), other.about)
-        return self.claims
-
-    @property
-    def slot(self) -> str | None:
-        """Statements with the same one are compared, however far apart their vectors are."""
-        return next((slot.key for claim in self.claims for slot in slots_of(claim)), None)
 
 
 @dataclass
@@ -71,6 +38,16 @@ class Court:
     _conflicts: dict[tuple[str, str], float] = field(default_factory=dict)
     _entailments: dict[tuple[str, str], float] = field(default_factory=dict)
     _matters: dict[tuple[str, str], bool] = field(default_factory=dict)
+    _successions: dict[tuple[str, str], Succession] = field(default_factory=dict)
+
+    async def probe(self, statement: Statement, rivals: Sequence[Statement]) -> None:
+        """Lets `bearing` go beyond the rules for the first few `rivals` that it could apply to."""
+        likely = (
+            rival
+            for rival in rivals
+            if probing.could_end(statement, rival) or probing.could_end(rival, statement)
+        )
+        await self._probe(statement, list(islice(likely, _MOST_PROBED)))
 
     async def bearing(self, later: Statement, earlier: Statement) -> Bearing | None:
         """What hearing `later` does to `earlier`."""
@@ -85,9 +62,29 @@ class Court:
         ]
         proposed.sort(key=lambda it: (_STRONGEST_FIRST.index(it[0].bearing), it[0].proof))
         for proposal, new, old in proposed:
+            if proposal.bearing in _OPEN_TO_VETO and await self._is_vetoed(later, earlier):
+                continue
             if await self._bears_out(proposal, new, old):
                 return _by_whose_word(proposal.bearing, later, earlier)
-        return None
+        succession = self._successions.get((later.id, earlier.id))
+        probed = succession and probing.bearing(succession, later, earlier)
+        return _by_whose_word(probed, later, earlier) if probed else None
+
+    async def _probe(self, statement: Statement, rivals: list[Statement]) -> None:
+        if rivals and self.models.prober:
+            pairs = [(probing.as_read(statement), probing.as_read(rival)) for rival in rivals]
+            found = await self.models.prober.successions(pairs, self.urgency)
+            for rival, (after, before) in zip(rivals, found, strict=True):
+                self._successions[statement.id, rival.id] = after
+                self._successions[rival.id, statement.id] = before
+
+    async def _is_vetoed(self, later: Statement, earlier: Statement) -> bool:
+        if any(claim.is_past for claim in earlier.claims):
+            return False  # To the probe, two moves are two events, and both stay true.
+        pair = later.id, earlier.id
+        if pair not in self._successions:
+            await self._probe(later, [earlier])
+        return pair in self._successions and self._successions[pair].odds < probing.VETO_ODDS
 
     async def _bears_out(self, proposal: Proposal, new: str, old: str) -> bool:
         proof = proposal.proof
@@ -138,12 +135,3 @@ def _as_read(claim: Claim, statement: Statement) -> str:
     """A clause alone has lost any "It is not true that" before it."""
     alone = len(statement.claims) > 1 or statement.stated
     return claim.text if alone else f"{plain(statement.content, statement.about)}."
-
-
-def _naming(content: str, about: Person) -> str:
-    for opening in ("The user", "User", about.name):
-        if content.casefold().startswith(opening.casefold()):
-            return about.name + content[len(opening) :]
-    first = content.partition(" ")[0].lower()
-    is_a_verb = first.endswith("s") or first.endswith("ed")
-    return f"{about.name} {content[:1].lower()}{content[1:]}" if is_a_verb else content

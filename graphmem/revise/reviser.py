@@ -9,7 +9,9 @@ from graphmem.inference.interfaces import Models, Urgency
 from graphmem.jobs.queue import Job
 from graphmem.language.names import Person, display_name
 from graphmem.records import Json
-from graphmem.revise.judging import Court, Statement
+from graphmem.revise import probing
+from graphmem.revise.judging import Court
+from graphmem.revise.statements import Statement
 from graphmem.store import ledger, settling
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Bearing
@@ -45,11 +47,13 @@ async def compare(
     wanted = {"id": statement.id, "slot": statement.slot, "vector": vector, "limit": _RIVALS}
     wanted["about"] = statement.about.id
     rows = []
-    if statement.claims:
+    if probing.is_readable(statement):
         model = models.embedder.name
         rows = await graph.read("revising.rivals", workspace=workspace, model=model, **wanted)
     court, findings = Court(models, Urgency.BACKGROUND), []
-    for rival in [*siblings, *(_statement(row["item"]) for row in rows)]:
+    rivals = [_statement(row["item"]) for row in rows]
+    await court.probe(statement, rivals)
+    for rival in [*siblings, *rivals]:
         for later, earlier in ((statement, rival), (rival, statement)):
             if bearing := await court.bearing(later, earlier):
                 findings.append(Finding(later.id, earlier.id, bearing))

@@ -1,4 +1,4 @@
-"""Whether one claim, heard after another, could end it. Rules propose, and models can only veto.
+"""Whether one claim, heard after another, could end it by a rule. Models can only veto that.
 
 Asked outright, an entailment model and a small generating one both take a second pet for a
 contradiction of the first.
@@ -94,6 +94,10 @@ def is_a_state(claim: Claim) -> bool:
     return not claim.is_past or bool(_TOOK_UP.match(claim.predicate))
 
 
+def is_one_of_several(claim: Claim) -> bool:
+    return claim.verb in _ADDING and not claim.negated
+
+
 def _by_slot(new: Slot, old: Slot, later: Claim, earlier: Claim) -> Proposal | None:
     if not old.value or earlier.additive:
         return None
@@ -146,11 +150,7 @@ def _by_ending(later: Claim, earlier: Claim) -> Iterator[Proposal]:
 
 
 def _by_paraphrase(later: Claim, earlier: Claim) -> Iterator[Proposal]:
-    if (
-        not _could_share_a_subject(later, earlier)
-        or earlier.additive
-        or LAUGHTER.search(later.text)
-    ):
+    if not could_share_a_subject(later, earlier) or earlier.additive or LAUGHTER.search(later.text):
         return
     if ended := paraphrases.as_ended(earlier, later):
         yield Proposal("changes", Proof.ENTAILMENT, later.text, ended)
@@ -175,15 +175,15 @@ def _by_paraphrase(later: Claim, earlier: Claim) -> Iterator[Proposal]:
 
 def _may_replace(later: Claim, earlier: Claim, slots: list[Slot]) -> bool:
     """Any announced change may replace a state of which there are not several at once."""
-    is_one_of_several = earlier.verb in _ADDING or any(it.loose and it.noun for it in slots)
-    is_one_of_several |= bool(_doings(earlier)) and _doings(earlier) != _doings(later)
-    if earlier.is_past or is_one_of_several or paraphrases.is_passing(later):
+    has_room = is_one_of_several(earlier) or any(it.loose and it.noun for it in slots)
+    has_room |= bool(_doings(earlier)) and _doings(earlier) != _doings(later)
+    if earlier.is_past or has_room or paraphrases.is_passing(later):
         return False
     is_news = _CHANGE.search(later.text) or (slots and later.changed and not later.is_past)
     return bool(is_news) and (bool(slots) or len(earlier.terms) <= _PLAIN_STATE)
 
 
-def _could_share_a_subject(first: Claim, second: Claim) -> bool:
+def could_share_a_subject(first: Claim, second: Claim) -> bool:
     """Not two peers, nor a peer and its sister."""
     if first.subject == second.subject:
         return True

@@ -63,6 +63,13 @@ async def test_a_deduction_rests_on_its_premises_down_to_their_messages(talk, fa
     assert (run.read, run.new, [it.conclusion for it in run.attempts]) == (2, 2, [found.id])
 
 
+async def test_a_name_links_two_facts_though_it_opens_one(talk, model):
+    await talk.say("ana", "My sister is Leila.")
+    await talk.say("ana", "Leila owns a small bakery in Leeds.")
+    await talk.dream("ana")
+    assert await talk.known("ana", level="deductive") == [f"According to Ana, {BAKES}"]
+
+
 async def test_a_second_dream_makes_nothing_and_another_observer_needs_no_model(
     talk, family, model
 ):

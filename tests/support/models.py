@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from graphmem.inference.interfaces import Models
+from graphmem.inference.interfaces import Models, Succession
 from graphmem.language.words import terms
 
 IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
@@ -124,3 +124,20 @@ class ScriptedJudge:
 
     async def contradiction(self, pairs, urgency):
         return [next((v for key, v in self.odds.items() if key in a), -6) for a, _ in pairs]
+
+
+class ScriptedProber:
+    """`odds` are by the later statement, and `jokes` by a word of the sentence."""
+
+    def __init__(self, odds=(), fixed=False, jokes=()):
+        self.odds, self.fixed, self.jokes = dict(odds), fixed, dict(jokes)
+        self.pairs = []
+
+    async def successions(self, pairs, urgency):
+        self.pairs += pairs
+        return [
+            tuple(Succession(self.odds.get(it, 0), self.fixed) for it in pair) for pair in pairs
+        ]
+
+    async def jests(self, sentences, urgency):
+        return [max((v for k, v in self.jokes.items() if k in it), default=-9) for it in sentences]

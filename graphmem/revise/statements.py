@@ -1,0 +1,55 @@
+"""An observation as revision reads it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphmem.language.names import Person
+from graphmem.revise.claims import Claim, claims_in, plain
+from graphmem.revise.slots import slots_of
+
+
+@dataclass(frozen=True)
+class Statement:
+    """An explicit observation. One that `corrects` came with words such as "sorry, I meant"."""
+
+    id: str
+    content: str
+    about: Person
+    corrects: bool = False
+    stated: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        """Clients write "Likes tea" or "The user likes tea", and mean the observed peer."""
+        return _naming(self.content, self.about) if self.stated else self.content
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return claims_in(self.text, self.about)
+
+    def beside(self, other: "Statement") -> list[Claim]:
+        """What was said of Felix before he became a peer is filed under whoever said it."""
+        first = self.claims[0] if self.claims else None
+        is_another = other.about.name != self.about.name
+        if (
+            first
+            and is_another
+            and re.match(rf"{re.escape(other.about.name)}\b", first.subject_text)
+        ):
+            return claims_in(plain(self.content, self.about), other.about)
+        return self.claims
+
+    @property
+    def slot(self) -> str | None:
+        """Statements with the same one are compared, however far apart their vectors are."""
+        return next((slot.key for claim in self.claims for slot in slots_of(claim)), None)
+
+
+def _naming(content: str, about: Person) -> str:
+    for opening in ("The user", "User", about.name):
+        if content.casefold().startswith(opening.casefold()):
+            return about.name + content[len(opening) :]
+    first = content.partition(" ")[0].lower()
+    is_a_verb = first.endswith("s") or first.endswith("ed")
+    return f"{about.name} {content[:1].lower()}{content[1:]}" if is_a_verb else content
