@@ -37,6 +37,17 @@ MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $work
 MATCH (observer)-[b:OBSERVES]->(o) WHERE start.id IN b.premises AND {{lens.belief}}
 RETURN start.id AS start, {{records.conclusion}} AS item ORDER BY b.since, b.id
 
+// name: of_message
+// What one observer learned from it, or with its help.
+MATCH (m:Message {workspace: $workspace, id: $id}) WHERE {{lens.message}}
+RETURN m {{records.message}} AS message, COLLECT {
+  MATCH (m)<-[source:DERIVED_FROM]-(o:Observation)<-[b:OBSERVES]-(observer:Peer)
+  WHERE observer.id = coalesce($observer, m.peer) AND {{lens.source}}
+  WITH observer, b, o, min(source.start) AS start
+  CALL (observer, b, o) { FILTER {{lens.belief}} RETURN {{records.conclusion}} AS item }
+  RETURN item ORDER BY start, b.id
+} AS conclusions
+
 // name: node_of
 MATCH (observer:Peer)-[b:OBSERVES {id: $id}]->(o:Observation {workspace: $workspace})
 WHERE {{lens.belief}}

@@ -47,6 +47,12 @@ CALL (gap, seq) {
 WITH DISTINCT before, after
 MERGE (before)-[:NEXT]->(after)
 
+// name: listed
+UNWIND $ids AS id
+MATCH (m:Message {workspace: $workspace, id: id})
+WITH m ORDER BY m.created_at, m.seq LIMIT $limit
+RETURN m {{records.message}} AS item
+
 // name: of_session
 RETURN COLLECT {
   MATCH (m:Message {workspace: $workspace, session: $session}) WHERE m.seq > 0 RETURN m.id

@@ -62,6 +62,21 @@ RETURN m.outcome AS state, m.outcome_reason AS reason, COLLECT {
   RETURN b.id ORDER BY start, observer.id <> m.peer, observer.id
 } AS conclusion_ids
 
+// name: outcomes
+// Of messages that the lens is known to reach, in the order of $ids.
+UNWIND $ids AS id
+MATCH (m:Message {workspace: $workspace, id: id})
+RETURN id, m.outcome AS state, m.outcome_reason AS reason, COLLECT {
+  MATCH (m)<-[source:DERIVED_FROM]-(o:Observation)<-[b:OBSERVES]-(observer:Peer)
+  WHERE NOT source.context AND {{lens.source}}
+  WITH observer, b, o, min(source.start) AS start
+  RETURN {{records.conclusion}} ORDER BY start, observer.id <> m.peer, observer.id
+} AS learned
+
+// name: place
+RETURN COUNT { (m:Message {workspace: $workspace, session: $session}) WHERE 0 < m.seq < $seq } AS before,
+  COUNT { (m:Message {workspace: $workspace, session: $session}) WHERE m.seq > $seq } AS after
+
 // name: set_outcome
 MATCH (m:Message {workspace: $workspace, id: $id})
 SET m.outcome = $state, m.outcome_reason = $reason

@@ -7,6 +7,24 @@ RETURN o.id AS node, {{records.conclusion}} AS item,
   [(o)-[c:CONFLICTS_WITH]-(other) WHERE c.bearing <> 'corrects' OR o.ended_in IS NOT NULL
     OR other.ended_in IS NOT NULL | other.id] AS conflicts
 
+// name: pairs
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+WHERE observer.id IS NOT NULL AND {{lens.belief}}
+RETURN observer.id AS observer_id, o.about AS observed_id, count(*) AS conclusions
+ORDER BY conclusions DESC, observer_id, observed_id LIMIT $limit
+
+// name: moments
+// Up to $limit, with the first and the last among them.
+MATCH (observer:Peer {workspace: $workspace}) WHERE observer.id = coalesce($reader, observer.id)
+  AND observer.id IS NOT NULL
+MATCH (observer)-[b:OBSERVES]->(o:Observation)
+WHERE o.about = coalesce($about, o.about) AND {{lens.belief}}
+UNWIND [at IN [b.since, b.until] WHERE at IS NOT NULL] AS at
+WITH DISTINCT at ORDER BY at
+WITH collect(at) AS every
+RETURN CASE WHEN size(every) <= $limit THEN every
+  ELSE [step IN range(0, $limit - 1) | every[step * (size(every) - 1) / ($limit - 1)]] END AS moments
+
 // name: witnesses
 // Those who were there when each was said. A private message is its author's alone.
 UNWIND $ids AS id

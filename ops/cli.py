@@ -11,7 +11,7 @@ import click
 from graphmem import __version__
 from graphmem.errors import GraphmemError
 
-from .commands import ask, demo, doctor, down, keys, models, scrub, status, up, worker
+from .commands import ask, browser, demo, doctor, down, keys, models, scrub, status, up, why, worker
 from .terminal import console, harmless
 
 
@@ -28,6 +28,7 @@ class _ExplainingGroup(click.Group):
     cls=_ExplainingGroup,
     commands=[
         ask.ask,
+        browser.browser,
         demo.demo,
         doctor.doctor,
         down.down,
@@ -36,6 +37,7 @@ class _ExplainingGroup(click.Group):
         scrub.scrub,
         status.status,
         up.up,
+        why.why,
         worker.worker,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import httpx
 
-from graphmem.errors import GraphmemError, SetupError, UnavailableError
+from graphmem.errors import GraphmemError, NotFoundError, SetupError, UnavailableError
 from graphmem.network import is_loopback
 from graphmem.records import Json
 
@@ -101,6 +101,19 @@ class Client:
     def chain(self, workspace: str, conclusion: str) -> Json:
         path = workspace_path(workspace, "conclusions", conclusion, "chain")
         return dict(self.call("GET", path, direction="sources"))
+
+    def exported_chain(self, workspace: str, conclusion: str, notation: str) -> str:
+        path = workspace_path(workspace, "conclusions", conclusion, "chain", notation)
+        return self._checked(self._send("GET", path)).text
+
+    def workspace_of(self, conclusion: str) -> str:
+        own = self.call("GET", "/v3/whoami")["workspace_id"]
+        for workspace in [own] if own else self.workspaces():
+            response = self._send("GET", workspace_path(workspace, "conclusions", conclusion))
+            if response.status_code != httpx.codes.NOT_FOUND:
+                self._checked(response)
+                return str(workspace)
+        raise NotFoundError(f"No workspace within reach has a conclusion {conclusion!r}.")
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         try:

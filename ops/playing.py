@@ -2,6 +2,7 @@
 
 import time
 import tomllib
+from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from itertools import count
 
@@ -21,7 +22,8 @@ def demo_script() -> Json:
     return tomllib.loads(files(__package__).joinpath("demo.toml").read_text("utf-8"))
 
 
-def play(url: str, script: Json, key: str | None = None) -> None:
+def play(url: str, script: Json, key: str | None = None) -> str:
+    """Returns the workspace that it made."""
     with Client(url, key) as client:
         while client.readiness()["status"] == "loading" and not client.takes_writes():
             time.sleep(0.25)
@@ -33,9 +35,12 @@ def play(url: str, script: Json, key: str | None = None) -> None:
             say("The messages are stored. Waiting for the models to load.", "dim")
         client.wait_until_ready()
         _watch_derivation(client, workspace)
+        for dream in script.get("dreams", []):
+            _dream(client, workspace, dream)
         for question in script["questions"]:
             _ask(client, workspace, question)
         say("")
+    return workspace
 
 
 def _fresh_workspace(client: Client) -> str:
@@ -48,12 +53,15 @@ def _converse(client: Client, workspace: str, script: Json) -> None:
     peers = {peer: {"observe_others": True} for peer in script["peers"]}
     client.call("POST", workspace_path(workspace, "sessions"), {"id": session, "peers": peers})
     path = workspace_path(workspace, "sessions", session)
+    days_ago = 0
     for step in script["steps"]:
+        days_ago = step.get("days_ago", days_ago)
         if "leaves" in step:
             client.call("DELETE", f"{path}/peers", [step["leaves"]])
             say(f"  ({step['leaves']} leaves)", "italic")
         else:
-            message = {"peer_id": step["peer"], "content": step["says"]}
+            said_at = (datetime.now(UTC) - timedelta(days_ago)).isoformat() if days_ago else None
+            message = {"peer_id": step["peer"], "content": step["says"], "created_at": said_at}
             client.call("POST", f"{path}/messages", {"messages": [message]})
             console().print(plain(f"  {step['peer']}: ", "bold"), plain(step["says"]), sep="")
 
@@ -79,6 +87,13 @@ def _watch_derivation(client: Client, workspace: str) -> None:
         client.call("POST", workspace_path(workspace, "queue", "wait"), {"timeout": 50})
     if failed := status["failed_work_units"]:
         say(f"{failed} of {total} jobs failed. The server's log says why.", "yellow")
+
+
+def _dream(client: Client, workspace: str, dream: Json) -> None:
+    say(f"{dream['peer']} dreams.", "dim")
+    body = {"observer": dream["peer"], "observed": dream["target"], "dream_type": "omni"}
+    client.call("POST", workspace_path(workspace, "schedule_dream"), body)
+    client.call("POST", workspace_path(workspace, "queue", "wait"), {"timeout": 300})
 
 
 def _ask(client: Client, workspace: str, question: Json) -> None:

@@ -1,4 +1,4 @@
-"""An answer drawn as a tree: what it cites, and under each citation what that rests on."""
+"""An answer or a chain drawn as a tree, with what each thing rests on under it."""
 
 from datetime import datetime
 
@@ -28,6 +28,13 @@ def answer_tree(reply: Json) -> Tree:
     return tree
 
 
+def chain_tree(chain: Json) -> Tree:
+    tree = Tree("", guide_style="dim")
+    _add_node(tree, chain, {"target": chain["nodes"][0]["id"]}, frozenset())
+    [root] = tree.children
+    return root
+
+
 def _add_node(parent: Tree, chain: Json, edge: Json, above: frozenset[str]) -> None:
     node = next((node for node in chain["nodes"] if node["id"] == edge["target"]), None)
     if node is None or node["id"] in above:
@@ -42,6 +49,9 @@ def _conclusion(node: Json) -> Text:
     notes = [node["level"], f"held by {node['observer_id']}"]
     if node.get("attribution") == "hearsay":
         notes.append(f"hearsay from {node['stated_by']}")
+    if node.get("until"):
+        day = datetime.fromisoformat(node["until"]).date()
+        notes.append(f"ended {day} ({str(node['ended_because']).replace('_', ' ')})")
     return plain(node["content"], "cyan") + plain(f"  {', '.join(notes)}", "dim")
 
 

@@ -1,3 +1,6 @@
+import shutil
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -10,6 +13,8 @@ from graphmem.store.connecting import open_graph
 from tests.support.database import neo4j_for_tests
 from tests.support.jobs import run_jobs
 from tests.support.models import scripted_models
+from tests.support.serving import serving
+from tests.support.story import play_demo
 from tests.support.talk import Talk
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -53,3 +58,23 @@ def talk(engine, workspace):
 def script(engine):
     """What the scripted model replies when the sentence or question holds a key."""
     return engine.models.deriver.script
+
+
+@pytest.fixture(scope="session")
+async def demo(graph):
+    """A server with the scripted models, and the `workspace` of the demo. Tests only read it."""
+    engine = Engine(graph, Settings(job_retry_seconds=0), scripted_models())
+    async with serving(engine) as url:
+        yield SimpleNamespace(url=url, engine=engine, workspace=await play_demo(engine, url))
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    """The system's if there is one, and else that of `playwright install chromium`."""
+    from playwright.async_api import async_playwright
+
+    installed = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=installed)
+        yield browser
+        await browser.close()

@@ -1,82 +1,92 @@
-"""The chain that proves a conclusion."""
+"""The chain that proves a conclusion, and the one that grows from a message."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
-from litestar import Router, get
+from litestar import Response, Router, get
 from litestar.params import FromPath, FromQuery, QueryParameter
-from pydantic import BaseModel
 
-from graphmem.records import Workspace
 from graphmem.store import chains, conclusions
-from graphmem.store.chains import Chain, Direction
-from graphmem.store.conclusions import Source
+from graphmem.store.chains import Direction
+from graphmem.store.graph import Graph
 
-from ..dependencies import TheGraph, TheWorkspace
-from ..fields import omitted_when_none
+from .. import drawing
+from ..chain_shapes import ChainOut
+from ..dependencies import NamedWorkspace, TheGraph, TheWorkspace
+from ..fields import IdInQuery
+from ..narrowing import LensOptions
 from ..paths import WORKSPACE
 from ..reach import Reach, reads
 from ..selecting import VIEWPOINT, TheViewpoint
-from ..shapes import ConclusionNode, MessageNode
+
+Depth = Annotated[int, QueryParameter(ge=1, le=100)]
+_OF_A_CONCLUSION = "/conclusions/{conclusion_id:str}/chain"
 
 
-class Edge(BaseModel):
-    """`source` rests on `target`. An edge to a message quotes its characters `start` to `end`."""
-
-    source: str
-    target: str
-    type: Literal["DERIVED_FROM"] = "DERIVED_FROM"
-    quote: str | None = omitted_when_none()
-    start: int | None = omitted_when_none()
-    end: int | None = omitted_when_none()
-    context: bool | None = omitted_when_none()
-
-    @classmethod
-    def quoting(cls, span: Source) -> Self:
-        return cls(
-            source=span.conclusion,
-            target=span.message.id,
-            quote=span.quote,
-            start=span.start,
-            end=span.end,
-            context=span.context,
-        )
-
-
-class ChainOut(BaseModel):
-    """The first node is the conclusion that was asked for."""
-
-    nodes: list[ConclusionNode | MessageNode]
-    edges: list[Edge]
-
-    @classmethod
-    def of(cls, workspace: Workspace, chain: Chain) -> Self:
-        quoted = {span.message.id: span.message for span in chain.sources}
-        return cls(
-            nodes=[
-                *map(ConclusionNode.of, chain.conclusions.values()),
-                *(MessageNode.of(workspace, message) for message in quoted.values()),
-            ],
-            edges=[
-                *(Edge(source=conclusion, target=premise) for conclusion, premise in chain.links),
-                *map(Edge.quoting, chain.sources),
-            ],
-        )
-
-
-@get("/{conclusion_id:str}/chain", opt=reads(Reach.WORKSPACE), dependencies=VIEWPOINT)
+@get(_OF_A_CONCLUSION, opt=reads(Reach.WORKSPACE))
 async def get_chain(
     graph: TheGraph,
     named: TheWorkspace,
     conclusion_id: FromPath[str],
     viewpoint: TheViewpoint,
     direction: FromQuery[Direction] = "sources",
-    depth: Annotated[int, QueryParameter(ge=1, le=100)] = 10,
+    depth: Depth = 10,
 ) -> ChainOut:
     """What a conclusion rests on, or what rests on it, as its own observer knows them."""
+    return await _chain(graph, named, conclusion_id, viewpoint, direction, depth)
+
+
+@get(f"{_OF_A_CONCLUSION}/{{notation:str}}", opt=reads(Reach.WORKSPACE), media_type="text/plain")
+async def export_chain(
+    graph: TheGraph,
+    named: TheWorkspace,
+    conclusion_id: FromPath[str],
+    notation: FromPath[drawing.Notation],
+    viewpoint: TheViewpoint,
+    direction: FromQuery[Direction] = "sources",
+    depth: Depth = 10,
+) -> Response[str]:
+    """The same chain, as a file for another program to draw."""
+    chain = await _chain(graph, named, conclusion_id, viewpoint, direction, depth)
+    draw, media_type = drawing.NOTATIONS[notation]
+    # A download, so that no browser takes users' text for a page of this origin.
+    headers = {"Content-Disposition": "attachment", "X-Content-Type-Options": "nosniff"}
+    return Response(draw(chain), media_type=media_type, headers=headers)
+
+
+@get("/messages/{message_id:str}/chain", opt=reads(Reach.WORKSPACE))
+async def get_chain_of_message(
+    graph: TheGraph,
+    named: TheWorkspace,
+    message_id: FromPath[str],
+    viewpoint: TheViewpoint,
+    observer_id: IdInQuery = None,
+    depth: Depth = 10,
+) -> ChainOut:
+    """What the observer, by default the message's author, learned from it and built on that."""
     workspace = await named.existing()
     lens = viewpoint.applied(conclusions.whole(workspace))
-    chain = await chains.chain(graph, workspace, conclusion_id, direction, depth, lens)
+    return ChainOut.of(
+        workspace, await chains.of_message(graph, lens, message_id, observer_id, depth)
+    )
+
+
+async def _chain(
+    graph: Graph,
+    named: NamedWorkspace,
+    conclusion: str,
+    viewpoint: LensOptions,
+    direction: Direction,
+    depth: int,
+) -> ChainOut:
+    workspace = await named.existing()
+    lens = viewpoint.applied(conclusions.whole(workspace))
+    chain = await chains.chain(graph, workspace, conclusion, direction, depth, lens)
     return ChainOut.of(workspace, chain)
 
 
-router = Router(f"{WORKSPACE}/conclusions", route_handlers=[get_chain], tags=["conclusions"])
+router = Router(
+    WORKSPACE,
+    route_handlers=[get_chain, export_chain, get_chain_of_message],
+    dependencies=VIEWPOINT,
+    tags=["conclusions"],
+)

@@ -65,7 +65,23 @@ class KeyOut(BaseModel):
         return cls(key=token, **ids, **vars(key))
 
 
-@post(status_code=200, opt=writes(Reach.ORGANIZATION))
+class CallerOut(BaseModel):
+    kind: KeyKind
+    organization: str
+    workspace_id: str | None
+    peer_id: str | None
+    session_id: str | None
+    read_only: bool
+
+
+@get("/whoami", opt=reads(Reach.NAMED_IN_BODY))
+async def describe_caller(caller: TheCaller) -> CallerOut:
+    """What the request's key grants. With no keys set up, a caller is an admin."""
+    ids: Json = {f"{name}_id": getattr(caller, name) for name in ("workspace", "peer", "session")}
+    return CallerOut(**ids, **vars(caller))
+
+
+@post("/keys", status_code=200, opt=writes(Reach.ORGANIZATION))
 async def create_key(
     engine: TheEngine,
     caller: TheCaller,
@@ -89,16 +105,18 @@ async def create_key(
     return KeyOut.of(key, token)
 
 
-@get(opt=reads(Reach.ORGANIZATION))
+@get("/keys", opt=reads(Reach.ORGANIZATION))
 async def list_keys(graph: TheGraph, caller: TheCaller, paging: ThePaging) -> PageOut[KeyOut]:
     """Revoked and expired ones too."""
     return paged(await keys.page(graph, caller.managed_organization, paging), KeyOut.of)
 
 
-@delete("/{key_id:str}", opt=writes(Reach.ORGANIZATION))
+@delete("/keys/{key_id:str}", opt=writes(Reach.ORGANIZATION))
 async def revoke_key(graph: TheGraph, caller: TheCaller, key_id: FromPath[str]) -> None:
     """From the next request on."""
     await keys.revoke(graph, caller.managed_organization, key_id)
 
 
-router = Router("/v3/keys", route_handlers=[create_key, list_keys, revoke_key], tags=["keys"])
+router = Router(
+    "/v3", route_handlers=[describe_caller, create_key, list_keys, revoke_key], tags=["keys"]
+)

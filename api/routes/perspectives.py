@@ -1,4 +1,4 @@
-"""How two peers' beliefs differ, and who knows of something."""
+"""Who observes whom, how two peers' beliefs differ, and who knows of something."""
 
 from datetime import datetime
 from typing import Annotated, Self
@@ -13,8 +13,8 @@ from graphmem.store import peers, perspectives
 from graphmem.store.perspectives import MOST_COMPARED, Difference
 
 from ..dependencies import TheEngine, TheGraph, TheWorkspace
-from ..fields import WITHOUT_NUL, Id
-from ..narrowing import Narrowed
+from ..fields import WITHOUT_NUL, Body, Id
+from ..narrowing import LensOptions, Narrowed
 from ..paths import WORKSPACE
 from ..reach import Reach, reads
 from ..shapes import ConclusionOut
@@ -69,6 +69,43 @@ class WhoKnowsOut(BaseModel):
     peers: list[KnowerOut]
 
 
+class PairOut(BaseModel):
+    observer_id: str
+    observed_id: str
+    conclusions: int
+
+
+class PairsOut(BaseModel):
+    pairs: list[PairOut]
+
+
+class MomentsIn(Body):
+    observer: Id | None = None
+    target: Id | None = None
+
+
+class MomentsOut(BaseModel):
+    moments: list[datetime]
+
+
+@post("/list", status_code=200, opt=reads(Reach.WORKSPACE))
+async def list_perspectives(
+    graph: TheGraph, named: TheWorkspace, data: JSONBody[LensOptions]
+) -> PairsOut:
+    """How many beliefs each peer holds about each: the 1,000 richest pairs, the richest first."""
+    lens = data.applied((await named.existing()).lens(private="all"))
+    return PairsOut(pairs=[PairOut(**row) for row in await perspectives.pairs(graph, lens)])
+
+
+@post("/moments", status_code=200, opt=reads(Reach.WORKSPACE))
+async def list_moments(
+    graph: TheGraph, named: TheWorkspace, data: JSONBody[MomentsIn]
+) -> MomentsOut:
+    """The times at which beliefs began or ended, to give as `as_of`. At most 200, evenly picked."""
+    lens = (await named.existing()).lens(data.observer, private="all")
+    return MomentsOut(moments=await perspectives.moments(graph, lens, data.target))
+
+
 @post("/diff", status_code=200, opt=reads(Reach.WORKSPACE))
 async def diff_perspectives(
     graph: TheGraph, named: TheWorkspace, data: JSONBody[DiffIn]
@@ -96,6 +133,6 @@ async def who_knows(
 
 router = Router(
     f"{WORKSPACE}/perspectives",
-    route_handlers=[diff_perspectives, who_knows],
+    route_handlers=[list_perspectives, list_moments, diff_perspectives, who_knows],
     tags=["perspectives"],
 )

@@ -1,25 +1,35 @@
 """What the server is, and whether it is up."""
 
 import asyncio
+from typing import Any
 
-from litestar import Response, Router, get
+from litestar import MediaType, Response, Router, get
 
 from graphmem import __version__
+from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
+from graphmem.inference import inventory
 from graphmem.jobs import status
 from graphmem.records import Json
 
 from ..dependencies import TheEngine, TheGraph
+from ..errors import AnyRequest
 from ..reach import Reach, reads
+from . import explorer
 
 # A probe should not sit through the driver's retries.
 _PROBE_SECONDS = 5
 
 
 @get("/", opt=reads(Reach.PUBLIC))
-async def describe() -> Json:
+async def describe(request: AnyRequest) -> Response[Json]:
+    """A web browser gets the explorer instead."""
     links = {"health": "/health", "ready": "/ready", "openapi": "/openapi.json", "docs": "/docs"}
-    return {"name": "graphmem", "version": __version__, "links": links}
+    reply: Response[Any] = Response({"name": "graphmem", "version": __version__, "links": links})
+    if request.headers.get("Accept", "").startswith(MediaType.HTML):
+        reply = explorer.file("index.html")
+    reply.set_header("Vary", "Accept")
+    return reply
 
 
 @get("/health", opt=reads(Reach.PUBLIC))
@@ -35,10 +45,20 @@ async def health(graph: TheGraph) -> Json:
 @get("/ready", opt=reads(Reach.PUBLIC))
 async def ready(engine: TheEngine) -> Response[Json]:
     """200 once the models serve too."""
+    return Response(_readiness(engine), status_code=200 if engine.models else 503)
+
+
+@get("/v3/server", opt=reads(Reach.ADMIN))
+async def describe_server(engine: TheEngine) -> Json:
+    """The body of `/ready`, with the machine and the models that are being downloaded."""
+    machine = await asyncio.to_thread(inventory.take, engine.settings)
+    return {"version": __version__, **_readiness(engine), **machine}
+
+
+def _readiness(engine: Engine) -> Json:
     if (models := engine.models) is None:
         state = "failed" if engine.model_problem else "loading"
-        detail = engine.model_problem or "The models are still loading."
-        return Response({"status": state, "detail": detail}, status_code=503)
+        return {"status": state, "detail": engine.model_problem or "The models are still loading."}
     names = {
         "derive": models.deriver.name,
         "chat": models.answerer.name,
@@ -46,7 +66,7 @@ async def ready(engine: TheEngine) -> Response[Json]:
         "entail": models.verifier.name,
         **({"rerank": models.reranker.name} if models.reranker else {}),
     }
-    return Response({"status": "ready", "models": names})
+    return {"status": "ready", "models": names}
 
 
 @get("/metrics", media_type="text/plain; version=0.0.4", opt=reads(Reach.ADMIN))
@@ -59,4 +79,6 @@ async def metrics(engine: TheEngine) -> str:
     return "\n".join([*lines, ""])
 
 
-router = Router("/", route_handlers=[describe, health, ready, metrics], tags=["server"])
+router = Router(
+    "/", route_handlers=[describe, health, ready, describe_server, metrics], tags=["server"]
+)

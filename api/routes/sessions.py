@@ -108,7 +108,8 @@ async def delete_session(
     """No read sees it from now on. What was learned from it alone is erased with it."""
     workspace = await named.existing()
     if rehearsal:
-        return Response(await reach.of_session(graph, workspace, session_id), status_code=200)
+        prospect = await reach.of_session(graph, workspace, session_id)
+        return Response(prospect.counts, status_code=200)
     await deleting.delete_session(graph, workspace, session_id, caller.key_id)
     return Response(Accepted(message="The session is deleted. Its contents are being erased."))
 

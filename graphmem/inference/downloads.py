@@ -1,22 +1,34 @@
 """Model files in the cache. A model is there whole or not at all; a download resumes."""
 
+import contextlib
 import hashlib
 import json
 import logging
+import os
 import re
 import shutil
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from graphmem.errors import ModelError
-from graphmem.inference.catalogue import Entry
+from graphmem.inference.catalogue import Entry, entries
 
 log = logging.getLogger(__name__)
 
 _SMALL_FILES = (".json", ".jinja", ".txt", ".model")
 _OTHER_RUNTIMES = ("onnx/", "openvino/", "runs/")
+
+
+@dataclass(frozen=True)
+class Download:
+    """`total_bytes` is the catalogue's rough size, if it has one."""
+
+    name: str
+    bytes: int
+    total_bytes: int | None
 
 
 def cached(entry: Entry, cache: Path) -> Path | None:
@@ -60,6 +72,36 @@ def fetch_first(choices: list[Entry], cache: Path) -> tuple[Entry, Path]:
 
 def best_cached(choices: list[Entry], cache: Path) -> Entry | None:
     return next((entry for entry in choices if cached(entry, cache)), None)
+
+
+def under_way(cache: Path) -> list[Download]:
+    """By any process. What a failed one left behind is not locked."""
+    known = {_folder(entry, cache): entry for entry in entries().values()}
+    found = []
+    for staging in sorted((cache / "models").glob("*.part")):
+        folder = staging.with_suffix("")
+        if _is_locked(folder.with_name(f"{folder.name}.lock")):
+            entry = known.get(folder) or Entry(folder.name.rpartition("-")[0], "generate")
+            size, total = _size(staging), entry.gigabytes and round(entry.gigabytes * 1e9)
+            found.append(Download(entry.name, size, max(size, int(total)) if total else None))
+    return found
+
+
+def _is_locked(lock_file: Path) -> bool:
+    try:
+        with FileLock(lock_file, blocking=False):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
+
+
+def _size(folder: Path) -> int:
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(OSError):  # It was whole, and has been renamed.
+                size += Path(parent, name).stat().st_size
+    return size
 
 
 def _folder(entry: Entry, cache: Path) -> Path:

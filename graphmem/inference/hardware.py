@@ -49,6 +49,12 @@ class Hardware:
         )
 
 
+@dataclass(frozen=True)
+class GpuLoad:
+    busy_percent: float
+    memory_used_gb: float
+
+
 def detect(settings: Settings) -> Hardware:
     import llama_cpp
 
@@ -79,15 +85,26 @@ def _cores() -> int:
     return min(limits)
 
 
+def cuda_load() -> GpuLoad | None:
+    """Of the busiest card, by any process."""
+    cards = _ask_nvidia("utilization.gpu", "memory.used")
+    return next((GpuLoad(busy, used / 1024) for busy, used in sorted(cards, reverse=True)), None)
+
+
 def _cuda_memory_gb() -> float:
+    return max((megabytes / 1024 for [megabytes] in _ask_nvidia("memory.total")), default=0)
+
+
+def _ask_nvidia(*figures: str) -> list[list[float]]:
+    """A row for each card, or none if they cannot be had."""
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        return 0
-    command = ["nvidia-smi", "--query-gpu=memory.total", "--format=csv,noheader,nounits"]
+        return []
+    command = ["nvidia-smi", f"--query-gpu={','.join(figures)}", "--format=csv,noheader,nounits"]
     try:
         listing = subprocess.run(command, capture_output=True, text=True, timeout=10, check=True)
-        return max(float(megabytes) for megabytes in listing.stdout.split()) / 1024
+        return [[*map(float, row.split(","))] for row in listing.stdout.strip().splitlines()]
     except (OSError, ValueError, subprocess.SubprocessError):
-        return 0
+        return []
 
 
 def _text_of(path: str) -> str:

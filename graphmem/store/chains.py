@@ -3,21 +3,27 @@
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from graphmem.records import Conclusion, Lens, Workspace
+from graphmem.errors import NotFoundError
+from graphmem.records import Conclusion, Lens, Message, Workspace
 from graphmem.store import conclusions
 from graphmem.store.conclusions import Source
 from graphmem.store.graph import Graph
+from graphmem.store.messages import as_message
 
 Direction = Literal["sources", "consequences", "both"]
 
 
 @dataclass
 class Chain:
-    """`links` are (conclusion, premise) pairs of ids; `sources` tie conclusions to messages."""
+    """`links` are (conclusion, premise) pairs of ids; `sources` tie conclusions to messages.
+
+    One that was asked of a message has that as its `origin`.
+    """
 
     conclusions: dict[str, Conclusion]
     links: list[tuple[str, str]] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    origin: Message | None = None
 
 
 async def chain(
@@ -32,19 +38,33 @@ async def chain(
     root = await conclusions.get(graph, workspace, conclusion, lens)
     found = Chain({root.id: root})
     if direction != "consequences":
-        expanded = await _walk(graph, lens, found, "conclusions.premises", root.id, depth)
+        expanded = await _walk(graph, lens, found, "conclusions.premises", [root.id], depth)
         found.sources = await conclusions.sources(graph, lens, expanded)
     if direction != "sources":
-        await _walk(graph, lens, found, "conclusions.consequences", root.id, depth)
+        await _walk(graph, lens, found, "conclusions.consequences", [root.id], depth)
+    return found
+
+
+async def of_message(
+    graph: Graph, lens: Lens, message: str, observer: str | None, depth: int
+) -> Chain:
+    rows = await graph.read("conclusions.of_message", id=message, observer=observer, **asdict(lens))
+    if not rows:
+        raise NotFoundError(f"There is no message {message!r} in this workspace.")
+    learned = {item["id"]: Conclusion(**item) for item in rows[0]["conclusions"]}
+    sources = await conclusions.sources(graph, lens, list(learned))
+    own = [source for source in sources if source.message.id == message]
+    found = Chain(learned, sources=own, origin=as_message(rows[0]["message"]))
+    await _walk(graph, lens, found, "conclusions.consequences", list(learned), depth - 1)
     return found
 
 
 async def _walk(
-    graph: Graph, lens: Lens, found: Chain, step: str, root: str, depth: int
+    graph: Graph, lens: Lens, found: Chain, step: str, roots: list[str], depth: int
 ) -> list[str]:
     """Add what lies within `depth` steps, and return the ids that were stepped from."""
     expanded: list[str] = []
-    frontier = [root]
+    frontier = roots
     while frontier and depth:
         rows = await graph.read(step, ids=frontier, **asdict(lens))
         expanded, frontier, depth = expanded + frontier, [], depth - 1

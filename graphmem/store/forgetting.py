@@ -6,7 +6,7 @@ from functools import partial
 
 from graphmem.jobs import queue
 from graphmem.records import Forgotten, Lens, Workspace
-from graphmem.store import entities, keys, ledger, messages, peers, reach, settling, summaries
+from graphmem.store import entities, keys, ledger, peers, reach, settling, summaries
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Loss
 
@@ -18,9 +18,7 @@ _BACKSTOP_SECONDS = 30
 async def forget_message(
     graph: Graph, lens: Lens, session: str, message: str, dry_run: bool = False
 ) -> Forgotten:
-    await messages.get(graph, lens, session, message)
-    loss = Loss(messages=frozenset([message]))
-    counted = await graph.reading(lambda tx: reach.of(tx, lens.workspace, loss))
+    counted = (await reach.of_message(graph, lens, session, message)).counts
     if not dry_run:
         await graph.writing(lambda tx: erase_messages(tx, lens.workspace, [message]))
         await drop_traces(graph, lens.workspace)
@@ -33,7 +31,7 @@ async def forget_peer(
     uid = (await peers.get(graph, workspace, peer)).uid
     count = partial(reach.of_peer, workspace=workspace.uid, peer=peer, uid=uid)
     if dry_run:
-        return await graph.reading(count)
+        return (await graph.reading(count)).counts
     job = queue.new("erase", workspace.uid, peer=peer, uid=uid)
 
     async def promise(tx: Transaction) -> None:
@@ -42,7 +40,7 @@ async def forget_peer(
 
     # First, since the count reads all of the peer at once and the erasing does not.
     await graph.writing(promise)
-    counted = await graph.reading(count)
+    counted = (await graph.reading(count)).counts
     await erase_peer(graph, workspace.uid, peer, uid)
     await graph.write("jobs.withdraw", id=job["id"])
     return replace(counted, peers=1)

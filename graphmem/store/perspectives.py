@@ -1,12 +1,13 @@
-"""How two peers' beliefs differ."""
+"""Who observes whom and since when, and how two peers' beliefs differ."""
 
 import asyncio
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 
 from graphmem.records import Conclusion, Lens
-from graphmem.store.graph import Graph
+from graphmem.store.graph import Graph, Row
 
-MOST_COMPARED = 10_000
+MOST_COMPARED, MOST_PAIRS, MOST_MOMENTS = 10_000, 1_000, 200
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,16 @@ class _Held:
     def saying(self) -> tuple[str, str]:
         """What a client states for two observers is two observations, and one belief."""
         return self.item.observed, self.item.content
+
+
+async def pairs(graph: Graph, lens: Lens) -> list[Row]:
+    return await graph.read("perspectives.pairs", limit=MOST_PAIRS, **asdict(lens))
+
+
+async def moments(graph: Graph, lens: Lens, about: str | None) -> list[datetime]:
+    seen = asdict(replace(lens, with_ended=True))
+    [row] = await graph.read("perspectives.moments", about=about, limit=MOST_MOMENTS, **seen)
+    return list(row["moments"])
 
 
 async def diff(graph: Graph, lens: Lens, a: str, b: str, about: str | None) -> Difference:

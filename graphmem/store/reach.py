@@ -1,49 +1,67 @@
 """How much a deletion would take with it. Nothing here writes."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
-from graphmem.records import Forgotten, Workspace
-from graphmem.store import sessions, settling, summaries
+from graphmem.records import Forgotten, Lens, Workspace
+from graphmem.store import messages, sessions, settling, summaries
 from graphmem.store.graph import Graph, Transaction
+from graphmem.store.settling import Change
 from graphmem.truth.web import Loss
 
 _ALL = 2**31 - 1
 
 
-async def of(tx: Transaction, workspace: str, loss: Loss, held: Iterable[str] = ()) -> Forgotten:
+@dataclass(frozen=True)
+class Prospect:
+    counts: Forgotten
+    loss: Loss
+    change: Change
+
+    def besides(self, **counts: int) -> Self:
+        return replace(self, counts=replace(self.counts, **counts))
+
+
+async def of(tx: Transaction, workspace: str, loss: Loss, held: Iterable[str] = ()) -> Prospect:
     """`held` are the observations that the peer of `loss` believes."""
     place = {"workspace": workspace, "ids": sorted(loss.messages)}
     learned = [row["id"] for row in await tx.run("forgetting.learned_from", **place)]
     change = await settling.foresee(tx, workspace, [*learned, *loss.nodes, *held], loss)
     gone = [node.id for node in change.gone]
     [counted] = await tx.run("forgetting.count", nodes=gone, peer=loss.peer, **place)
-    return Forgotten(
+    counts = Forgotten(
         messages=len(loss.messages),
         observations=len(gone),
         conclusions=len(change.lost),
-        restored_conclusions=change.restored,
+        restored_conclusions=sum(len(observers) for _, observers in change.restored),
         summary_lines=await summaries.count_lines(tx, workspace, loss.messages, change.unworded),
         **counted,
     )
+    return Prospect(counts, loss, change)
 
 
-async def of_peer(tx: Transaction, workspace: str, peer: str, uid: str) -> Forgotten:
+async def of_message(graph: Graph, lens: Lens, session: str, message: str) -> Prospect:
+    await messages.get(graph, lens, session, message)
+    return await graph.reading(lambda tx: of(tx, lens.workspace, Loss(frozenset([message]))))
+
+
+async def of_peer(tx: Transaction, workspace: str, peer: str, uid: str) -> Prospect:
     rows = await tx.run("forgetting.of_peer", workspace=workspace, peer=peer, uid=uid, limit=_ALL)
     if not rows:
-        return Forgotten()
+        return await of(tx, workspace, Loss())
     [its] = rows
     loss = Loss(frozenset(its["messages"]), frozenset(its["nodes"]), peer=peer)
-    return replace(await of(tx, workspace, loss, its["held"]), peers=1, cards=its["cards"])
+    return (await of(tx, workspace, loss, its["held"])).besides(peers=1, cards=its["cards"])
 
 
-async def of_session(graph: Graph, workspace: Workspace, session: str) -> Forgotten:
+async def of_session(graph: Graph, workspace: Workspace, session: str) -> Prospect:
     await sessions.get(graph, workspace, session)
 
-    async def work(tx: Transaction) -> Forgotten:
+    async def work(tx: Transaction) -> Prospect:
         [its] = await tx.run("forgetting.of_session", workspace=workspace.uid, session=session)
         loss = Loss(frozenset(its["messages"]), frozenset(its["nodes"]))
-        return replace(await of(tx, workspace.uid, loss), sessions=1)
+        return (await of(tx, workspace.uid, loss)).besides(sessions=1)
 
     return await graph.reading(work)
 

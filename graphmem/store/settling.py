@@ -53,14 +53,15 @@ class Change:
         return [belief for its in stored for belief in its if belief.id not in left]
 
     @cached_property
-    def restored(self) -> int:
-        """How many observers hold an observation again that had ended for them."""
+    def restored(self) -> list[tuple[Node, list[str]]]:
+        """Each observation with the observers who hold it again, after it had ended for them."""
 
         def holders(node: Node) -> set[str]:
             return {belief.observer for belief in node.beliefs if belief.until is None}
 
         pairs = ((old, new) for old, new in self.kept if old)
-        return sum(len((holders(new) & set(old.observers)) - holders(old)) for old, new in pairs)
+        again = ((new, (holders(new) & set(old.observers)) - holders(old)) for old, new in pairs)
+        return [(node, sorted(observers)) for node, observers in again if observers]
 
 
 async def foresee(tx: Transaction, workspace: str, seeds: Iterable[str], loss: Loss) -> Change:

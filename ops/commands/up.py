@@ -1,8 +1,5 @@
 """`graphmem up`."""
 
-import sys
-import threading
-import webbrowser
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +8,7 @@ import click
 from graphmem.settings import Settings
 
 from ..database.access import USER, access_file, read_access
+from ..opening import is_watched, open_in_browser
 from ..tasks import forever, run_until_signalled
 from ..terminal import say
 from .options import configure, home_option, port_option
@@ -20,7 +18,7 @@ from .options import configure, home_option, port_option
 @home_option
 @click.option("--host", metavar="ADDRESS", help="Where to listen (127.0.0.1). Others need a key.")
 @port_option
-@click.option("--no-open", is_flag=True, help="Do not open the server's address in a browser.")
+@click.option("--no-open", is_flag=True, help="Do not open the explorer in a browser.")
 def up(home: Path | None, host: str | None, port: int | None, no_open: bool) -> None:
     """Run Neo4j, the API and a worker.
 
@@ -30,7 +28,7 @@ def up(home: Path | None, host: str | None, port: int | None, no_open: bool) -> 
     from ..serving import serve
 
     settings = configure(home=home, host=host, port=port)
-    opens_browser = not no_open and sys.stdout.isatty()
+    opens_browser = not no_open and is_watched()
     run_until_signalled(serve(settings, partial(stay_up, settings, opens_browser)))
 
 
@@ -40,6 +38,5 @@ async def stay_up(settings: Settings, opens_browser: bool, url: str) -> None:
         say(f"Neo4j Browser: {access.browser_url}")
         say(f"Its user is {USER}, and the password is in {access_file(settings.home)}")
     if opens_browser:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        open_in_browser(url)
     await forever()

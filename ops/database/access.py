@@ -12,6 +12,7 @@ from graphmem.settings import Settings
 
 from ..files import write_private
 from ..ports import LOOPBACK, free_port, is_free
+from . import browser
 
 if TYPE_CHECKING:
     from graphmem.store.graph import Connection
@@ -32,7 +33,7 @@ class Access:
     @property
     def browser_url(self) -> str:
         sign_in = f"bolt://{USER}@{LOOPBACK}:{self.bolt_port}"
-        return f"http://{LOOPBACK}:{self.http_port}/browser/?dbms={sign_in}"
+        return f"http://{LOOPBACK}:{self.http_port}/browser/{browser.PAGE}?dbms={sign_in}"
 
     def connection(self) -> "Connection":
         # The driver is slow to import, and Java should be starting by then.

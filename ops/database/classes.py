@@ -86,9 +86,6 @@ def _lower_priority(process: psutil.Process) -> None:
 
 def _fingerprint(java: Java) -> str:
     """All that Java compares before it accepts an archive, down to the jars' order and times."""
-    jars = [
-        (jar.name, jar.stat().st_mtime_ns)
-        for part in ("lib", "plugins")
-        for jar in (java.installation / part).iterdir()
-    ]
+    installed = (jar for part in ("lib", "plugins") for jar in (java.installation / part).iterdir())
+    jars = [(jar.name, jar.stat().st_mtime_ns) for jar in (*java.first_jars, *installed)]
     return hashlib.sha256(ascii((JAVA_VERSION, java.installation, jars)).encode()).hexdigest()[:12]

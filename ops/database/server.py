@@ -15,7 +15,7 @@ from graphmem.settings import Settings
 from .. import processes
 from ..files import sole_use, write_private, writing_in
 from ..ports import accepts_connections
-from . import jars
+from . import browser, jars
 from .access import Access, access_file, choose_access, neo4j_folder, read_access, save_access
 from .classes import ClassArchive
 from .conf import conf_text
@@ -62,7 +62,9 @@ class Neo4jServer:
 
 
 def install_neo4j(settings: Settings) -> Path:
-    return jars.install(jars.locked_jars(), settings.cache, settings.maven_mirror)
+    installation = jars.install(jars.locked_jars(), settings.cache, settings.maven_mirror)
+    browser.furnish(installation)
+    return installation
 
 
 @contextmanager

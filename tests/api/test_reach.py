@@ -51,6 +51,9 @@ ROUTES = {
     "GET /docs/{name}": Reads(PUBLIC),
     "GET /redoc": Reads(PUBLIC),
     "GET /openapi.json": Reads(PUBLIC),
+    "GET /explorer/{file_name}": Reads(PUBLIC),
+    "GET /v3/whoami": Reads(ANY),
+    "GET /v3/server": Reads(ADMIN),
     "GET /metrics": Reads(ADMIN),
     "POST /v3/keys": Writes(ORGANIZATION, more={"params": {"kind": "organization"}}),
     "GET /v3/keys": Reads(ORGANIZATION),
@@ -109,6 +112,7 @@ ROUTES = {
     f"GET {W}/conclusions/{{conclusion_id}}": Reads(WORKSPACE),
     f"DELETE {W}/conclusions/{{conclusion_id}}": Writes(WORKSPACE),
     f"GET {W}/conclusions/{{conclusion_id}}/chain": Reads(WORKSPACE),
+    f"GET {W}/conclusions/{{conclusion_id}}/chain/{{notation}}": Reads(WORKSPACE),
     f"POST {W}/conclusions/{{conclusion_id}}/confirm": Writes(WORKSPACE),
     f"POST {W}/conclusions/{{conclusion_id}}/reject": Writes(WORKSPACE),
     f"POST {W}/conclusions/{{conclusion_id}}/edit": Writes(
@@ -116,6 +120,11 @@ ROUTES = {
     ),
     f"POST {W}/perspectives/diff": Reads(WORKSPACE, {"a": "ana", "b": "ana"}),
     f"POST {W}/perspectives/who-knows": Reads(WORKSPACE, QUERY),
+    f"POST {W}/perspectives/list": Reads(WORKSPACE),
+    f"POST {W}/perspectives/moments": Reads(WORKSPACE),
+    f"POST {W}/forgetting/preview": Reads(WORKSPACE, {"session_id": "s"}),
+    f"GET {W}/messages/{{message_id}}/chain": Reads(WORKSPACE),
+    f"GET {S}/transcript": Reads(WORKSPACE),
     f"POST {W}/entities/list": Reads(WORKSPACE),
     f"GET {W}/entities/{{entity_id}}": Reads(WORKSPACE),
     f"POST {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE, {"into": "none"}, status=404),
@@ -220,6 +229,7 @@ class Tenant:
         self.ids["trace_id"] = (await post(f"{W}/chat", asked))["trace"]["id"]
         self.ids |= {"message_id": said["id"], "conclusion_id": known["id"]}
         self.ids |= {"webhook_id": hook["id"], "key_id": key["id"], "name": "swagger-ui.css"}
+        self.ids |= {"file_name": "app.js", "notation": "dot"}
         return self
 
     async def call(self, route, headers, **other_ids):
@@ -276,7 +286,9 @@ class World:
 
     async def check_refusals(self, route, case):
         refused = [self.keys[kind] for kind in PUBLIC if kind not in case.kinds]
-        if case.kinds != PUBLIC:
+        if route == "GET /v3/whoami":  # It tells any key of that key alone.
+            refused += [{"Authorization": "Bearer gm_unknown"}]
+        elif case.kinds != PUBLIC:
             refused += [{"Authorization": "Bearer gm_unknown"}, *self.next_door.values()]
             refused += self.siblings if route != "POST /v3/workspaces" else []
         refused += [

@@ -2,14 +2,12 @@
 
 import asyncio
 import json
-from types import SimpleNamespace
 
 import pytest
 
 from graphmem.ops.playing import demo_script, play
-from graphmem.ops.tasks import in_background
-from tests.support.jobs import cypher, run_jobs
 from tests.support.serving import serving
+from tests.support.story import working_on
 
 QUESTION = "Where does Ana keep bees?"
 SCRIPT = {
@@ -20,18 +18,9 @@ SCRIPT = {
 }
 
 
-async def work_on_demos(engine):
-    """A whole worker would also take the jobs that other tests have left."""
-    demos = "MATCH (w:Workspace) WHERE w.id STARTS WITH 'demo' RETURN w.uid AS uid"
-    while True:
-        for row in await cypher(engine.graph, demos):
-            await run_jobs(engine, SimpleNamespace(**row))
-        await asyncio.sleep(0.1)
-
-
 @pytest.fixture
 async def url(engine, monkeypatch, graphmem):
-    async with serving(engine) as address, in_background(work_on_demos(engine)):
+    async with serving(engine) as address, working_on(engine, "demo"):
         monkeypatch.setenv("GRAPHMEM_URL", address)
         yield address
 
@@ -51,6 +40,14 @@ async def test_each_play_has_its_own_workspace_and_proves_its_answers(url, capsy
     [chain] = reply["chains"].values()
     assert "I keep bees in Porto." in [node["content"] for node in chain["nodes"]]
 
+    why = ["why", chain["nodes"][0]["id"]]
+    tree, drawn = [await asyncio.to_thread(graphmem, *why, *it) for it in ([], ["--format", "dot"])]
+    assert tree.stdout.startswith(
+        "Ana keeps bees in Porto.  explicit, held by Ben\n└── Ana: “I keep"
+    )
+    assert drawn.stdout.startswith("digraph")
+    assert "No workspace" in (await asyncio.to_thread(graphmem, "why", "nothing")).output
+
     quick = await asyncio.to_thread(graphmem, *ask, "Ana", "--json", "--level", "minimal")
     assert "Porto" in json.loads(quick.stdout)["content"]
 
@@ -61,6 +58,6 @@ async def test_each_play_has_its_own_workspace_and_proves_its_answers(url, capsy
 
 def test_the_shipped_script_names_only_its_own_peers():
     script = demo_script()
-    lines = [*script["steps"], *script["questions"]]
+    lines = [*script["steps"], *script["dreams"], *script["questions"]]
     named = {line[key] for line in lines for key in ("peer", "target", "leaves") if key in line}
     assert named == set(script["peers"])

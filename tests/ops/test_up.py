@@ -68,6 +68,10 @@ async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j_is_
         assert_private(orphan, home)
         assert await graph_data_science_version(home)
 
+        told = run_graphmem("browser", "--home", home).stdout
+        assert access.password not in told
+        assert "Why is this believed?" in server.http.get(told.split()[2]).text
+
         second = run_graphmem("up", "--home", home, "--port", server.port)
         assert second.returncode == 1
         assert f"(pid {server.process.pid}, {server.url})" in second.stderr

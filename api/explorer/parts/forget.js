@@ -1,0 +1,90 @@
+// Forgetting a message, a session or a peer, after a look at all that would go.
+import { path } from "../lib/api.js";
+import { Loaded, useLoad } from "../lib/loading.js";
+import { html, useContext, useState, Workspace } from "../lib/ui.js";
+import { counted, number } from "../lib/words.js";
+import { Level } from "./belief.js";
+import { Dialog } from "./dialog.js";
+
+const COUNTED = {
+  peers: ["peer"],
+  sessions: ["session"],
+  messages: ["message"],
+  observations: ["observation"],
+  conclusions: ["belief"],
+  summary_lines: ["summary line"],
+  entities: ["entity", "entities"],
+  cards: ["card"],
+  traces: ["answer trace"],
+  jobs: ["job"],
+};
+
+/**
+ * `what` has a `peer_id`, or a `session_id` and perhaps a `message_id`. A view that cannot outlive
+ * it names an address to `leaveFor`.
+ */
+export function Forget({ what, label = "Forget", leaveFor, onDone }) {
+  const { canWrite, ownsData } = useContext(Workspace);
+  const [open, setOpen] = useState(false);
+  if (!canWrite || !ownsData) return null;
+  return html`
+    <button class="quiet danger" onClick=${() => setOpen(true)}>${label}</button>
+    ${open && html`<${Rehearsal} ...${{ what, leaveFor, onDone }} onClose=${() => setOpen(false)} />`}
+  `;
+}
+
+function target({ peer_id, session_id, message_id }) {
+  if (peer_id) return [peer_id, path`/peers/${peer_id}`];
+  if (message_id) return ["this message", path`/sessions/${session_id}/messages/${message_id}`];
+  return [`the session ${session_id}`, path`/sessions/${session_id}`];
+}
+
+function Rehearsal({ what, leaveFor, onDone, onClose }) {
+  const { call, changed, forgetAnswers } = useContext(Workspace);
+  const [name, url] = target(what);
+  const look = (signal) => call("POST", "/forgetting/preview", { body: what, signal });
+  const preview = useLoad(look, [what]);
+  async function forget() {
+    await call("DELETE", url);
+    if (leaveFor) {
+      location.replace(leaveFor);
+      return location.reload();
+    }
+    forgetAnswers();
+    onClose();
+    onDone?.();
+    // Once this dialog has gone, so that it does not ask again about what is no longer there.
+    setTimeout(changed);
+  }
+  return html`<${Dialog} title="Forget ${name}?" verb="Forget for good" danger
+    disabled=${!preview.data} onSubmit=${forget} onClose=${onClose}>
+    <${Loaded} state=${preview}>${(found) => html`<${Preview} ...${found} />`}<//>
+  <//>`;
+}
+
+function Preview({ counts, messages, lost, restored, totals }) {
+  const going = Object.entries(COUNTED).filter(([name]) => counts[name]);
+  const said = (it) => html`<b>${it.peer_id}:</b> <span dir="auto">${it.content}</span>`;
+  const believed = (it) => html`<span dir="auto">${it.content}</span>
+    <div class="notes"><${Level} level=${it.level} /><span>${it.observer_ids.join(", ")}</span></div>`;
+  return html`
+    <p>
+      This takes ${going.map(([name, nouns]) => counted(counts[name], ...nouns)).join(", ")}.
+      It cannot be undone.
+    </p>
+    <${Part} title="Messages that go" items=${messages} total=${totals.messages} show=${said} />
+    <${Part} title="Beliefs that go" items=${lost} total=${totals.lost} show=${believed} />
+    <${Part} title="Beliefs that return" items=${restored} total=${totals.restored} show=${believed} />
+  `;
+}
+
+function Part({ title, items, total, show }) {
+  if (!total) return null;
+  return html`<section aria-label=${title}>
+    <h3>${title}</h3>
+    <ul class="rows tight">
+      ${items.map((it) => html`<li>${show(it)}</li>`)}
+      ${total > items.length && html`<li class="muted">And ${number(total - items.length)} more.</li>`}
+    </ul>
+  </section>`;
+}

@@ -1,0 +1,50 @@
+"""A session's messages, each with what came of it."""
+
+from functools import partial
+from typing import Self
+
+from litestar import Router, get
+from litestar.params import FromPath
+from pydantic import BaseModel
+
+from graphmem.records import OutcomeState, Workspace
+from graphmem.store import transcripts
+
+from ..dependencies import TheGraph, ThePaging, TheWorkspace
+from ..fields import IdInQuery, PageOut, paged
+from ..paths import SESSION
+from ..reach import Reach, reads
+from ..shapes import ConclusionOut, MessageOut
+
+
+class EntryOut(BaseModel):
+    message: MessageOut
+    state: OutcomeState
+    reason: str | None
+    conclusions: list[ConclusionOut]
+
+    @classmethod
+    def of(cls, workspace: Workspace, entry: transcripts.Entry) -> Self:
+        return cls(
+            message=MessageOut.of(workspace, entry.message),
+            state=entry.state,
+            reason=entry.reason,
+            conclusions=[*map(ConclusionOut.of, entry.conclusions)],
+        )
+
+
+@get("/transcript", opt=reads(Reach.WORKSPACE))
+async def get_transcript(
+    graph: TheGraph,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    paging: ThePaging,
+    message_id: IdInQuery = None,
+) -> PageOut[EntryOut]:
+    """With `message_id`, the page that holds that message."""
+    workspace = await named.existing()
+    page = await transcripts.page(graph, workspace, session_id, paging, message_id)
+    return paged(page, partial(EntryOut.of, workspace))
+
+
+router = Router(SESSION, route_handlers=[get_transcript], tags=["messages"])

@@ -1,0 +1,38 @@
+"""A session's messages, each with what came of it."""
+
+from dataclasses import asdict, dataclass, replace
+
+from graphmem.records import Conclusion, Message, OutcomeState, Page, Paging, Workspace
+from graphmem.store import conclusions, messages, sessions
+from graphmem.store.graph import Graph
+
+
+@dataclass(frozen=True)
+class Entry:
+    message: Message
+    state: OutcomeState
+    reason: str | None
+    conclusions: list[Conclusion]
+
+
+async def page(
+    graph: Graph, workspace: Workspace, session: str, paging: Paging, holding: str | None = None
+) -> Page[Entry]:
+    """With `holding`, the page that has that message."""
+    lens = conclusions.whole(workspace)
+    await sessions.get(graph, workspace, session)
+    if holding:
+        seq = (await messages.get(graph, lens, session, holding)).seq
+        place = {"workspace": workspace.uid, "session": session, "seq": seq}
+        [row] = await graph.read("messages.place", **place)
+        paging = replace(
+            paging, page=row["after" if paging.reverse else "before"] // paging.size + 1
+        )
+    said = await messages.page(graph, workspace, lens, session, None, paging)
+    by_id = {message.id: message for message in said.items}
+    rows = await graph.read("messages.outcomes", ids=list(by_id), **asdict(lens))
+    entries = [
+        Entry(by_id[it["id"]], it["state"], it["reason"], [Conclusion(**c) for c in it["learned"]])
+        for it in rows
+    ]
+    return Page(entries, said.total, paging)

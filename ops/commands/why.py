@@ -1,0 +1,41 @@
+"""`graphmem why`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from ..instance import server_address
+from ..proof import chain_tree
+from ..terminal import console, harmless
+from .options import configure, home_option
+
+
+@click.command()
+@click.argument("conclusion", metavar="ID")
+@click.option("--workspace", "-w", metavar="ID", help="Where to look. Default: all within reach.")
+@click.option(
+    "--format",
+    "notation",
+    type=click.Choice(["tree", "json", "mermaid", "dot", "graphml"]),
+    default="tree",
+    help="Default: tree.",
+)
+@home_option
+def why(conclusion: str, workspace: str | None, notation: str, home: Path | None) -> None:
+    """Show what a conclusion rests on, down to the messages.
+
+    ID is in the address of the explorer's chain view, and in an answer's citations.
+    """
+    from ..client import Client
+
+    with Client(*server_address(configure(home=home))) as client:
+        workspace = workspace or client.workspace_of(conclusion)
+        if notation == "tree":
+            console().print(chain_tree(client.chain(workspace, conclusion)))
+        elif notation == "json":
+            click.echo(json.dumps(client.chain(workspace, conclusion), indent=2))
+        else:
+            text = client.exported_chain(workspace, conclusion, notation)
+            # As bytes, since each notation is UTF-8 whatever the locale.
+            click.echo((harmless(text) if console().is_terminal else text).encode(), nl=False)
