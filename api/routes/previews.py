@@ -60,7 +60,7 @@ async def preview_forgetting(
     workspace = await named.existing()
     found = await previews.of(graph, workspace, await data.prospect(graph, workspace))
     messages = [MessageOut.of(workspace, message) for message in found.messages]
-    return PreviewOut(**vars(found) | {"messages": messages})
+    return PreviewOut.model_validate(vars(found) | {"messages": messages})
 
 
 router = Router(WORKSPACE, route_handlers=[preview_forgetting], tags=["forgetting"])

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import socket
 import subprocess
 import time
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from graphmem.settings import Settings
 
 from .. import processes
 from ..files import sole_use, write_private, writing_in
-from ..ports import accepts_connections
+from ..ports import LOOPBACK, accepts_connections
 from . import browser, jars
 from .access import Access, access_file, choose_access, neo4j_folder, read_access, save_access
 from .classes import ClassArchive
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 # Long enough to recover a large store after a crash.
 _START_SECONDS = 600
 _STOP_SECONDS = 30
+# Bolt's preamble, and an offer of the versions 5.0 to 5.8.
+_HANDSHAKE = bytes.fromhex("6060b017 00080805") + bytes(12)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Neo4jServer:
     def has_started(self) -> bool:
         """Raises if it never will."""
         self.check_alive()
-        if accepts_connections(self.access.bolt_port):
+        if speaks_bolt(self.access.bolt_port):
             return True
         if time.monotonic() - self.launched > _START_SECONDS:
             raise SetupError(f"Neo4j did not start in {_START_SECONDS} s. See {self.log_file}")
@@ -59,6 +62,16 @@ class Neo4jServer:
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+
+
+def speaks_bolt(port: int) -> bool:
+    """A port can take a connection before Neo4j serves on it, or connect a socket to itself."""
+    try:
+        with socket.create_connection((LOOPBACK, port), timeout=1) as connection:
+            connection.sendall(_HANDSHAKE)
+            return connection.recv(4) not in (b"", _HANDSHAKE[:4])
+    except OSError:
+        return False
 
 
 def install_neo4j(settings: Settings) -> Path:

@@ -97,7 +97,9 @@ async def run(settings, count):
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for place in ("peers?observer=Ben&target=Ana", "peers"):
             took = [await seconds_to_open(browser, f"{url}/#/{name}/{place}") for _ in range(RUNS)]
-            print(f"{place}: first {took[0]:.2f} s, median {median(took):.2f}, worst {max(took):.2f}")
+            print(
+                f"{place}: first {took[0]:.2f} s, median {median(took):.2f}, worst {max(took):.2f}"
+            )
         await browser.close()
 
 

@@ -1,8 +1,10 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 from graphmem.errors import SetupError
 from graphmem.ops.database.access import access_file, choose_access, read_access, save_access
-from graphmem.ops.database.server import launched_neo4j, neo4j_folder
+from graphmem.ops.database.server import launched_neo4j, neo4j_folder, speaks_bolt
 from graphmem.ops.ports import listen
 from graphmem.settings import Settings
 
@@ -36,3 +38,9 @@ def test_a_graph_whose_password_is_lost_gets_no_new_one(tmp_path):
         launched_neo4j(Settings(home=tmp_path), tmp_path),
     ):
         pass
+
+
+def test_a_port_that_only_takes_connections_is_no_started_neo4j(connection):
+    with listen(0) as mute:
+        assert not speaks_bolt(mute.getsockname()[1])
+    assert speaks_bolt(urlsplit(connection.uri).port)

@@ -14,11 +14,15 @@ export function Card({ observer, target, as_of }) {
   const card = useLoad((signal) => call("GET", path`/peers/${observer}/card`, { query, signal }), [observer, query]);
   function lines({ peer_card, peer_card_sources: sources }) {
     if (!peer_card?.length) return html`<p class="muted">Nothing lasting is known yet.</p>`;
-    const items = peer_card.map((line, index) => {
+    const parsed = peer_card.map((line, index) => {
       const [, label, text = line] = (sources && line.match(/^([A-Z]+): (.*)$/s)) ?? [];
-      const shown = sources && ownsData ? html`<a href=${link("chain", sources[index])}>${text}</a>` : text;
-      return html`<li dir="auto">${label && html`<span class="label">${label}</span>`}${shown}</li>`;
+      return { label, text, source: ownsData && sources?.[index] };
     });
+    const item = ({ label, text, source }, place) => html`<li dir="auto">
+      ${label && !place && html`<span class="label">${label}</span>`}
+      ${source ? html`<a href=${link("chain", source)}>${text}</a>` : text}
+    </li>`;
+    const items = [...Map.groupBy(parsed, (it) => it.label).values()].flatMap((its) => its.map(item));
     const rest = items.slice(SHOWN_AT_FIRST);
     return html`<ul class="lines">${items.slice(0, SHOWN_AT_FIRST)}</ul>
       ${rest.length > 0 && html`<details><summary>${rest.length} more</summary><ul class="lines">${rest}</ul></details>`}

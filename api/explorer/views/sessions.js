@@ -33,7 +33,7 @@ export function Sessions({ id, options }) {
     <${Pager} of=${found} onChange=${(next) => setShown({ words, page: next })} />`;
   return html`<div class="split reversed">
     <nav class="panel" aria-label="Sessions">
-      ${!key.session_id && html`<${Search} label="Sessions" value=${words}
+      ${!key.session_id && html`<${Search} label="Find a session" value=${words}
         onChange=${(next) => setShown({ words: next, page: 1 })} />`}
       <${Loaded} state=${listed}>${list}<//>
     </nav>
