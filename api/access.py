@@ -12,6 +12,7 @@ from graphmem.access import keyring
 from graphmem.access.grants import ADMIN
 from graphmem.engine import Engine
 from graphmem.network import is_loopback
+from graphmem.store import audit
 
 from .reach import Reach, rule_of
 
@@ -31,6 +32,7 @@ class Authentication(ASGIMiddleware):
         else:
             grant = await keyring.grant_for(engine, _bearer(headers), self._operator_token)
             keyless, scope["auth"] = grant is None, grant or ADMIN
+            audit.actor.set(grant or ADMIN)
         if keyless and foreign:
             raise PermissionDeniedException(f"{foreign} `graphmem keys create` lifts this limit.")
         await next_app(scope, receive, send)

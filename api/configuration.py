@@ -2,13 +2,16 @@
 
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from graphmem.hygiene.credentials import redacted
 from graphmem.records import Json
 
 from .fields import Body, at_most_tokens
 
-Instructions = Annotated[str, Field(max_length=40_000), at_most_tokens(2_000)]
+Instructions = Annotated[
+    str, Field(max_length=40_000), at_most_tokens(2_000), AfterValidator(redacted)
+]
 
 
 class Instructed(Body):

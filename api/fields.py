@@ -86,13 +86,6 @@ def omitted_when_none() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
-def refuse_unsupported(given: Json, options: Iterable[str]) -> None:
-    """Ignoring an option that narrows a read would return more than was asked for."""
-    for option in options:
-        if given.get(option) is not None:
-            raise ValueError(f"`{option}` is not supported yet")
-
-
 class Body(BaseModel):
     """A request's shape. A null is an absent field, and unknown fields are ignored."""
 

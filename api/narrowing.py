@@ -6,16 +6,17 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from graphmem.access.grants import Grant
-from graphmem.records import Json, Lens, Workspace
-from graphmem.store import scopes
+from graphmem.policy import venues
+from graphmem.records import Json, Lens, Profile, Workspace
+from graphmem.store import scopes, sessions
 from graphmem.store.graph import Graph
 
 from .errors import validated
-from .fields import Body, Id, ScopeId, Time, refuse_unsupported
+from .fields import Body, Id, ScopeId, Time
 from .reach import is_member
+from .venues import Venue
 
 MAX_SESSIONS, MAX_WITNESSES = 1_000, 20
-UNSUPPORTED = ("profile",)
 
 
 def _as_list(given: Any) -> Any:
@@ -24,29 +25,15 @@ def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str) else given
 
 
-class Venue(Body):
-    """Keeps what was said in the project `repo`, and what was said in none."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    repo: Annotated[str, Field(min_length=1, max_length=2_000)] | None = None
-
-
 class LensOptions(Body):
     """`as_of` is a time in the conversations. `shared_with` are peers who witnessed it too."""
 
     venue: Venue | None = None
+    profile: Profile | None = None
     as_of: Time | None = None
     shared_with: (
         Annotated[list[Id], Field(max_length=MAX_WITNESSES), BeforeValidator(_as_list)] | None
     ) = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _supported(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            refuse_unsupported(given, UNSUPPORTED)
-        return given
 
     @property
     def project(self) -> str | None:
@@ -55,8 +42,14 @@ class LensOptions(Body):
     def applied(self, lens: Lens) -> Lens:
         """`lens`, narrowed by these. Of two times, the earlier stands."""
         times = [moment for moment in (lens.as_of, self.as_of) if moment]
+        venue = self.venue or Venue()
         return replace(
             lens,
+            venue=lens.venue or venue.place or None,
+            thread=lens.thread or (venue.session and venues.thread(venue.session)),
+            profile=lens.profile
+            if lens.profile not in (None, "assistant")
+            else self.profile or lens.profile,
             project=lens.project or self.project,
             as_of=min(times, default=None),
             shared_with=tuple(dict.fromkeys([*lens.shared_with, *(self.shared_with or ())])),
@@ -116,7 +109,11 @@ class Narrowed(LensOptions):
         self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None
     ) -> Lens:
         lens = self.applied(await self._of_sessions(graph, caller, workspace, observer))
-        return self.filters.applied(lens) if self.filters else lens
+        lens = self.filters.applied(lens) if self.filters else lens
+        if self.session_id is None:
+            return lens
+        held = await sessions.find(graph, workspace, self.session_id)
+        return lens.in_session(self.session_id, held.metadata if held else {})
 
     async def _of_sessions(
         self, graph: Graph, caller: Grant, workspace: Workspace, observer: str | None

@@ -31,14 +31,15 @@ class Reach(Enum):
 class Rule:
     reach: Reach
     writes: bool
+    takes_untrusted: bool = False
 
 
 def reads(reach: Reach) -> dict[str, Any]:
     return {"rule": Rule(reach, writes=False)}
 
 
-def writes(reach: Reach) -> dict[str, Any]:
-    return {"rule": Rule(reach, writes=True)}
+def writes(reach: Reach, takes_untrusted: bool = False) -> dict[str, Any]:
+    return {"rule": Rule(reach, writes=True, takes_untrusted=takes_untrusted)}
 
 
 def rule_of(scope: Scope) -> Rule:
@@ -57,6 +58,8 @@ async def guard(connection: ASGIConnection[Any, Any, Grant, Any], _: BaseRouteHa
     grant, graph = connection.auth, connection.app.state.engine.graph
     if rule.writes and grant.read_only:
         raise grant.refusal("change anything")
+    if rule.writes and grant.untrusted and not rule.takes_untrusted:
+        raise grant.refusal("make a change that cannot be reviewed")
     if not await _reaches(graph, grant, rule.reach, connection.path_params):
         raise grant.refusal("reach this route")
 

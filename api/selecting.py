@@ -11,9 +11,9 @@ from graphmem.context.representation import Selection
 from graphmem.records import Json
 
 from .bodies import checked_json
-from .errors import AnyRequest, validated
+from .errors import validated
 from .fields import WITHOUT_NUL, Id
-from .narrowing import UNSUPPORTED, LensOptions, Narrowed
+from .narrowing import LensOptions, Narrowed
 
 MAX_TOKENS = 100_000
 # Clients send a user's whole message. An embedding model reads only its opening anyway.
@@ -44,13 +44,14 @@ class RepresentationIn(Narrowed):
 
 
 async def lens_in_query(
-    request: AnyRequest,
     venue: FromQuery[str | None] = None,
+    profile: FromQuery[str | None] = None,
     as_of: FromQuery[str | None] = None,
     shared_with: FromQuery[list[str] | None] = None,
 ) -> LensOptions:
     """`venue` is JSON text. `shared_with` may be repeated, or have commas between peers."""
-    given = {name: request.query_params.get(name) for name in UNSUPPORTED} | {
+    given = {
+        "profile": profile,
         "venue": checked_json(venue.encode(), ("query", "venue")) if venue else None,
         # A plus sign that was not escaped arrives as a space.
         "as_of": as_of and _ZONE.sub("+", as_of),

@@ -5,15 +5,19 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
+from graphmem.policy.rules import Consent, Kind
+from graphmem.policy.venues import as_fields
 from graphmem.records import (
     Attribution,
     Conclusion,
     Ending,
     Json,
+    Layer,
     Level,
     Message,
     Peer,
     Session,
+    Withheld,
     Workspace,
 )
 
@@ -36,6 +40,7 @@ class WorkspaceOut(_Named):
 
 class PeerOut(_Named):
     workspace_id: str
+    consent: Consent | None = omitted_when_none()
 
     @classmethod
     def of(cls, workspace: Workspace, peer: Peer) -> Self:
@@ -61,6 +66,7 @@ class MessageOut(BaseModel):
     created_at: datetime
     token_count: int
     private: bool | None = omitted_when_none()
+    withheld: Withheld | None = omitted_when_none()
 
     @classmethod
     def of(cls, workspace: Workspace, message: Message) -> Self:
@@ -90,15 +96,27 @@ class ConclusionOut(BaseModel):
     ended_because: Ending | None = None
     ended_by: str | None = None
     confirmed_at: datetime | None = None
+    kind: Kind = "attribute"
+    layer: Layer = "relationship"
+    venue: dict[str, str] | None = None
+    expires_at: datetime | None = None
+    pinned: bool = False
+    approved: bool = False
+    suggested_venue: dict[str, str] | None = None
+    withheld: Withheld | None = omitted_when_none()
 
     @classmethod
     def of(cls, conclusion: Conclusion) -> Self:
+        suggested = conclusion.suggested
+        fields: Json = vars(conclusion) | {"venue": as_fields(conclusion.venue) or None}
         return cls(
+            layer=conclusion.layer,
+            suggested_venue=None if suggested is None else as_fields(suggested),
             observer_id=conclusion.observer,
             observed_id=conclusion.observed,
             session_id=conclusion.session,
             created_at=conclusion.since,
-            **vars(conclusion),
+            **fields,
         )
 
 

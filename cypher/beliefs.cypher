@@ -50,6 +50,6 @@ RETURN {{records.conclusion}} AS item
 
 // name: for_card
 {{held}}
-WITH observer, b, o WHERE b.off_card IS NULL AND o.attribution <> 'world'
+WITH observer, b, o WHERE b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
 {{beliefs.by_card_rank}}
 RETURN b.id AS id, o.content AS content, o.card_label AS label

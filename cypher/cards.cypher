@@ -3,6 +3,8 @@
 // name: get
 MATCH (n:Card {workspace: $workspace, id: $id})
 WHERE ($as_of IS NULL OR n.updated_at <= $as_of) AND coalesce($shared_with, []) = []
+  AND coalesce($profile, 'assistant') = 'assistant'
+  AND EXISTS { (n)-[:ABOUT]->(subject:Peer) WHERE coalesce(subject.consent, $consent) <> 'none' }
 RETURN n.lines AS lines
 
 // name: set
@@ -21,7 +23,7 @@ DETACH DELETE n
 MATCH (:Peer {workspace: $workspace, id: $observer})-[:OBSERVES]->(o:Observation)
 WHERE o.about = $observed AND o.id > $after
 RETURN DISTINCT o.id AS id, o.content AS content, o.attribution AS attribution,
-  o.first_day IS NOT NULL AS dated
+  o.first_day IS NOT NULL AS dated, o.kind AS kind
 ORDER BY id LIMIT $limit
 
 // name: relabel

@@ -61,16 +61,17 @@ MATCH (observer:Peer {workspace: $workspace, id: new.fields.stated_by})
 MATCH (subject:Peer {workspace: $workspace, id: new.fields.about})
 CREATE (observer)-[:OBSERVES {
   id: new.id, since: datetime(), session: new.fields.session, times_derived: 1,
-  recorded_at: datetime(), position: position, off_card: new.off_card
+  recorded_at: datetime(), position: position, off_card: new.off_card, lapses: new.lapses
 }]->(o:Observation:Explicit)-[:ABOUT]->(subject)
 SET o = new.fields, o.workspace = $workspace, o.level = 'explicit', o.attribution = 'stated',
-  o.confidence = 1.0, o.created_at = datetime()
+  o.confidence = 1.0, o.created_at = datetime(), o.consent = subject.consent
 
 // name: infer
 // A conclusion that rests on others, or that a user put in the place of one. Settling completes it.
 MATCH (subject:Peer {workspace: $workspace, id: $fields.about})
 MERGE (o:Observation {workspace: $workspace, id: $fields.id})
-ON CREATE SET o += {attribution: 'stated', confidence: 1.0}, o += $fields, o.created_at = datetime()
+ON CREATE SET o += {attribution: 'stated', confidence: 1.0}, o += $fields, o.created_at = datetime(),
+  o.consent = subject.consent
 SET o:$($label)
 MERGE (o)-[:ABOUT]->(subject)
 WITH o

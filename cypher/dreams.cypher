@@ -6,13 +6,16 @@ MATCH (:Peer {workspace: $workspace, id: $observer})
 MATCH (subject:Peer {workspace: $workspace, id: $observed})
 MERGE (d:Dream {workspace: $workspace, id: $id})
 ON CREATE SET d.observer = $observer, d.observed = $observed, d.started_at = datetime()
-RETURN subject.name AS name
+WITH subject
+MATCH (n:Workspace {uid: $workspace})
+RETURN subject.name AS name, subject.consent AS consent, n {{records.workspace}} AS house
 
 // name: premises
 // What the observer holds about the peer and about the world, what is new first.
 MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
 WHERE (o.about = $about OR o.attribution = 'world') AND o.level <> 'contradiction'
   AND b.until IS NULL AND {{lens.belief}} AND NOT coalesce(b.session IN $dreamless, false)
+  AND coalesce(o.consent <> 'stated' OR o.about = $about, true)
   AND NOT EXISTS {
     (o)<-[:DERIVED_FROM]-(dispute:Observation)<-[open:OBSERVES]-(observer)
     WHERE dispute.level = 'contradiction' AND open.until IS NULL
@@ -22,6 +25,7 @@ ORDER BY is_new DESC, b.since DESC, b.id LIMIT $limit
 RETURN o.id AS id, b.id AS belief, o.content AS content, o.about AS about, o.level AS level,
   o.attribution AS attribution, coalesce(o.depth, 0) AS depth, b.since AS since,
   b.session AS session, is_new, coalesce(b.premises, []) AS premises,
+  {{records.kind}} AS kind, {{policy.venue}} AS venue,
   CASE WHEN o.embedding_model = $model THEN o.embedding END AS vector,
   coalesce(b.rests_on, [(o)-[s:DERIVED_FROM {context: false}]->(m:Message) | m.id]) AS messages,
   COLLECT {
@@ -43,7 +47,7 @@ RETURN a.id AS id, a.wording AS wording, a.was_known AS was_known
 // Those of $premises that the observer still holds, in the words that were read.
 UNWIND $premises AS premise
 MATCH (:Peer {workspace: $workspace, id: $observer})-[b:OBSERVES {id: premise.belief}]->(o:Observation)
-WHERE b.until IS NULL AND o.content = premise.content
+WHERE b.until IS NULL AND o.content = premise.content AND coalesce(o.consent = 'inferred', true)
 RETURN count(*) AS intact
 
 // name: add_attempt

@@ -8,12 +8,12 @@ UNWIND $peers AS peer
 MATCH (:Peer {workspace: $workspace, id: peer})-[stay:MEMBER_OF]->(s:Session)
 RETURN peer, s.id AS session, stay.from_seq AS first, stay.to_seq AS last
 
-// name: in_place
-// Whether the message `m` is in a session and a project of the lens, and not another's secret.
+// name: in_sessions
+// Whether the message `m` is in a session of the lens, and not another's secret.
 // The planner does not look into a CASE. Given the bare conditions, it weighs each for a second.
 CASE
   WHEN m.workspace <> $workspace OR m.session IN $hidden OR NOT m.session IN coalesce($sessions, [m.session])
-    OR m.project <> $project THEN false
+    THEN false
   WHEN $shared_stays IS NOT NULL
     AND none(run IN coalesce($shared_stays[m.session], []) WHERE run[0] <= m.seq <= run[1]) THEN false
   WHEN m.private THEN ($private = 'all' OR coalesce($private = 'own' AND m.peer = $reader, false))
@@ -22,7 +22,11 @@ CASE
 END
 
 // name: within_reach
-CASE WHEN m.created_at > $as_of THEN false ELSE {{lens.in_place}} END
+CASE WHEN m.created_at > $as_of OR m.project <> $project THEN false ELSE {{lens.in_sessions}} END
+
+// name: in_place
+// As a message that bears on the belief `b` in `o`, which may carry across projects.
+CASE WHEN m.project <> $project AND NOT {{policy.carries}} THEN false ELSE {{lens.in_sessions}} END
 
 // name: message
 // Whether `m` was also sent while the reader was in its session.
@@ -40,20 +44,25 @@ WHEN any(session IN CASE WHEN b.rests_on IS NULL AND o.attribution = 'stated'
   THEN [coalesce(b.session, '')] ELSE b.stated_in END
   WHERE session IN $hidden OR NOT session IN coalesce($sessions, [session])
     OR any(witness IN $shared_with WHERE witness <> observer.id)
-) OR any(project IN coalesce(b.stated_for, [o.project]) WHERE project <> $project) THEN false
+) THEN false
+WHEN any(project IN coalesce(b.stated_for, [o.project]) WHERE project <> $project)
+  AND NOT {{policy.carries}} THEN false
 
 // name: standing
 // Whether the belief (observer)-[b:OBSERVES]->(o) is the reader's own, had begun, has not been
-// closed and, unless it rests on something else, has a source within reach.
+// closed, passes policy.cypher and, unless it rests on something else, has a source within reach.
 CASE
   WHEN o.workspace <> $workspace OR observer.id <> $reader OR b.since > $as_of THEN false
   WHEN NOT $with_ended AND b.closed_at <= coalesce($as_of, b.closed_at) THEN false
   {{lens.stated_elsewhere}}
+  {{policy.withheld}}
+  WHEN NOT $with_ended AND (b.id IN $overruled OR {{policy.has_expired}}) THEN false
   ELSE true
 END
 AND (b.rests_on IS NOT NULL OR o.attribution = 'stated' OR EXISTS {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
-  WHERE NOT source.context AND {{lens.source}} AND {{lens.within_reach}}
+  WHERE NOT source.context AND {{lens.source}}
+    AND CASE WHEN m.created_at > $as_of THEN false ELSE {{lens.in_place}} END
 })
 
 // name: undone
@@ -78,6 +87,7 @@ WHERE CASE WHEN bearing[1] AND ($with_ended OR m.created_at > $as_of) THEN false
 // With no reader, a belief is also over if its observer missed the news.
 (
   {{lens.standing}}
+  AND CASE WHEN $reader IS NULL AND NOT $with_ended AND o.id IN $overruled THEN false ELSE true END
   AND (coalesce(b.ended_in, b.rests_on, o.ended_in) IS NULL OR NOT EXISTS {
     UNWIND [key IN coalesce(b.ended_in, CASE WHEN $reader IS NULL THEN o.ended_in END, []) | [key, true]]
     {{lens.undone}}

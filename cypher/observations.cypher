@@ -15,6 +15,8 @@ WITH author, m, before, own, [turn IN [before, own] | [
   stay IN stays WHERE stay.from_seq <= turn.seq <= coalesce(stay.to_seq, turn.seq) | stay.peer
 ]] AS saw
 RETURN m {{records.message}} AS message, author.name AS name, m.observers AS observers,
+  coalesce(m.venue, []) AS venue, author.consent AS consent,
+  head(COLLECT { MATCH (n:Workspace {uid: $workspace}) RETURN n {.metadata, .configuration} }) AS house,
   m.received_at AS received_at, saw[0] AS saw_before, saw[1] AS saw_own_before,
   CASE WHEN author.id IN saw[0] THEN before {{records.message}} END AS before,
   own {{records.message}} AS own_before
@@ -30,7 +32,7 @@ OPTIONAL CALL (n, s, m) {
   MATCH (n)-[stay:MEMBER_OF]->(s)
   RETURN stay ORDER BY stay.from_seq <= m.seq DESC, stay.joined_at DESC LIMIT 1
 }
-RETURN n.id AS id, n.name AS name, n.configuration AS configuration,
+RETURN n.id AS id, n.name AS name, n.configuration AS configuration, n.consent AS consent,
   stay IS NOT NULL AS in_session, stay.observe_me AS observe_me
 
 // name: alike
@@ -40,13 +42,15 @@ SEARCH o IN (
   WHERE o.workspace = $workspace AND o.embedding_model = $model AND o.about = $about LIMIT 100
 ) SCORE AS score
 WITH o, score WHERE o.stated_by = $stated_by AND o.level = 'explicit' AND o.attribution <> 'stated'
+  AND coalesce(o.said_in, o.venue, []) = $said_in
 RETURN o.id AS id, o.content AS content ORDER BY score DESC LIMIT $limit
 
 // name: add
 // Its id is a hash of what it says, so the constraint merges a fact that two workers find at once.
-MATCH (subject:Peer {workspace: $workspace, id: $fields.about})
+MATCH (subject:Peer {workspace: $workspace, id: $fields.about}) WHERE coalesce(subject.consent <> 'none', true)
 MERGE (n:Observation {workspace: $workspace, id: $id})
-ON CREATE SET n:Explicit, n += $fields, n.level = 'explicit', n.created_at = datetime()
+ON CREATE SET n:Explicit, n += $fields, n.level = 'explicit', n.created_at = datetime(),
+  n.consent = subject.consent
 MERGE (n)-[:ABOUT]->(subject)
 WITH n
 CALL (n) {
@@ -72,6 +76,9 @@ WITH said, COLLECT {
 WHERE size(found) = size($sources)
 MATCH (o:Observation {workspace: $workspace, id: $id})
 WHERE NOT EXISTS { (o)-[:DERIVED_FROM {context: false}]->(said) }
+SET o.ends_at = CASE WHEN o.clock = 'session' THEN
+  head([(said)-[:IN_SESSION]->(s) WHERE said.received_at <= s.closed_at | s.closed_at]) END
+WITH o, said, found, unwilling
 UNWIND found AS source
 WITH o, said, unwilling, source.message AS m, source.span AS span
 CREATE (o)-[:DERIVED_FROM {
@@ -79,5 +86,6 @@ CREATE (o)-[:DERIVED_FROM {
   observers: [peer IN $observers WHERE peer IN said.observers AND NOT peer IN unwilling],
   said: CASE WHEN span.context THEN said.id END,
   wording: CASE WHEN NOT span.context THEN $wording END,
-  corrects: CASE WHEN NOT span.context THEN $corrects END
+  corrects: CASE WHEN NOT span.context THEN $corrects END,
+  lapses_at: CASE WHEN NOT span.context THEN $lapses_at END
 }]->(m)

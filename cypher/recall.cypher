@@ -220,6 +220,6 @@ WITH observer, b, o, o AS n
 RETURN o.id AS id, {{records.conclusion}} AS item, {{recall.cosine}} AS cosine,
 [(o)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities, COLLECT {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
-  WHERE NOT source.context AND {{lens.source}}
+  WHERE NOT source.context AND {{lens.source}} AND coalesce(m.project = $project, true)
   RETURN m.id ORDER BY m.created_at DESC LIMIT 5
 } AS messages

@@ -4,7 +4,7 @@
 {.id, .uid, .organization, .metadata, .configuration, .created_at, erasing: coalesce(n.erasing, [])}
 
 // name: peer
-{.id, .uid, .metadata, .configuration, .created_at}
+{.id, .uid, .metadata, .configuration, .created_at, .consent}
 
 // name: session
 {.id, .uid, .metadata, .configuration, .created_at, .is_active, .last_seq}
@@ -14,17 +14,35 @@
 
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.
-{
+head([expiry IN [{{policy.expiry}}] | {
   id: b.id, content: o.content, observer: observer.id, observed: o.about, session: b.session,
   level: o.level, since: b.since, times_derived: {{records.times_derived}},
   source_ids: {{records.source_ids}}, attribution: o.attribution, stated_by: o.stated_by,
   confirmed_at: CASE WHEN $as_of IS NULL OR b.confirmed_at <= $as_of THEN b.confirmed_at END,
   confidence: CASE WHEN b.confirmed_at <= coalesce($as_of, b.confirmed_at) THEN 1.0
     ELSE coalesce(b.confidence, o.confidence) END,
-  until: CASE WHEN $with_ended THEN b.until END,
-  ended_because: CASE WHEN $with_ended THEN b.ended_because END,
+  kind: {{records.kind}}, venue: {{policy.venue}}, expires_at: expiry,
+  pinned: coalesce(o.pinned, false), approved: coalesce(o.approved, false), suggested: o.suggested,
+  until: CASE WHEN NOT $with_ended THEN null WHEN {{records.expired_first}} THEN expiry ELSE b.until END,
+  ended_because: CASE WHEN NOT $with_ended THEN null WHEN {{records.expired_first}} THEN 'expired'
+    ELSE b.ended_because END,
   ended_by: CASE WHEN $with_ended THEN coalesce(CASE b.revoked_as WHEN 'edited' THEN b.edited_into END, b.replaced_by) END
-}
+}])
+
+// name: expired_first
+expiry <= coalesce($as_of, datetime()) AND (b.until IS NULL OR expiry < b.until)
+
+// name: ended_because
+head([expiry IN [{{policy.expiry}}] |
+  CASE WHEN {{records.expired_first}} THEN 'expired' ELSE b.ended_because END])
+
+// name: kind
+coalesce(o.kind, 'attribute')
+
+// name: layer
+CASE WHEN o.kind = 'project_fact' THEN 'canon_candidate'
+  WHEN any(part IN {{policy.venue}} WHERE part STARTS WITH 'session=') THEN 'session'
+  ELSE 'relationship' END
 
 // name: times_derived
 coalesce(CASE WHEN $as_of IS NOT NULL THEN size([at IN b.heard_at WHERE at <= $as_of]) END, b.times_derived)
@@ -41,7 +59,7 @@ coalesce(b.premises, [])
 // name: key
 {
   .id, .name, .kind, .organization, .workspace, .peer, .session, .read_only, .created_at,
-  .expires_at, .revoked_at
+  .expires_at, .revoked_at, untrusted: coalesce(n.untrusted, false)
 }
 
 // name: webhook

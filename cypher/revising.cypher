@@ -1,6 +1,6 @@
 // name: statement
 o {
-  .id, .content, .about, stated: o.attribution = 'stated',
+  .id, .content, .about, .kind, stated: o.attribution = 'stated',
   name: head([(o)-[:ABOUT]->(subject:Peer) | subject.name]),
   corrects: 'outright' IN [(o)-[source:DERIVED_FROM]->() | source.corrects]
 }

@@ -12,20 +12,22 @@ UNWIND [reached] + [(reached)-[:CONFLICTS_WITH]-(other) | other]
 WITH o, max(o = reached) AS in_reach
 RETURN in_reach, o {
   .id, .content, .about, .stated_by, .attribution, .level, .depth, .project, .first_day, .last_day,
-  .amends, .borrowed, .ended_in
+  .amends, .borrowed, .ended_in, .kind, .venue, .said_in, .profiles, .placed, .carries, .clock,
+  .ages_from, .ends_at, .pinned
 } AS node,
 [(observer:Peer)-[b:OBSERVES]->(o) | b {.*, observer: observer.id}] AS beliefs,
 [(by:Observation)-[c:CONFLICTS_WITH]->(o) | c {.bearing, .dismissed, by: by.id}] AS conflicts,
 [(o)-[s:DERIVED_FROM]->(m:Message)<-[:SENT]-(author:Peer) | s {
   .*, edge: elementId(s), quote: substring(m.content, s.start, s.end - s.start), name: author.name,
-  message: m {.id, .session, .seq, .peer, .created_at, .received_at, .project, .off_card}
+  message: m {.id, .session, .seq, .peer, .created_at, .received_at, .project, .venue, .off_card}
 }] AS sources
 
 // name: add_contradictions
 UNWIND $nodes AS fields
 MATCH (subject:Peer {workspace: $workspace, id: fields.about})
 CREATE (o:Observation:Contradiction)-[:ABOUT]->(subject)
-SET o = fields, o.workspace = $workspace, o.confidence = 1.0, o.created_at = datetime()
+SET o = fields, o.workspace = $workspace, o.confidence = 1.0, o.created_at = datetime(),
+  o.consent = subject.consent
 
 // name: reword
 // Its vector and entities came from the former words, and a job makes them anew.
@@ -36,6 +38,7 @@ WITH o
 MATCH (subject:Peer {workspace: $workspace, id: o.about})
 CALL (o) { MATCH (o)-[former:ABOUT]->() DELETE former }
 CREATE (o)-[:ABOUT]->(subject)
+SET o.consent = subject.consent
 
 // name: unlink
 // Returns the entities that they mentioned.

@@ -1,5 +1,9 @@
 """The keys of metadata that graphmem itself reads."""
 
+from typing import get_args
+
+from graphmem.policy import venues
+from graphmem.policy.rules import Consent
 from graphmem.records import Json
 
 
@@ -12,8 +16,12 @@ def marked_private(metadata: Json) -> bool | None:
 
 
 def project_of(*narrowest_first: Json) -> str | None:
-    for metadata in narrowest_first:
-        venue = metadata.get("venue")
-        if isinstance(venue, dict) and isinstance(repo := venue.get("repo"), str) and repo:
-            return repo
-    return None
+    return venues.as_fields(venues.in_metadata(*narrowest_first)).get("repo")
+
+
+def marked_consent(metadata: Json) -> Consent | None:
+    return next((it for it in get_args(Consent) if it == metadata.get("consent")), None)
+
+
+def marked_closed(metadata: Json) -> bool:
+    return metadata.get("closed") is True

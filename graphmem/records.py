@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, Generic, Literal, Self, TypeVar
+
+from graphmem.policy import venues
+from graphmem.policy.rules import Consent, Kind, Rules, rules_of
+from graphmem.policy.venues import Venue
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -26,7 +30,10 @@ Stage = Literal[
     "rerank",
 ]
 Attribution = Literal["self", "hearsay", "world", "stated", "inferred"]
-Ending = Literal["superseded", "retracted", "premise_ended", "rejected", "edited"]
+Ending = Literal["superseded", "retracted", "premise_ended", "rejected", "edited", "expired"]
+Withheld = Literal["review", "noise"]
+Layer = Literal["relationship", "session", "canon_candidate"]
+Profile = Literal["assistant", "coding", "orchestrator"]
 Correction = Literal["softly", "outright"]
 EntityKind = Literal["person", "place", "thing", "topic"]
 Privacy = Literal["own", "all", "none"]
@@ -41,6 +48,10 @@ class Lens:
     `project` keeps that project and what belongs to none. `private` says whose private messages
     show. `hidden` sessions are deleted and wait to be erased. It sees nothing said after `as_of`,
     and only what the peers `shared_with` witnessed too. `with_ended` adds the beliefs that ended.
+
+    With a `venue`, it sees only the beliefs that hold there. With a `thread`, it sees no other
+    session's instructions. `lifetimes` and the `consent` of a peer who has not said are the
+    workspace's. A `personal` lens draws a person, and leaves out what belongs in a project's docs.
     """
 
     workspace: str
@@ -52,6 +63,17 @@ class Lens:
     as_of: datetime | None = None
     shared_with: tuple[str, ...] = ()
     with_ended: bool = False
+    venue: Venue | None = None
+    thread: str | None = None
+    profile: Profile | None = None
+    personal: bool = False
+    lifetimes: dict[str, timedelta] = field(default_factory=lambda: Rules().clocks, hash=False)
+    consent: Consent = "inferred"
+
+    def in_session(self, session: str, metadata: Json) -> Self:
+        """Read in the course of that session, and so in its venue unless this lens has one."""
+        venue = self.venue or venues.in_metadata(metadata) or None
+        return replace(self, venue=venue, thread=self.thread or venues.thread(session))
 
     def held_to(self, session: str) -> Self:
         """That session alone, or none if this lens does not reach it."""
@@ -78,7 +100,12 @@ class Workspace:
         project: str | None = None,
         private: Privacy = "own",
     ) -> Lens:
-        return Lens(self.uid, reader, sessions, project, private, tuple(self.erasing))
+        lens = Lens(self.uid, reader, sessions, project, private, tuple(self.erasing))
+        return replace(lens, lifetimes=self.rules.clocks, consent=self.rules.usual_consent)
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.configuration, self.metadata)
 
 
 @dataclass(frozen=True)
@@ -88,6 +115,7 @@ class Peer:
     metadata: Json
     configuration: Json
     created_at: datetime
+    consent: Consent | None = None
 
 
 @dataclass(frozen=True)
@@ -130,6 +158,8 @@ class NewMessage:
 
 @dataclass(frozen=True)
 class Message:
+    """One that is `withheld` was acknowledged, and is not in memory."""
+
     id: str
     session: str
     peer: str
@@ -139,6 +169,7 @@ class Message:
     created_at: datetime
     token_count: int
     private: bool | None = None
+    withheld: Withheld | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +193,8 @@ class Span:
 class Fact:
     """A checked statement, not yet in the graph. `claim` is `content` without who says so.
 
-    It `corrects` outright with words such as "I meant", and softly with "actually".
+    It `corrects` outright with words such as "I meant", and softly with "actually". Its `kind` is
+    a probe's verdict on its `sentence`, which is given unless it says more or less than the fact.
     """
 
     content: str
@@ -173,6 +205,8 @@ class Fact:
     sources: tuple[Span, ...]
     period: tuple[date, date] | None = None
     corrects: Correction | None = None
+    kind: Kind | None = None
+    sentence: str | None = None
 
 
 @dataclass(frozen=True)
@@ -198,6 +232,19 @@ class Conclusion:
     ended_because: Ending | None = None
     ended_by: str | None = None
     confirmed_at: datetime | None = None
+    kind: Kind = "attribute"
+    venue: Sequence[str] = ()
+    expires_at: datetime | None = None
+    pinned: bool = False
+    approved: bool = False
+    suggested: Sequence[str] | None = None
+    withheld: Withheld | None = None
+
+    @property
+    def layer(self) -> Layer:
+        if self.kind == "project_fact":
+            return "canon_candidate"
+        return "session" if "session" in venues.as_fields(self.venue) else "relationship"
 
 
 @dataclass(frozen=True)
@@ -206,6 +253,8 @@ class NewConclusion:
     observer: str
     observed: str
     session: str | None = None
+    kind: Kind | None = None
+    venue: Venue | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,22 @@ import click
 from graphmem import __version__
 from graphmem.errors import GraphmemError
 
-from .commands import ask, browser, demo, doctor, down, keys, models, scrub, status, up, why, worker
+from .commands import (
+    ask,
+    beliefs,
+    browser,
+    demo,
+    doctor,
+    down,
+    keys,
+    models,
+    policy,
+    scrub,
+    status,
+    up,
+    why,
+    worker,
+)
 from .terminal import console, harmless
 
 
@@ -28,12 +43,18 @@ class _ExplainingGroup(click.Group):
     cls=_ExplainingGroup,
     commands=[
         ask.ask,
+        beliefs.beliefs,
+        beliefs.canon,
         browser.browser,
         demo.demo,
         doctor.doctor,
         down.down,
         keys.keys,
         models.models,
+        policy.audit,
+        policy.peer,
+        policy.policy,
+        policy.review,
         scrub.scrub,
         status.status,
         up.up,

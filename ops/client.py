@@ -44,10 +44,14 @@ class Client:
         response = self._checked(self._send(method, path, json=body, params=given))
         return None if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
 
-    def items(self, method: str, path: str) -> Iterator[Json]:
+    def text(self, path: str, **query: Any) -> str:
+        given = {name: value for name, value in query.items() if value is not None}
+        return self._checked(self._send("GET", path, params=given)).text
+
+    def items(self, method: str, path: str, body: Any = None) -> Iterator[Json]:
         """Of every page of a list."""
         for number in count(1):
-            page = self.call(method, path, page=number, size=100)
+            page = self.call(method, path, body, page=number, size=100)
             yield from page["items"]
             if number >= page["pages"]:
                 return
@@ -87,11 +91,12 @@ class Client:
         target: str | None,
         session: str | None = None,
         level: str | None = None,
+        **lens: Any,
     ) -> Json:
         """The chat reply, with `chains`: the chain of each conclusion that it cites, by id."""
         only = {"session_id": session}
         body = {"query": query, "target": target, **only, "filters": only, "reasoning_level": level}
-        reply = self.call("POST", workspace_path(workspace, "peers", peer, "chat"), body)
+        reply = self.call("POST", workspace_path(workspace, "peers", peer, "chat"), body | lens)
         cited = [item["id"] for item in reply["citations"] if item["type"] == "conclusion"]
         return {
             **reply,
@@ -103,8 +108,7 @@ class Client:
         return dict(self.call("GET", path, direction="sources"))
 
     def exported_chain(self, workspace: str, conclusion: str, notation: str) -> str:
-        path = workspace_path(workspace, "conclusions", conclusion, "chain", notation)
-        return self._checked(self._send("GET", path)).text
+        return self.text(workspace_path(workspace, "conclusions", conclusion, "chain", notation))
 
     def workspace_of(self, conclusion: str) -> str:
         own = self.call("GET", "/v3/whoami")["workspace_id"]

@@ -1,4 +1,5 @@
 import shutil
+from contextvars import ContextVar
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,7 @@ from graphmem.engine import Engine
 from graphmem.ids import new_id
 from graphmem.records import DEFAULT_ORGANIZATION
 from graphmem.settings import Settings
+from graphmem.store import graph as seam
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
 from tests.support.database import neo4j_for_tests
@@ -19,6 +21,8 @@ from tests.support.talk import Talk
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+# As the tests fill the graph, Neo4j would plan each query anew many times over.
+seam._replanning = ContextVar("replanning", default="skip")
 
 
 @pytest.fixture(scope="session")

@@ -10,10 +10,11 @@ import { FirstRun } from "./views/first-run.js";
 import { Govern } from "./views/govern.js";
 import { Health } from "./views/health.js";
 import { Peers } from "./views/peers.js";
+import { Rules } from "./views/rules.js";
 import { Sessions } from "./views/sessions.js";
 import { SignIn } from "./views/sign-in.js";
 
-const VIEWS = { peers: Peers, ask: Ask, chain: Chain, sessions: Sessions, govern: Govern, health: Health };
+const VIEWS = { peers: Peers, ask: Ask, chain: Chain, sessions: Sessions, govern: Govern, rules: Rules, health: Health };
 const NARROW_KEYS = { peer: ["peers", "ask", "sessions"], session: ["sessions"] };
 
 function App() {
@@ -53,7 +54,7 @@ function SignedIn({ grant, onSignOut }) {
   const workspace = {
     id,
     key: grant,
-    canWrite: !grant.read_only,
+    canWrite: !grant.read_only && !grant.untrusted,
     ownsData: !(grant.kind in NARROW_KEYS),
     answers: kept.answers,
     forgetAnswers: () => Object.assign(kept, { answers: [], addresses: {} }),

@@ -8,6 +8,7 @@ from litestar import Router, delete, get, post
 from litestar.params import FromPath, JSONBody
 from pydantic import AliasChoices, Field, model_validator
 
+from graphmem.policy.rules import Kind
 from graphmem.recall import nearest
 from graphmem.records import NewConclusion
 from graphmem.store import conclusions, stating
@@ -19,6 +20,7 @@ from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 from ..selecting import VIEWPOINT, TheViewpoint
 from ..shapes import ConclusionOut
+from ..venues import Venue
 
 Content = Annotated[str, Field(min_length=1, max_length=65_535), WITHOUT_NUL, at_most_tokens(8_192)]
 
@@ -28,9 +30,13 @@ class ConclusionIn(Body):
     observer_id: Id
     observed_id: Id
     session_id: Id | None = None
+    kind: Kind | None = None
+    venue: Venue | None = None
 
     def record(self) -> NewConclusion:
-        return NewConclusion(self.content, self.observer_id, self.observed_id, self.session_id)
+        whose = self.observer_id, self.observed_id, self.session_id
+        venue = self.venue.parts if self.venue else None
+        return NewConclusion(self.content, *whose, self.kind, venue)
 
 
 class ConclusionBatch(Body):
@@ -60,13 +66,14 @@ class ConclusionSelection(LensFiltered):
         return given | {"include_ended": filters["include_ended"], "filters": rest}
 
 
-@post(opt=writes(Reach.WORKSPACE))
+@post(opt=writes(Reach.WORKSPACE, takes_untrusted=True))
 async def create_conclusions(
     engine: TheEngine, once: TheOnce, named: TheWorkspace, data: JSONBody[ConclusionBatch]
 ) -> list[ConclusionOut]:
     """Stored as given, with the attribution `stated`. A retry gets the first reply again."""
     workspace, batch = await named.existing(), [item.record() for item in data.conclusions]
-    writing = partial(stating.state, engine.graph, workspace, batch)
+    trusted = not named.caller.untrusted
+    writing = partial(stating.state, engine.graph, workspace, batch, trusted=trusted)
     stated = await once.write(stating.batch_fingerprint(workspace, batch), writing)
     engine.announce_jobs()
     return [ConclusionOut.of(conclusion) for conclusion in stated]

@@ -61,6 +61,7 @@ class ContextIn(RepresentationIn):
         if self.limit_to_session:
             lens = lens.held_to(self.session)
         held = await sessions.find(graph, workspace, self.session)
+        lens = lens.in_session(self.session, held.metadata if held else {})
         layers = held.configuration if held else {}, workspace.configuration
         # A card draws on every session, so a reader who is held to some of them gets none.
         narrowed = self.allowed or self.limit_to_session or caller.session

@@ -26,6 +26,7 @@ class KeyIn(Body):
     peer_id: Id | None = None
     session_id: Id | None = None
     read_only: bool = False
+    untrusted: bool = False
     expires_at: Time | None = None
     name: Annotated[str, Field(max_length=200), WITHOUT_NUL] | None = None
 
@@ -40,6 +41,7 @@ class KeyIn(Body):
             session=self.session_id,
             read_only=self.read_only,
             expires_at=self.expires_at,
+            untrusted=self.untrusted,
         )
 
 
@@ -55,6 +57,7 @@ class KeyOut(BaseModel):
     peer_id: str | None
     session_id: str | None
     read_only: bool
+    untrusted: bool
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
@@ -72,6 +75,7 @@ class CallerOut(BaseModel):
     peer_id: str | None
     session_id: str | None
     read_only: bool
+    untrusted: bool
 
 
 @get("/whoami", opt=reads(Reach.NAMED_IN_BODY))
@@ -93,12 +97,14 @@ async def create_key(
     read_only: FromQuery[bool] = False,
     expires_at: FromQuery[str | None] = None,
     name: FromQuery[str | None] = None,
+    untrusted: FromQuery[bool] = False,
 ) -> KeyOut:
     """The first key closes the server to callers without one, so it must state its `kind`."""
     if kind is None and not await keyring.is_required(engine):
         raise MethodNotAllowedException("This server uses no keys. `graphmem keys create` starts.")
     ids = {"workspace_id": workspace_id, "peer_id": peer_id, "session_id": session_id}
     terms = {"kind": kind, "read_only": read_only, "expires_at": expires_at, "name": name}
+    terms["untrusted"] = untrusted
     owner = {"organization": caller.organization if organization is None else organization}
     wanted = validated(KeyIn, "query", ids | terms | owner)
     token, key = await keyring.mint(engine.graph, caller.delegated(wanted.grant()), wanted.name)

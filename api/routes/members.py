@@ -15,6 +15,7 @@ from ..fields import Body, Id, PageOut, paged
 from ..paths import SESSION
 from ..reach import Reach, reads, writes
 from ..shapes import PeerOut, SessionOut
+from ..untrusted import refuse_silencing
 
 MAX_PEERS_PER_REQUEST = 1_000
 
@@ -41,11 +42,12 @@ class PeerIds(RootModel[list[Id]]):
     root: Annotated[list[Id], Field(max_length=MAX_PEERS_PER_REQUEST)]
 
 
-@post(status_code=200, opt=writes(Reach.SESSION))
+@post(status_code=200, opt=writes(Reach.SESSION, takes_untrusted=True))
 async def add_members(
     graph: TheGraph, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[PeerMap]
 ) -> SessionOut:
     """A peer that is already a member keeps its settings."""
+    refuse_silencing(named.caller, data.settings())
     workspace = await named.ensured()
     session, _ = await sessions.save(graph, workspace, session_id, members=data.settings())
     return SessionOut.of(workspace, session)

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from graphmem.engine import Engine
 from graphmem.marks import marked_private
-from graphmem.records import Forgotten, NewMessage, Outcome, Workspace
+from graphmem.records import Forgotten, NewMessage, Outcome
 from graphmem.store import forgetting, messages, posting
 
 from ..configuration import MessageConfiguration, stored
-from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
+from ..dependencies import NamedWorkspace, TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
 from ..fields import WITHOUT_NUL, Body, Id, Metadata, PageOut, Time, paged
 from ..narrowing import LensFiltered
 from ..paths import SESSION
@@ -52,18 +52,20 @@ class Batch(Body):
 
 
 async def accept(
-    engine: Engine, once: Once, workspace: Workspace, session: str, batch: list[NewMessage]
+    engine: Engine, once: Once, named: NamedWorkspace, session: str, batch: list[NewMessage]
 ) -> list[MessageOut]:
+    workspace = await named.ensured()
+    store = posting.hold if named.caller.untrusted else posting.post
     posted = await once.write(
         posting.batch_fingerprint(workspace, session, batch),
-        partial(posting.post, engine.graph, workspace, session, batch),
+        partial(store, engine.graph, workspace, session, batch),
         posting.identifies_itself(batch),
     )
     engine.announce_jobs()
     return [MessageOut.of(workspace, message) for message in posted]
 
 
-@post(opt=writes(Reach.SESSION))
+@post(opt=writes(Reach.SESSION, takes_untrusted=True))
 async def post_messages(
     engine: TheEngine,
     once: TheOnce,
@@ -73,7 +75,7 @@ async def post_messages(
 ) -> list[MessageOut]:
     """Replies once the batch and its jobs are committed. A retry gets the first reply again."""
     batch = [message.around(message.content) for message in data.messages]
-    return await accept(engine, once, await named.ensured(), session_id, batch)
+    return await accept(engine, once, named, session_id, batch)
 
 
 @post("/list", status_code=200, opt=reads(Reach.MEMBER))

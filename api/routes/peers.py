@@ -6,8 +6,9 @@ from typing import Literal
 from litestar import Response, Router, delete, post, put
 from litestar.params import FromPath, JSONBody
 
+from graphmem.marks import marked_consent
 from graphmem.records import Forgotten
-from graphmem.store import forgetting, peers, sessions
+from graphmem.store import consent, forgetting, peers, sessions
 
 from ..configuration import PeerConfiguration, stored
 from ..dependencies import TheCaller, TheEngine, TheGraph, ThePaging, TheWorkspace
@@ -16,6 +17,7 @@ from ..paths import PEER, WORKSPACE
 from ..reach import Reach, is_member, reads, writes
 from ..rehearsing import REHEARSAL, TheRehearsal
 from ..shapes import PeerOut, SessionOut
+from ..untrusted import refuse_changes
 
 
 class PeerChange(Body):
@@ -46,7 +48,12 @@ async def get_or_create_peer(
         return Response(
             PeerOut.of(workspace, await peers.get(graph, workspace, data.id)), status_code=200
         )
-    peer, created = await peers.save(
+    if caller.untrusted:
+        existing = await peers.find(graph, workspace, data.id)
+        refuse_changes(caller, existing, data.metadata, stored(data.configuration))
+        if not existing and marked_consent(data.metadata or {}):
+            raise caller.refusal("give a peer's consent")
+    peer, created = await consent.save_peer(
         graph, workspace, data.id, data.metadata, stored(data.configuration)
     )
     return Response(PeerOut.of(workspace, peer), status_code=201 if created else 200)
@@ -66,7 +73,8 @@ async def update_peer(
     graph: TheGraph, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[PeerChange]
 ) -> PeerOut:
     workspace = await named.ensured()
-    peer, _ = await peers.save(graph, workspace, peer_id, data.metadata, stored(data.configuration))
+    changes = data.metadata, stored(data.configuration)
+    peer, _ = await consent.save_peer(graph, workspace, peer_id, *changes)
     return PeerOut.of(workspace, peer)
 
 

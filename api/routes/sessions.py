@@ -17,6 +17,7 @@ from ..paths import SESSION, WORKSPACE
 from ..reach import Reach, is_member, reads, writes
 from ..rehearsing import REHEARSAL, TheRehearsal
 from ..shapes import SessionOut
+from ..untrusted import refuse_changes, refuse_silencing
 from .members import PeerMap
 
 
@@ -39,7 +40,7 @@ async def get_or_create_session(
     stranger = caller.peer and not await is_member(graph, caller, caller.peer, [data.id])
     if stranger or caller.session not in (None, data.id):
         raise caller.refusal("reach this session")
-    if caller.is_narrow and data.scopes:
+    if (caller.is_narrow or caller.untrusted) and data.scopes:
         raise caller.refusal("use a scope")
     workspace = await named.ensured()
     if caller.read_only or caller.peer:
@@ -48,7 +49,11 @@ async def get_or_create_session(
         return Response(
             SessionOut.of(workspace, await sessions.get(graph, workspace, data.id)), status_code=200
         )
+    if caller.untrusted:
+        existing = await sessions.find(graph, workspace, data.id)
+        refuse_changes(caller, existing, data.metadata, stored(data.configuration))
     joining = data.peers.settings() if data.peers else None
+    refuse_silencing(caller, joining)
     session, created = await sessions.save(
         graph,
         workspace,
@@ -97,6 +102,12 @@ async def clone_session(
     return SessionOut.of(workspace, await once.write(fingerprint, copying))
 
 
+@post(f"{SESSION}/close", status_code=204, opt=writes(Reach.SESSION))
+async def close_session(graph: TheGraph, named: TheWorkspace, session_id: FromPath[str]) -> None:
+    """The instructions that were given for it alone expire. It can still be read and posted to."""
+    await sessions.close(graph, await named.existing(), session_id)
+
+
 @delete(SESSION, status_code=202, opt=writes(Reach.SESSION), dependencies=REHEARSAL)
 async def delete_session(
     graph: TheGraph,
@@ -122,6 +133,7 @@ router = Router(
         list_sessions,
         update_session,
         clone_session,
+        close_session,
     ],
     tags=["sessions"],
 )

@@ -1,5 +1,6 @@
 """Uploading a file, whose text becomes messages."""
 
+import asyncio
 import contextlib
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +15,7 @@ from litestar.params import FromPath
 
 from graphmem.errors import InvalidInputError, TooLargeError
 from graphmem.files import cutting, reading
+from graphmem.hygiene.credentials import redacted
 from graphmem.records import Json
 
 from ..bodies import MAX_BYTES, checked_json
@@ -41,7 +43,11 @@ class _TakesAForm(HonchoOperation):
         self.request_body = RequestBody({_MULTIPART: OpenAPIMediaType(schema=form)}, required=True)
 
 
-@post(f"{SESSION}/messages/upload", opt=writes(Reach.SESSION), operation_class=_TakesAForm)
+@post(
+    f"{SESSION}/messages/upload",
+    opt=writes(Reach.SESSION, takes_untrusted=True),
+    operation_class=_TakesAForm,
+)
 async def upload_file(
     request: AnyRequest,
     engine: TheEngine,
@@ -57,12 +63,14 @@ async def upload_file(
     # `content_type` has lost its charset.
     kind = Headers(file.headers).get("content-type", "") or file.content_type
     text = await reading.text_of(await file.read(), kind, file.filename)
+    # Before it is cut, which could part a credential from what gives it away.
+    text = await asyncio.to_thread(redacted, text)
     batch = [envelope.around(piece) for piece in cutting.pieces(text, MAX_CHARACTERS)]
     if len(batch) * len(envelope.model_dump_json()) > MAX_BYTES:
         raise TooLargeError(
             f"metadata: its copies on the file's messages may hold {MAX_BYTES // 2**20} MiB."
         )
-    return await accept(engine, once, await named.ensured(), session_id, batch)
+    return await accept(engine, once, named, session_id, batch)
 
 
 async def _form(request: AnyRequest) -> dict[str, Any]:

@@ -1,8 +1,13 @@
 """Workspaces."""
 
+from typing import Self
+
 from litestar import Response, Router, delete, post, put
 from litestar.params import JSONBody
+from pydantic import ValidationError, model_validator
 
+from graphmem.policy import rules
+from graphmem.policy.rules import Rules
 from graphmem.records import Forgotten
 from graphmem.store import deleting, reach, workspaces
 
@@ -19,6 +24,17 @@ class WorkspaceChange(Body):
     metadata: JSONBody[Metadata] | None = None
     configuration: Configuration | None = None
 
+    @model_validator(mode="after")
+    def _has_a_sound_policy(self) -> Self:
+        for given in (self.metadata, stored(self.configuration)):
+            try:
+                Rules.model_validate((given or {}).get(rules.KEY) or {})
+            except ValidationError as error:
+                problem = error.errors()[-1]
+                place = ".".join(map(str, (rules.KEY, *problem["loc"][:2])))
+                raise ValueError(f"{place}: {problem['msg']}") from None
+        return self
+
 
 class WorkspaceIn(WorkspaceChange):
     id: Id
@@ -31,7 +47,7 @@ async def get_or_create_workspace(
     """201 if it was made. Otherwise 200, and it is left as it is."""
     if caller.workspace not in (None, data.id):
         raise caller.refusal("reach another workspace")
-    if caller.read_only:
+    if caller.read_only or caller.untrusted:
         return Response(
             WorkspaceOut.of(await workspaces.get(graph, caller.organization, data.id)),
             status_code=200,

@@ -20,7 +20,10 @@ _NAMES: dict[KeyKind, tuple[str, ...]] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Grant:
-    """An admin works in the workspaces of its `organization`, and manages the keys of all."""
+    """An admin works in the workspaces of its `organization`, and manages the keys of all.
+
+    What an `untrusted` key writes waits for review.
+    """
 
     kind: KeyKind
     organization: str = DEFAULT_ORGANIZATION
@@ -29,6 +32,7 @@ class Grant:
     session: str | None = None
     read_only: bool = False
     expires_at: datetime | None = None
+    untrusted: bool = False
 
     @property
     def is_narrow(self) -> bool:
@@ -48,7 +52,8 @@ class Grant:
             raise AccessError(f"This key expired at {self.expires_at.isoformat()}.")
 
     def refusal(self, what: str) -> AccessError:
-        return AccessError(f"This {'read-only ' * self.read_only}{self.kind} key cannot {what}.")
+        limits = "read-only " * self.read_only + "untrusted " * self.untrusted
+        return AccessError(f"This {limits}{self.kind} key cannot {what}.")
 
     def narrowed(self, lens: Lens) -> Lens:
         """What is left of `lens` for this key."""
@@ -70,6 +75,10 @@ class Grant:
             if bool(getattr(wanted, name)) != (name in _NAMES[wanted.kind]):
                 verb = "takes no" if getattr(wanted, name) else "needs a"
                 raise InvalidInputError(f"A key of the kind {wanted.kind} {verb} {name}_id.")
+        if wanted.untrusted and not wanted.workspace:
+            raise InvalidInputError(
+                "Only a key for one workspace, or part of one, can be untrusted."
+            )
         if self.kind != "admin" and wanted.kind == "admin":
             raise self.refusal("make an admin key")
         if self.kind != "admin" and wanted.organization != self.organization:

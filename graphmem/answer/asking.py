@@ -92,6 +92,13 @@ _BROAD = _pattern(
     r"\b(?:(?:know|knows|known|learned|learnt|remember|tell me|tell us)(?: \w+){0,2} about"
     r"|summar\w+|overview|profile|brief me)\b|^(?:describe|who (?:is|am))\b|\blike\W*$"
 )
+_ANSWERING = _pattern(
+    r"\b(?:answer\w*|repl(?:y|ies)|respon(?:d|ses?)\w*|explanations?|tone|verbos\w+|detail\w*"
+    r"|(?:talk|speak|write|spoken) (?:to|with)|communicat\w+|instructions?)\b"
+)
+_WANTING = _pattern(
+    r"\b(?:should|wants?|likes?|prefer\w*|expects?|ask(?:s|ed)? for|style|instruct\w+)\b"
+)
 
 
 def understood(text: str) -> Request:
@@ -146,3 +153,8 @@ def kind_of(question: str, topic: set[str]) -> Kind:
 def is_about_a_whole_person(topic: set[str]) -> bool:
     """As with "What are her preferences?", to which no one word in memory leads."""
     return bool(topic) and topic <= stems_of("general") - set(terms("know tell say"))
+
+
+def is_about_manner(question: str) -> bool:
+    """As with "How should I answer Ana?" or "How long does she like replies to be?"."""
+    return bool(_ANSWERING.search(question) and _WANTING.search(question))

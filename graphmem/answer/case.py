@@ -14,7 +14,7 @@ from graphmem.answer import (
     reckoning,
     whereabouts,
 )
-from graphmem.answer.asking import Kind, is_about_a_whole_person
+from graphmem.answer.asking import Kind, is_about_a_whole_person, is_about_manner
 from graphmem.answer.drafts import Draft
 from graphmem.answer.effort import Effort, OutOfTokensError
 from graphmem.answer.extracting import extracted
@@ -66,6 +66,8 @@ class Case:
             self.at_large = await overview.just_said(graph, question, inquiry.subjects)
         elif inquiry.kind == Kind.BROAD or is_about_a_whole_person(inquiry.topic):
             self.at_large = await overview.of_people(graph, question.lens, inquiry.subjects)
+        elif is_about_manner(inquiry.text):
+            self.at_large = await overview.of_wishes(graph, question.lens, inquiry.subjects)
         if self.at_large:
             self.effort.record("overview", (note.item.id for note in self.at_large))
         if await self._settled_by_rule():

@@ -18,6 +18,7 @@ from graphmem.answer.voice import Voice
 from graphmem.answer.weighing import Scales
 from graphmem.configuration import MAX_INSTRUCTIONS_READ
 from graphmem.engine import Engine
+from graphmem.hygiene.credentials import redacted
 from graphmem.ids import new_id
 from graphmem.inference.interfaces import Models
 from graphmem.language.sentences import sentence_spans
@@ -33,6 +34,7 @@ async def ask(
     engine: Engine, question: Question, send: Callable[[str], None] | None = None
 ) -> Answer:
     """`send` is given the answer in pieces, as it is made."""
+    question = replace(question, text=redacted(question.text))
     arrived, request = time.monotonic(), asking.understood(question.text)
     wants_models = question.level != "minimal" or question.schema
     models = await engine.loaded_models() if wants_models else engine.models

@@ -9,6 +9,7 @@ from graphmem.language.names import Person
 from graphmem.recall.neighbourhood import MessageNode
 from graphmem.recall.pipeline import Findings
 from graphmem.recall.ranking import bm25
+from graphmem.recall.screening import screen
 from graphmem.records import Conclusion, Hit, Lens, Message
 from graphmem.store import conclusions, peers
 from graphmem.store.conclusions import Source
@@ -28,6 +29,9 @@ async def of_hits(graph: Graph, found: Findings, hits: list[Hit]) -> dict[Note, 
     stated = [hit.item for hit in hits if isinstance(hit.item, Conclusion)]
     people = await people_of(graph, lens, [*beliefs.values(), *stated], known)
 
+    befores = (around.messages.get(node.before or "") for node in nodes)
+    askers = await screen(graph, lens, (it.item.id for it in befores if it))
+
     def of_message(node: MessageNode) -> list[Note]:
         own = [it for it in sources if it.message.id == node.item.id and not it.context]
         held = [beliefs[source.conclusion] for source in own]
@@ -40,7 +44,12 @@ async def of_hits(graph: Graph, found: Findings, hits: list[Hit]) -> dict[Note, 
         made += [note for note in quoted if note.place[1] not in covered]
         made = _closest(made, found.probe.text, node.passage)
         before = around.messages.get(node.before or "")
-        if made and before and before.item.peer != node.item.peer:
+        if (
+            made
+            and before
+            and before.item.peer != node.item.peer
+            and askers.is_open(before.item.id)
+        ):
             made[0] = replace(made[0], asked=notes.question_in(before.item, everyone))
         return made
 

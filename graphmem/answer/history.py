@@ -11,7 +11,8 @@ from graphmem.answer.notes import Note
 from graphmem.answer.subjects import Inquiry
 from graphmem.recall.neighbourhood import grow
 from graphmem.recall.pipeline import Findings
-from graphmem.records import Conclusion, Hit, Lens
+from graphmem.recall.screening import Screen, screen
+from graphmem.records import Conclusion, Hit, Lens, Message
 from graphmem.store.graph import Graph, Row
 
 _MOST_SUCCESSIONS, _AFTERTHOUGHT = 3, 1.0
@@ -32,13 +33,20 @@ def asks_of_the_past(inquiry: Inquiry) -> bool:
 
 
 async def marked(graph: Graph, lens: Lens, notes: Iterable[Note]) -> dict[Note, Note]:
-    """Each note with its end, if it has one. Those that were never true are left out."""
+    """Each note with its end, if it has one. What the lens withholds was never true for it."""
     notes = list(notes)
     said = sorted({note.place[0] for note in notes if note.citations[-1].type == "message"})
     found: dict[tuple[str, int], list[Row]] = defaultdict(list)
     for row in await graph.read("history.of_sentences", ids=said, **asdict(lens)) if said else []:
         found[row["message"], row["start"]].append(row)
-    return {note: _with_its_end(note, found[note.place]) for note in notes}
+    quotes = [note for note in notes if isinstance(note.item, Message)]
+    allowed = await screen(graph, lens, (note.place[0] for note in quotes))
+    ends = {note: _with_its_end(note, found[note.place]) for note in notes}
+    return ends | {note: _screened(ends[note], allowed) for note in quotes}
+
+
+def _screened(note: Note, allowed: Screen) -> Note:
+    return note if allowed.holds(*note.place) else replace(note, is_void=True, ended_in=())
 
 
 async def current(graph: Graph, lens: Lens, notes: list[Note]) -> list[Note]:

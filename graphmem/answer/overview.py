@@ -5,14 +5,18 @@ from graphmem.answer.notes import Note
 from graphmem.context import cards, labels
 from graphmem.derive import cues
 from graphmem.language.names import Person
+from graphmem.policy import topics
+from graphmem.policy.rules import WISHES
 from graphmem.recall.ranking import bm25
+from graphmem.recall.screening import screen
 from graphmem.records import Conclusion, Lens, Question
-from graphmem.store import messages
+from graphmem.store import conclusions, messages
 from graphmem.store.beliefs import Pair
+from graphmem.store.filters import compile_filter
 from graphmem.store.graph import Graph
 
 SESSION_TOKENS = 4096
-_LATEST_BELIEFS, _EVERY = 6, 4
+_LATEST_BELIEFS, _EVERY, _WISHES = 6, 4, 8
 _PEERS_OF_A_WORKSPACE, _MESSAGES_READ = 5, 60
 
 
@@ -48,7 +52,21 @@ async def just_said(graph: Graph, question: Question, people: list[Person]) -> l
     lens = question.lens.held_to(question.session) if question.session else question.lens
     latest = await messages.newest(graph, lens, [one.id for one in people], _EVERY)
     speakers = await gathering.people_of(graph, lens, latest, {one.id: one for one in people})
-    return [notes.whole(it, speakers[it.peer]) for it in latest if it.content != question.text]
+    allowed = await screen(graph, lens, (it.id for it in latest))
+    shown = (it for it in latest if it.content != question.text and allowed.holds_whole(it.id))
+    return [notes.whole(it, speakers[it.peer]) for it in shown]
+
+
+async def of_wishes(graph: Graph, lens: Lens, people: list[Person]) -> list[Note]:
+    """How they want to be answered. No word of "Keep it short" need be in a question about that."""
+    condition, values = compile_filter({"kind": list(WISHES)}, conclusions.FIELDS)
+    held = [
+        belief
+        for person in people
+        for belief in await Pair(lens, person.id, condition, values).first(graph, "newest", _WISHES)
+        if belief.level != "contradiction" and topics.count("manner", belief.content)
+    ]
+    return await history.current(graph, lens, await gathering.of_beliefs(graph, lens, held))
 
 
 async def closest_in_session(graph: Graph, question: Question, count: int) -> list[str]:

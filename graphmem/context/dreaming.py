@@ -47,7 +47,9 @@ async def dream(engine: Engine, job: Job) -> None:
         labels = [
             {
                 "id": row["id"],
-                "fields": card_fields(row["content"], row["attribution"], row["dated"]),
+                "fields": card_fields(
+                    row["content"], row["attribution"], row["dated"], row["kind"]
+                ),
             }
             for row in rows
         ]

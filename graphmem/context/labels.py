@@ -3,6 +3,7 @@
 import re
 
 from graphmem.language.words import stems_of, terms
+from graphmem.policy.rules import BOUND, Kind
 from graphmem.records import Attribution, Json
 
 # Lower comes first, and is the last to go when a card is full.
@@ -28,9 +29,15 @@ _PASSING = re.compile(
 )
 
 
-def card_fields(content: str, attribution: Attribution, dated: bool = False) -> Json:
+def card_fields(
+    content: str, attribution: Attribution, dated: bool = False, kind: Kind | None = None
+) -> Json:
     label, rank = _label(content, attribution, dated)
     is_second_hand = attribution in ("hearsay", "inferred")
+    if kind == "instruction" and not is_second_hand:
+        label, rank = "INSTRUCTION", INSTRUCTION
+    elif kind in BOUND:
+        rank = min(rank, TRAIT)
     return {"card_label": label, "card_rank": max(rank, HEARSAY) if is_second_hand else rank}
 
 

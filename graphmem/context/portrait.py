@@ -3,7 +3,7 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphmem.context import cards, representation
 from graphmem.context.representation import Representation, Selection
@@ -62,7 +62,7 @@ def _tokens_of_lines(lines: list[str]) -> int:
 
 
 async def draw(engine: Engine, subject: Subject) -> Portrait:
-    pair = Pair(subject.lens, subject.about)
+    pair = Pair(replace(subject.lens, personal=True), subject.about)
     selecting = representation.select(engine, pair, subject.selection)
     if not subject.with_card:
         return Portrait(await selecting, None)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from graphmem.engine import Engine
 from graphmem.language.sentences import one_line
 from graphmem.language.words import terms
+from graphmem.policy.rules import WISHES
+from graphmem.policy.venues import Venue
 from graphmem.recall.nearest import EMBEDDING_SECONDS, distance
 from graphmem.recall.pipeline import Depth, retrieve
 from graphmem.recall.probe import Probe
@@ -13,6 +15,7 @@ from graphmem.store.beliefs import Pair
 
 # An agent waits for its context before every turn, and these two only lead to messages.
 SKIPPED_STAGES: frozenset[Stage] = frozenset({"conversation", "summaries"})
+NOTICE = "These preferences yield to the repository's own instructions and to safety."
 _FEWEST_ENTRIES = 20
 _HEADINGS: dict[Level, str] = {
     "explicit": "Explicit Observations",
@@ -35,13 +38,20 @@ class Selection:
 
 @dataclass(frozen=True)
 class Representation:
-    """`beliefs` has the most wanted first. The first `matched` of them match the query."""
+    """`beliefs` has the most wanted first. The first `matched` of them match the query.
+
+    One that `is_ruled` was read in a venue or under a profile.
+    """
 
     beliefs: list[Conclusion]
     matched: int
+    is_ruled: bool = False
+    venue: Venue | None = None
 
     def first(self, count: int) -> "Representation":
-        return Representation(self.beliefs[:count], min(self.matched, count))
+        return Representation(
+            self.beliefs[:count], min(self.matched, count), self.is_ruled, self.venue
+        )
 
     @property
     def text(self) -> str:
@@ -51,9 +61,17 @@ class Representation:
         sections = [
             "\n".join([f"## {heading}", "", *lines])
             for level, heading in _HEADINGS.items()
-            if (lines := [_line(belief) for belief in ordered if belief.level == level])
+            if (lines := [self._line(belief) for belief in ordered if belief.level == level])
         ]
-        return "\n\n".join(sections)
+        wishes = (belief for belief in ordered if belief.kind in WISHES)
+        needs_notice = any(self.is_ruled or belief.venue for belief in wishes)
+        return "\n\n".join([*sections, *[NOTICE] * needs_notice])
+
+    def _line(self, belief: Conclusion) -> str:
+        """A read that names no venue sees all, and so is told where each belief holds."""
+        limits = [] if self.venue else [part.replace("=", " ", 1) for part in belief.venue]
+        where = f" (only in {', '.join(limits)})" if limits else ""
+        return f"[{belief.since:%Y-%m-%d %H:%M:%S}] {one_line(belief.content + where)}"
 
 
 async def select(engine: Engine, pair: Pair, wanted: Selection) -> Representation:
@@ -67,7 +85,9 @@ async def select(engine: Engine, pair: Pair, wanted: Selection) -> Representatio
         frequent = await pair.first(engine.graph, "most_frequent", count)
     newest = await pair.first(engine.graph, "newest", wanted.limit)
     distinct = {belief.id: belief for belief in (*matches, *frequent, *newest)}
-    return Representation(list(distinct.values())[: wanted.limit], len(matches))
+    is_ruled = bool(pair.lens.venue or pair.lens.profile)
+    chosen = list(distinct.values())[: wanted.limit]
+    return Representation(chosen, len(matches), is_ruled, pair.lens.venue)
 
 
 async def _matching(
@@ -89,7 +109,3 @@ async def _matching(
 
     items = (hit.item for hit in found.hits)
     return [item for item in items if isinstance(item, Conclusion) and is_near(item)]
-
-
-def _line(belief: Conclusion) -> str:
-    return f"[{belief.since:%Y-%m-%d %H:%M:%S}] {one_line(belief.content)}"

@@ -1,13 +1,18 @@
 """Choosing the sentences of a message that may hold a fact. Code does this, not the model."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from graphmem.derive import cues, denials
 from graphmem.derive.own_words import own_sentences
+from graphmem.derive.sifting import Verdict
 from graphmem.derive.trimming import trimmed, without_question
 from graphmem.language.names import Naming, Person, namings
 from graphmem.language.words import content_words, is_english, specifics, words
+from graphmem.policy import requests
+from graphmem.policy.rules import WISHES
 from graphmem.records import Span
 from graphmem.revise.slots import fills_a_slot
 from graphmem.store.observations import Turn
@@ -29,6 +34,7 @@ class Passed(StrEnum):
     UNCLEAR = "a claim about a name that several peers have"
     UNOBSERVED = "a claim about a peer who is not observed"
     UNSUPPORTED = "nothing that could be checked against its words"
+    REQUEST = "a request for one thing, or a passing remark"
     ECHO = "memory that had just been handed out"
     FORGOTTEN = "what was rejected, or rests on something that was forgotten"
 
@@ -44,6 +50,8 @@ class Candidate:
     """`subject` is whom the fact must open with; None leaves the model its own wording.
 
     One that `amends` another sentence has that one's words, changed or to be put after `denial`.
+    One that `stands` is a wish, a role or a rule, and is never empty talk. One that is `verbatim`
+    is kept in its own words.
     """
 
     said: Excerpt
@@ -54,6 +62,8 @@ class Candidate:
     english: bool = True
     amends: Span | None = None
     denial: str = ""
+    stands: bool = False
+    verbatim: bool = False
 
     @property
     def context(self) -> list[Excerpt]:
@@ -62,14 +72,17 @@ class Candidate:
     @property
     def doubtful(self) -> bool:
         """Whether the model may call it empty talk. Left to judge all, it drops real news."""
-        if self.amends or fills_a_slot(self.said.text):
+        if self.amends or self.stands or fills_a_slot(self.said.text):
             return False
         text = self.said.text
         personal = self.subject or cues.SINGULAR.search(text)
         return not specifics(text) and not (personal and len(cues.substance(text)) >= 2)
 
 
-def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
+def candidates(
+    turn: Turn, kinds: Mapping[int, Verdict] | None = None
+) -> tuple[list[Candidate], list[Passed]]:
+    """`kinds` are by where each sentence starts."""
     content = turn.message.content
     spans, has_pasted = own_sentences(content)
     raw = [content[start:end] for start, end in spans]
@@ -87,6 +100,8 @@ def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
         if cues.MAKE_BELIEVE.search(said.text):
             return chosen, [*passed, Passed.HYPOTHETICAL]
         verdict = _judge(said, raw[index : index + 2], turn, earlier, prompted_by)
+        if kinds and start in kinds and not amendment:
+            verdict = _by_its_kind(verdict, kinds[start], said, turn)
         if isinstance(verdict, Passed):
             passed.append(verdict)
         else:
@@ -96,6 +111,50 @@ def candidates(turn: Turn) -> tuple[list[Candidate], list[Passed]]:
             states_something = verdict not in (Passed.QUESTION, Passed.HYPOTHETICAL, Passed.JOKE)
             prompted_by, earlier = None, said if states_something else None
     return chosen, passed
+
+
+def _by_its_kind(
+    found: Candidate | Passed, verdict: Verdict, said: Excerpt, turn: Turn
+) -> Candidate | Passed:
+    """An order is kept as it was given: a small model that restates one can lose its "don't"."""
+    is_an_order = bool(requests.command_in(said.text))
+    if isinstance(found, Passed):
+        overlooked = [Passed.SMALL_TALK, Passed.LISTENER]
+        overlooked += [Passed.HYPOTHETICAL] if verdict.kind in WISHES else []
+        overlooked += [Passed.QUESTION] if is_an_order else []
+        is_kept = verdict.stands and found in overlooked
+        is_own = is_an_order or verdict.kind in WISHES
+        kept = Candidate(said, turn.speaker if is_own else None, stands=True, verbatim=is_own)
+        is_news = verdict.is_sure and verdict.kind and found == Passed.LISTENER
+        if is_news and not is_kept and _has_own_details(said.text):
+            return Candidate(said, stands=True)
+        return kept if is_kept else found
+    if found.is_reply or found.subject not in (None, turn.speaker):
+        return found
+    is_standing = bool(cues.STANDING_REQUEST.search(said.text))
+    if verdict.stands and (is_an_order or verdict.kind == "instruction"):
+        verbatim = bool(turn.venue) or not is_standing
+        return Candidate(said, turn.speaker, stands=True, verbatim=verbatim)
+    is_asked = is_an_order or (turn.venue and found.subject is None)
+    is_once = verdict.is_sure and not verdict.kind and is_asked and not is_standing
+    if is_once and not cues.FIRST_PERSON.search(said.text):
+        return Passed.REQUEST
+    if verdict.is_sure and verdict.kind == "identity" and _has_no_subject(said.text):
+        return replace(found, subject=turn.speaker)
+    subject = turn.speaker if verdict.stands and verdict.kind in WISHES else found.subject
+    return replace(found, stands=verdict.stands, verbatim=subject != found.subject, subject=subject)
+
+
+def _has_own_details(text: str) -> bool:
+    """As in "You can reach me on 555-0187"."""
+    return bool(cues.SINGULAR.search(text) and re.search(r"\d", text))
+
+
+def _has_no_subject(text: str) -> bool:
+    """As in "Home is Leeds these days"."""
+    return not (cues.FIRST_PERSON.search(text) or cues.SECOND_PERSON.search(text)) and bool(
+        re.match(r"(?i:home|name|age|address|pronouns|time ?zone|based|originally|born)\b", text)
+    )
 
 
 def _as_amendment(span: Span, amendment: denials.Amendment, turn: Turn) -> Candidate | None:
@@ -138,7 +197,12 @@ def _judge(
         return Passed.QUESTION
     if cues.HYPOTHETICAL.search(text):
         return Passed.HYPOTHETICAL
-    if any(cues.RETRACTION.search(sentence) for sentence in raw) or cues.SARCASM.match(raw[0]):
+    is_marked = turn.message.content.rstrip().endswith(" /s") and len(turn.message.content) < 200
+    if (
+        any(cues.RETRACTION.search(sentence) for sentence in raw)
+        or is_marked
+        or cues.SARCASM.match(raw[0])
+    ):
         return Passed.JOKE
     said = replace(said, text=text)
     if prompted_by and (reply := _as_reply(said, raw[0], turn, prompted_by)):

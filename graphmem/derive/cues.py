@@ -30,7 +30,7 @@ _EMPTY_SUBJECT = _pattern(
 OPENS_WITH_PRONOUN = _pattern(r"(?:it|they|he|she|his|her|their|that|this|these|those|there)\b")
 
 QUESTION = _pattern(
-    r"[?？؟][\W]*$|^(?:(?:what|how|why|where|when|which|who)(?:'s| (?:is|are|was|do|does|did|can"
+    r"[?？؟][\W]*$|^(?:(?:what|how|why|where|when|which|who)(?:'?s| (?:is|are|was|do|does|did|can"
     r"|should|would|about))|(?:can|could|would|should|do|does|did|is|are|am|will) "
     r"(?:i|you|we|my)\b)[^.!]*$"
 )
@@ -48,7 +48,10 @@ MAKE_BELIEVE = _pattern(
     r"|\bin (?:this|my|the|our) (?:story|novel|role-?play|scenario)\b"
     r"|^(?:write|draft|compose) (?:me )?an? "
 )
-RETRACTION = _pattern(r"\b(?:just|only|i'm|was) (?:kidding|joking)\b|\bjk\b|\bj/k\b|(?<!\S)/s\b")
+RETRACTION = _pattern(
+    r"\b(?:just|only|i'm|was) (?:kidding|joking)\b|\bjk\b|\bj/k\b|(?<!\S)/s\b"
+    r"|(?:^|\()(?:kidding|joking|joke|sarcasm)(?:[,.!)]|$| obviously| of course)"
+)
 LAUGHTER = _pattern(r"\b(?:lol|lmao|rofl|(?:ha){2,}h?)\b|[😂🤣😜😝🙃😉]|;-?\)")
 GUESS = _pattern(
     r"\b(?:probably|maybe|perhaps|possibly|presumably|likely|might|must (?:be|have)|seems?|appears?"
@@ -95,7 +98,7 @@ _ASIDE = _pattern(r"\b(?:(?:tell|told|show|showed) you|let you know|you know|you
 _DROPPED_SUBJECT = _pattern(
     r"(?:(?:just|finally|recently|already|still|also|currently|never|really|totally) )*"
     r"(?:gonna|gotta|been|went|got|had|took|made|bought|saw|met|ran|won|lost|found|left|built|wrote"
-    r"|began|quit|spent|sold|broke|read|love|hate|need|can't|\w{2,}ed"
+    r"|began|did|quit|spent|sold|broke|read|love|hate|need|can't|\w{2,}ed"
     r"|(?!\w*thing|amazing|morning|evening|during|spring|thanksgiving)\w{3,}ing)\b"
 )
 _HAS_OWN_VERB = _pattern(

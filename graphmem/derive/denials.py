@@ -62,7 +62,8 @@ _OUTRIGHT = _pattern(
     r"|my (?:mistake|bad)"
     r"|typo|i was wrong|got (?:that|it|this) wrong|scratch that|make that|never said|didn't say"
     r"|(?:not|isn't) (?:true|right|correct)|that's (?:wrong|incorrect)|mixed (?:\w+ )?up|oops"
-    r"|mis(?:remembered|read|heard|typed)|autocorrect|let me correct|i lied)"
+    r"|mis(?:remembered|read|heard|typed)|autocorrect|let me correct|i lied"
+    r"|told you wrong)"
 )
 _SOFTLY = _pattern(r"\b(?:actually|in fact|sorry|wait|turns out)\b|^\W*(?:no|nope)\b[,.!]|, not ")
 

@@ -1,5 +1,7 @@
 """The job that derives one message: all model work first, then one transaction."""
 
+from functools import partial
+
 from graphmem.derive import duplicates, echoes, reading, wording
 from graphmem.derive.candidates import Passed
 from graphmem.engine import Engine
@@ -7,7 +9,8 @@ from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs import queue
 from graphmem.jobs.queue import Job, Result
-from graphmem.records import Fact
+from graphmem.policy.rules import NO_CONSENT
+from graphmem.records import Fact, OutcomeState
 from graphmem.revise import reviser
 from graphmem.revise.reviser import Comparison
 from graphmem.revise.statements import Statement
@@ -22,6 +25,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
     turn = await observations.turn(graph, job.workspace, job.messages[0])
     if turn is None:
         return None
+    if not turn.is_welcome:
+        return partial(_set_outcome, turn, "skipped", NO_CONSENT)
     limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
     read = await reading.read(models, turn, limit, instructions)
     facts = await echoes.without_echoes(graph, models.verifier, turn, read.facts)
@@ -56,15 +61,17 @@ async def derive(engine: Engine, job: Job) -> Result | None:
 
     async def write(tx: Transaction) -> None:
         learned = bool(found) and await learn(tx)
-        await tx.run(
-            "messages.set_outcome",
-            workspace=turn.workspace,
-            id=turn.message.id,
-            state="derived" if learned else "nothing_to_learn",
-            reason=_reason(learned, [Passed.FORGOTTEN] if found else passed, read.unread),
-        )
+        reason = _reason(learned, [Passed.FORGOTTEN] if found else passed, read.unread)
+        await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
+
+
+async def _set_outcome(
+    turn: Turn, state: OutcomeState, reason: str | None, tx: Transaction
+) -> None:
+    place = {"workspace": turn.workspace, "id": turn.message.id}
+    await tx.run("messages.set_outcome", state=state, reason=reason, **place)
 
 
 async def _compared(
@@ -73,7 +80,8 @@ async def _compared(
     said: list[Statement] = []
     comparisons = []
     for node, (fact, vector) in found.items():
-        new = Statement(node, fact.content, turn.person(fact.about), fact.corrects == "outright")
+        about, corrects = turn.person(fact.about), fact.corrects == "outright"
+        new = Statement(node, fact.content, about, corrects, kind=turn.sorted(fact).kind)
         comparisons.append(await reviser.compare(graph, models, turn.workspace, new, vector, said))
         said.append(new)
     return comparisons

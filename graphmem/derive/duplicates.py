@@ -1,4 +1,4 @@
-"""A fact heard twice is one node."""
+"""A fact heard twice is one node, unless it holds in two venues."""
 
 from graphmem.ids import fingerprint
 from graphmem.inference.interfaces import Models, Urgency
@@ -15,7 +15,8 @@ _MIN_ENTAILMENT = 0.9
 def identity(turn: Turn, fact: Fact) -> str:
     """Equal for facts that differ only in case and spacing. "C++" and "C#" differ in more."""
     wording = " ".join(fact.content.casefold().rstrip(".!").split())
-    return fingerprint(turn.workspace, fact.about, turn.speaker.id, wording)
+    venue = turn.sorted(fact).venue
+    return fingerprint(turn.workspace, fact.about, turn.speaker.id, wording, *venue)
 
 
 async def node_for(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from graphmem.derive import checking, cues, denials, jests, wording
+from graphmem.derive import checking, cues, denials, jests, sifting, wording
 from graphmem.derive.candidates import Candidate, Excerpt, Passed, candidates
 from graphmem.inference.interfaces import Models
 from graphmem.language import dates
@@ -26,7 +26,8 @@ class Reading:
 
 async def read(models: Models, turn: Turn, limit: int, instructions: str | None = None) -> Reading:
     """At most `limit` sentences go to the model; those about the speaker go first."""
-    chosen, passed = candidates(turn)
+    verdicts = await sifting.verdicts(models, turn)
+    chosen, passed = candidates(turn, verdicts)
     kept = sorted(chosen, key=lambda candidate: candidate.subject is None)[:limit]
     facts: list[Fact] = []
     for candidate in sorted(kept, key=chosen.index):
@@ -34,8 +35,20 @@ async def read(models: Models, turn: Turn, limit: int, instructions: str | None 
         if isinstance(result, Passed):
             passed.append(result)
         else:
-            facts += result
+            facts += _with_kind(result, candidate, verdicts.get(candidate.said.span.start))
     return Reading(facts, passed, len(chosen) - len(kept))
+
+
+def _with_kind(facts: list[Fact], said: Candidate, verdict: sifting.Verdict | None) -> list[Fact]:
+    """A reply, a denial or half a sentence is sorted by its wording instead."""
+    if len(facts) > 1 or said.is_reply or said.amends or verdict is None:
+        return facts
+    kind = verdict.likeliest
+    if kind is None and said.stands:
+        kind = verdict.kind
+    elif kind in sifting.STANDING and not verdict.stands:
+        kind = None if verdict.kind else "attribute"
+    return [replace(facts[0], kind=kind, sentence=said.said.text)]
 
 
 async def _fact(
@@ -45,6 +58,8 @@ async def _fact(
         return [_quoted(turn, candidate)]
     if await jests.is_a_jest(models, candidate, turn):
         return Passed.JOKE
+    if candidate.verbatim:
+        return [_quoted(turn, candidate)]
     # Context helps a sentence stand alone, and also misleads; so it is then tried without.
     bare = replace(candidate, earlier=None, prompted_by=None)
     for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):
@@ -57,7 +72,8 @@ async def _fact(
             parts = _parts(text, attempt, turn)
             stated = [_stated(turn, attempt, part, context, score) for part in parts]
             return [fact for fact in stated if isinstance(fact, Fact)] or Passed.SMALL_TALK
-    if candidate.is_reply or candidate.amends or cues.SECOND_PERSON.search(candidate.said.text):
+    to_listener = cues.SECOND_PERSON.search(candidate.said.text) and not candidate.stands
+    if candidate.is_reply or candidate.amends or to_listener:
         return Passed.UNSUPPORTED
     return [_quoted(turn, candidate)]
 
@@ -66,7 +82,12 @@ def _parts(text: str, candidate: Candidate, turn: Turn) -> list[str]:
     """ "Ana lives in Oslo and has a cat" is two facts, or a move would end the cat as well."""
     about = candidate.subject or turn.speaker
     parts = claims.clauses(text.rstrip(".!"), about)
-    if len(parts) == 1 or candidate.denial or any(map(_LEANS_BACK.search, parts[1:])):
+    if (
+        len(parts) == 1
+        or candidate.denial
+        or candidate.stands
+        or any(map(_LEANS_BACK.search, parts[1:]))
+    ):
         return [text]
     made = [claim for part in parts for claim in claims.claims_in(part, about)]
     can_end = any(map(slots_of, made)) or not any(claim.is_past for claim in made)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from graphmem.context import dreaming
-from graphmem.dream import deduction, grouping, induction
+from graphmem.dream import deduction, grouping, induction, widening
 from graphmem.dream.grouping import Method
 from graphmem.dream.premises import Draft, Held, Rejected, attributed
 from graphmem.engine import Engine
@@ -17,6 +17,7 @@ from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.queue import Job, Result
 from graphmem.language.words import terms
+from graphmem.policy import topics, venues
 from graphmem.records import Level
 from graphmem.revise import reviser
 from graphmem.store import dreams
@@ -48,7 +49,10 @@ class _Dream:
     async def dreamt(self) -> Result:
         read = await self._read()
         new, method = [belief for belief in read if belief.is_new], None
-        if new:
+        if new and (suggested := widening.suggestions(read)):
+            place = {"workspace": self.run.job.workspace, "nodes": suggested}
+            await self.engine.graph.write("policy.suggest", **place)
+        if new and self.run.may_infer:
             await self._deduce(new)
             method = await self._induce()
         return partial(dreams.finish, run=self.run, read=len(read), new=new, method=method)
@@ -56,11 +60,36 @@ class _Dream:
     async def _read(self) -> list[Held]:
         return await dreams.premises(self.engine.graph, self.run, self.models.embedder.name)
 
+    async def _usable(self) -> list[Held]:
+        """Not what lapses with its session, belongs in a project's docs, or is sensitive."""
+        return [
+            belief
+            for belief in await self._read()
+            if belief.is_usable
+            and "session" not in venues.as_fields(belief.venue)
+            and not (belief.kind == "project_fact" and belief.venue)
+            and not self._is_sensitive(belief.claim)
+        ]
+
+    def _is_sensitive(self, text: str) -> bool:
+        return bool(topics.sensitive(text) - set(self.run.infer_about))
+
+    def _within_bounds(self, draft: Draft, known: Held | None) -> Draft:
+        """A sensitive wording is not even kept in the dream's record."""
+        if self._is_sensitive(draft.wording or ""):
+            return Draft(None, rejected=Rejected.SENSITIVE)
+        venue = venues.joined(belief.venue for belief in draft.supports)
+        narrows = known and not set(venue) <= set(known.venue)
+        if not draft.rejected and (narrows or not venues.is_somewhere(venue)):
+            return replace(draft, rejected=Rejected.VENUES)
+        return draft
+
     async def _deduce(self, new: list[Held]) -> None:
         """What the first round concludes is new evidence for a second, which may take a fifth."""
         allowed = self.engine.settings.dream_attempts
         for share in (allowed - allowed // 5, allowed // 5):
-            held = [belief for belief in await self._read() if belief.is_usable]
+            held = await self._usable()
+            new = [belief for belief in new if belief in held]
             pairs = await asyncio.to_thread(deduction.pairs, held, new, self.run.subject)
             for pair in pairs[:share]:
                 await self._attempt("deductive", pair, held)
@@ -68,7 +97,7 @@ class _Dream:
             new = [belief for belief in await self._read() if belief.belief in made]
 
     async def _induce(self) -> Method | None:
-        held = [belief for belief in await self._read() if belief.is_usable]
+        held = await self._usable()
         cases = [belief for belief in held if belief.is_a_case and belief.vector]
         if len(cases) < LEAST_SUPPORTS:
             return None
@@ -100,6 +129,7 @@ class _Dream:
                 draft = await way.check(self.models, wording, premises + more, subject)
             if not draft.rejected and (known := await self._equal(draft, held)):
                 draft = await self._further_support(known, level, draft)
+        draft = self._within_bounds(draft, known)
         finding = Finding(level, premises, draft, known.id if known else None)
         if not (draft.rejected or known):
             finding = await self._worded(finding)

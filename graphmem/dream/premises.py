@@ -1,6 +1,7 @@
 """What a dream works with, and what comes of each try."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -8,6 +9,7 @@ from functools import cached_property
 
 from graphmem.language.names import Person
 from graphmem.language.words import is_english, terms
+from graphmem.policy.rules import Kind
 from graphmem.records import Attribution, Level
 from graphmem.revise.claims import LONGEST, REPORTED
 
@@ -35,6 +37,8 @@ class Held:
     vector: list[float] | None = field(compare=False)
     messages: list[str] = field(compare=False)
     entities: list[str] = field(compare=False)
+    kind: Kind = "attribute"
+    venue: Sequence[str] = field(default=(), compare=False)
 
     @property
     def claim(self) -> str:
@@ -70,6 +74,8 @@ class Rejected(StrEnum):
     RESTATEMENT = "It only restates them."
     TOO_FEW = "Too few of them bear it out."
     KNOWN = "It is known already."
+    VENUES = "They do not hold in one venue."
+    SENSITIVE = "It would be about a sensitive topic."
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,11 @@ class Prober(Protocol):
         """For each, the log odds that it is not meant literally."""
 
 
+class Sorter(Protocol):
+    async def kinds(self, sentences: Sequence[str], urgency: Urgency) -> list[dict[str, float]]:
+        """For each, the logarithm of the probability of each kind, and of `none`."""
+
+
 class Reranker(Protocol):
     name: str
 
@@ -110,3 +115,4 @@ class Models:
     judge: Judge | None = None
     opposer: Opposer | None = None
     prober: Prober | None = None
+    sorter: Sorter | None = None

@@ -45,7 +45,8 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     judge = verifier if verifier.can_judge else None
     deriver, answerer = generators[deriving], generators[answering]
     prober = probe_of(verifier)
-    return Models(deriver, answerer, embedder, verifier, reranker, quick, judge, judge, prober)
+    readers = judge, judge, prober, prober
+    return Models(deriver, answerer, embedder, verifier, reranker, quick, *readers)
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:

@@ -5,7 +5,7 @@ from functools import partial
 from graphmem.engine import Engine
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Json
-from graphmem.store import forgetting
+from graphmem.store import consent, forgetting
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
 
@@ -16,7 +16,9 @@ IN_WORKSPACE = {
     "Job": "state",
     "Receipt": "key",
     "Passage": "session",
-    **dict.fromkeys(["Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"),
+    **dict.fromkeys(
+        ["Act", "Held", "Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"
+    ),
     **dict.fromkeys(["Attempt", "Dream", "Entity", "Scope", "Session", "Peer", "Ledger"], "id"),
 }
 
@@ -26,9 +28,14 @@ async def erase(engine: Engine, job: Job) -> Result | None:
     if "peer" in job.details:
         await forgetting.erase_peer(graph, job.workspace, **job.details)
         return _withdrawal(job)
+    if whose := job.details.get("withdrawn_by"):
+        await consent.erase_uncovered(graph, job.workspace, **whose)
+        return _withdrawal(job)
     place = {"workspace": job.workspace, "session": session, "job": job.id, "limit": BATCH}
     if session:
-        await _erase_nodes(graph, "erasing.of_session", {"Summary": "last_seq"}, place)
+        await _erase_nodes(
+            graph, "erasing.of_session", {"Summary": "last_seq", "Held": "id"}, place
+        )
         while await graph.writing(partial(_erase_some_of_session, place)):
             pass
     else:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from graphmem.jobs import indexing, queue
-from graphmem.store import receipts, traces
+from graphmem.store import holding, receipts, traces
 from graphmem.store.graph import Graph, Transaction
 
 _BATCH = 5000
@@ -16,7 +16,8 @@ async def tidy(graph: Graph, embedding_model: str | None) -> bool:
     [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
     [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
     [traced] = await graph.write("traces.sweep", hours=traces.KEPT_HOURS, limit=_BATCH)
-    return _BATCH in (jobs["removed"], kept["removed"], traced["removed"])
+    [held] = await graph.write("holding.sweep", hours=holding.KEPT_HOURS, limit=_BATCH)
+    return any(swept["removed"] == _BATCH for swept in (jobs, kept, traced, held))
 
 
 async def _adopt(embedding_model: str, tx: Transaction) -> None:

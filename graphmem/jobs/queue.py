@@ -10,7 +10,9 @@ from graphmem.ids import new_id
 from graphmem.records import Json, Workspace
 from graphmem.store.graph import Graph, Transaction
 
-Kind = Literal["derive", "revise", "embed", "reembed", "summarise", "dream", "erase", "deliver"]
+Kind = Literal[
+    "derive", "revise", "embed", "reembed", "sort", "summarise", "dream", "erase", "deliver"
+]
 Result = Callable[[Transaction], Awaitable[None]]
 
 KEPT_HOURS = 24

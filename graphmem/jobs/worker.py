@@ -12,7 +12,7 @@ from graphmem.derive import deriver
 from graphmem.dream import dreamer, scheduling
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, UnavailableError
-from graphmem.jobs import erasure, housekeeping, indexing, queue
+from graphmem.jobs import erasure, housekeeping, indexing, queue, sorting
 from graphmem.jobs.queue import Job, Kind, Result
 from graphmem.revise import reviser
 from graphmem.summarise import summariser
@@ -33,6 +33,7 @@ HANDLERS: dict[Kind, Handler] = {
     "revise": Handler(reviser.revise, needs_models=True),
     "embed": Handler(indexing.embed, needs_models=True),
     "reembed": Handler(indexing.reembed, needs_models=True),
+    "sort": Handler(sorting.sort_unsorted),
     "summarise": Handler(summariser.summarise),
     "dream": Handler(dreamer.dream, needs_models=True),
     "erase": Handler(erasure.erase),

@@ -1,9 +1,10 @@
 """The one way that evidence is found: enter, step, score, and if wanted spread and rerank."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from graphmem.engine import Engine
+from graphmem.hygiene.credentials import redacted
 from graphmem.recall import reranking
 from graphmem.recall.neighbourhood import Neighbourhood, climb, explore
 from graphmem.recall.probe import Probe, prepared
@@ -40,7 +41,7 @@ class Findings:
 
 async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     """Until the models are loaded, words alone find it."""
-    probe = await prepared(engine, given, depth.patience)
+    probe = await prepared(engine, replace(given, text=redacted(given.text)), depth.patience)
     around = await engine.graph.reading(
         lambda tx: explore(tx, probe, depth.entries, not depth.kept)
     )

@@ -7,6 +7,7 @@ from graphmem.engine import Engine
 from graphmem.language.words import UNSPACED
 from graphmem.recall.pipeline import Depth, retrieve
 from graphmem.recall.probe import Probe
+from graphmem.recall.screening import screen
 from graphmem.records import Hit, Json, Lens, Message, Stage, Workspace
 from graphmem.store import handouts, messages
 from graphmem.store.filters import compile_filter
@@ -68,7 +69,10 @@ async def ranked(
     """All that was found, best first."""
     probe = Probe(query, lens, None if about is None else list(about), without=frozenset(without))
     depth = Depth(max(wanted, _FEWEST_ENTRIES), expand, _RERANKED)
-    return (await retrieve(engine, probe, depth)).hits
+    hits = (await retrieve(engine, probe, depth)).hits
+    said = {hit.item.id for hit in hits if isinstance(hit.item, Message)}
+    allowed = await screen(engine.graph, lens, said)
+    return [hit for hit in hits if hit.item.id not in said or allowed.holds_whole(hit.item.id)]
 
 
 def _as_whole_words(phrase: str) -> re.Pattern[str]:

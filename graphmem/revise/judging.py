@@ -6,6 +6,8 @@ from itertools import islice
 
 from graphmem.inference.interfaces import Models, Succession, Task, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.language.words import terms
+from graphmem.policy import facets
 from graphmem.revise import probing, rivalry
 from graphmem.revise.claims import REPORTED, Claim, plain
 from graphmem.revise.rivalry import Proof, Proposal
@@ -53,6 +55,8 @@ class Court:
         """What hearing `later` does to `earlier`."""
         if later.stated:
             return None  # A client looks after what it states. Only a message can end that.
+        if (opposed := await self._are_opposed_wishes(later, earlier)) is not None:
+            return "differs" if opposed else None
         proposed = [
             (proposal, _as_read(new, later), _as_read(old, earlier))
             for new in later.beside(earlier)
@@ -69,6 +73,20 @@ class Court:
         succession = self._successions.get((later.id, earlier.id))
         probed = succession and probing.bearing(succession, later, earlier)
         return _by_whose_word(probed, later, earlier) if probed else None
+
+    async def _are_opposed_wishes(self, later: Statement, earlier: Statement) -> bool | None:
+        """None leaves it to the rules for statements, which cannot take an order apart."""
+        new, old = later.wish, earlier.wish
+        if not (new and old) or later.about.id != earlier.about.id:
+            return None
+        if (opposed := facets.are_opposed(new, old)) is not None:
+            return opposed
+        if later.claims and earlier.claims and "instruction" not in (later.kind, earlier.kind):
+            return None
+        a, b = (set(terms(it)) - set(terms(later.about.name)) for it in (new, old))
+        if 2 * len(a & b) < max(len(a), len(b)):
+            return False
+        return await self._conflict(new, old) and await self._conflict(old, new)
 
     async def _probe(self, statement: Statement, rivals: list[Statement]) -> None:
         if rivals and self.models.prober:

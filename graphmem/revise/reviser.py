@@ -92,4 +92,5 @@ async def _write(workspace: str, found: list[Comparison], tx: Transaction) -> No
 
 def _statement(item: Json) -> Statement:
     about = Person(item["about"], display_name(item["about"], item["name"]))
-    return Statement(item["id"], item["content"], about, bool(item["corrects"]), item["stated"])
+    manner = bool(item["corrects"]), item["stated"], item["kind"]
+    return Statement(item["id"], item["content"], about, *manner)

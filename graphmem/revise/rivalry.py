@@ -41,6 +41,7 @@ _STOPPED = re.compile(
     r"(?:stopped|quit|g[ai]ven? up(?: on)?|dropped(?: out of)?|cancell?ed|ditched|cut out|left"
     r"|moved (?:out of|away from)|broken? up with|split (?:up )?(?:with|from)"
     r"|divorced|resigned from"
+    r"|graduated from|(?:worked|had|finished|did) their (?:last|final) (?:ever )?\w+ (?:at|with|as)"
     r"|retired from|stepped down (?:as|from)|is (?:done with|off)|(?:swapped|traded)(?: in)?"
     r"|replaced|(?:switched|moved|changed|migrated|transferred|upgraded)(?: away"
     r"| over)? (?:from|off)"

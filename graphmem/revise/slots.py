@@ -85,10 +85,12 @@ _ATTRIBUTES = {
         rf"(?:works?|is working|started(?: working)?|retrained|qualified|joined|was hired)"
         rf"(?: .+?)?? as {_VALUE}",
         rf"(?:ha(?:s|ve)|got|started|took|accepted|landed) {_A_JOB}(?: .+?)?? as {_VALUE}",
-        rf"(?:was|got|been) promoted to {_VALUE}",
+        rf"(?:was|got|been) (?:promoted|bumped(?: up)?|moved up|demoted) to {_VALUE}",
         r"is (?P<value>unemployed|between jobs|out of work|retired)",
     ),
-    "school": (rf"(?:studies|is studying|is a student|is enrolled)(?: \w+)* at {_NAME}",),
+    "school": (
+        rf"(?:studies|is studying|is an? (?:\w+ )?student|is enrolled)(?: \w+)* at {_NAME}",
+    ),
     "manager": (rf"(?:reports?|is reporting|started reporting) to {_NAME}",),
     "partner": (
         rf"(?:is|got|started) (?:{_TIED}) {_NAME}",
@@ -236,6 +238,8 @@ def _handled(claim: Claim) -> Iterator[Slot]:
 
 def _valued(owner: str | None, noun: tuple[str, ...], said: str, changed: bool) -> Iterator[Slot]:
     noun = tuple(_SYNONYMS.get(term, term) for term in noun)
+    if len(noun) > 1 and noun[-1] == "deadlin":  # A report's deadline is when the report is due.
+        noun = noun[:-1]
     if not noun:
         return
     value = re.split(r",? (?:not|instead of|rather than) ", said)[0]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from graphmem.language.names import Person
+from graphmem.policy import facets, requests
+from graphmem.policy.rules import WISHES, Kind
 from graphmem.revise.claims import Claim, claims_in, plain
 from graphmem.revise.slots import slots_of
 
@@ -18,6 +20,7 @@ class Statement:
     about: Person
     corrects: bool = False
     stated: bool = False
+    kind: Kind | None = None
 
     @cached_property
     def text(self) -> str:
@@ -43,7 +46,16 @@ class Statement:
     @property
     def slot(self) -> str | None:
         """Statements with the same one are compared, however far apart their vectors are."""
-        return next((slot.key for claim in self.claims for slot in slots_of(claim)), None)
+        keys = [slot.key for claim in self.claims for slot in slots_of(claim)]
+        keys += [f"{self.about.id}/{it.facet}" for it in facets.stances(self.wish or "")]
+        return next(iter(keys), None)
+
+    @cached_property
+    def wish(self) -> str | None:
+        """What a preference or an instruction asks for, without where and how long."""
+        if self.kind not in WISHES:
+            return None
+        return requests.core(self.text.partition(" said: “")[2].removesuffix("”") or self.text)
 
 
 def _naming(content: str, about: Person) -> str:

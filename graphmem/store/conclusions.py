@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from graphmem.errors import NotFoundError
 from graphmem.records import Conclusion, Json, Lens, Message, Page, Paging, Workspace
-from graphmem.store import ledger, settling
+from graphmem.store import audit, ledger, settling
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import WORKSPACE_ID, Listing
@@ -22,7 +22,13 @@ FIELDS = {
     "source_ids": Field(query("records.source_ids"), "ids"),
     "entity_ids": Field(query("entities.of_observation"), "ids"),
     "attribution": Field("o.attribution"),
-    "ended_because": Field("b.ended_because"),
+    "ended_because": Field(query("records.ended_because")),
+    "kind": Field(query("records.kind")),
+    "layer": Field(query("records.layer")),
+    "expires_at": Field(query("policy.expiry"), "time"),
+    "pinned": Field("coalesce(o.pinned, false)", "boolean"),
+    "approved": Field("coalesce(o.approved, false)", "boolean"),
+    "suggested": Field("(o.suggested IS NOT NULL)", "boolean"),
     **dict.fromkeys(["session_id", "session_name"], Field("b.session")),
     **dict.fromkeys(["observer_id", "observer"], Field("observer.id")),
     **dict.fromkeys(["observed_id", "observed"], Field("o.about")),
@@ -59,6 +65,12 @@ async def get(
     raise _missing(workspace, conclusion)
 
 
+async def as_it_stands(tx: Transaction, workspace: Workspace, conclusion: str) -> Conclusion:
+    if rows := await tx.run("conclusions.get_all", ids=[conclusion], **asdict(whole(workspace))):
+        return Conclusion(**rows[0]["item"])
+    raise _missing(workspace, conclusion)
+
+
 async def node_of(tx: Transaction, workspace: Workspace, conclusion: str) -> str:
     """The id of its observation."""
     if rows := await tx.run("conclusions.node_of", id=conclusion, **asdict(whole(workspace))):
@@ -78,6 +90,9 @@ async def delete(graph: Graph, workspace: Workspace, conclusion: str) -> None:
         )
         lost = [belief.id for belief in change.lost]
         await tx.run("traces.drop_those_that_read", workspace=workspace.uid, ids=lost)
+        await audit.record(
+            tx, workspace.uid, "forgot", "conclusion", conclusion, conclusions=len(lost)
+        )
 
     await graph.writing(work)
 

@@ -1,18 +1,33 @@
 """What a user can say of a conclusion: that it is right, that it is wrong, or what it should be."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 
 from graphmem.context.labels import card_fields
 from graphmem.errors import ConflictError
+from graphmem.hygiene.credentials import redacted
 from graphmem.ids import new_id
 from graphmem.jobs import queue
 from graphmem.language.words import terms
+from graphmem.policy import venues
 from graphmem.records import Conclusion, Workspace
-from graphmem.store import conclusions, ledger, settling, webs
+from graphmem.store import audit, conclusions, ledger, settling, webs
+from graphmem.store.audit import Action
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Belief, Node, Premise, Web
+
+_KEPT_BY_EDITS = (
+    "kind",
+    "said_in",
+    "profiles",
+    "placed",
+    "carries",
+    "clock",
+    "pinned",
+    "ages_from",
+    "ends_at",
+)
 
 
 class _Subject:
@@ -66,9 +81,10 @@ class _Subject:
             "borrowed": None
             if is_stated
             else sorted({*terms(content)} & {*terms(original.content)}),
-        } | card_fields(content, "stated")
+        } | card_fields(content, "stated", kind=old.kind)
+        fields |= venues.stored(old.venue) | {name: getattr(old, name) for name in _KEPT_BY_EDITS}
         beliefs = [
-            {"observer": it.observer, "fields": webs.properties_of(new)}
+            {"observer": it.observer, "fields": webs.properties_of(replace(new, lapses=it.lapses))}
             for key, it in zip(ids, held, strict=True)
             for new in [Belief(key, it.observer, self.now, session=it.session, grounds=grounds)]
         ]
@@ -79,11 +95,10 @@ class _Subject:
         self.changed.add(str(fields["id"]))
         return ids
 
-    async def settled(self, shown: str, workspace: Workspace) -> Conclusion:
+    async def settled(self, shown: str, workspace: Workspace, action: Action) -> Conclusion:
         await settling.settle(self.tx, self.workspace, self.changed)
-        lens = asdict(conclusions.whole(workspace))
-        [row] = await self.tx.run("conclusions.get_all", ids=[shown], **lens)
-        return Conclusion(**row["item"])
+        await audit.record(self.tx, self.workspace, action, "conclusion", self.belief.id)
+        return await conclusions.as_it_stands(self.tx, workspace, shown)
 
 
 async def confirm(graph: Graph, workspace: Workspace, conclusion: str) -> Conclusion:
@@ -95,9 +110,9 @@ async def confirm(graph: Graph, workspace: Workspace, conclusion: str) -> Conclu
             await it.set(it.node, it.belief, confirmed_at=it.belief.confirmed_at or it.now)
             for node, belief in _other_sides(it):
                 await it.revoke(node, belief, "rejected")
-            return await it.settled(conclusion, workspace)
+            return await it.settled(conclusion, workspace, "confirmed")
         shown = _restatement(it) or (await it.amend([it.belief], it.node.content))[0]
-        return await it.settled(shown, workspace)
+        return await it.settled(shown, workspace, "confirmed")
 
     return await graph.writing(work)
 
@@ -111,7 +126,7 @@ async def reject(
         it = await _opened(tx, workspace, conclusion)
         for belief in it.with_others(everyone):
             await it.revoke(it.node, belief, "rejected")
-        return await it.settled(conclusion, workspace)
+        return await it.settled(conclusion, workspace, "rejected")
 
     return await graph.writing(work)
 
@@ -129,10 +144,10 @@ async def edit(
                 "it, or confirm it first."
             )
         held = it.with_others(everyone)
-        ids = await it.amend(held, content)
+        ids = await it.amend(held, redacted(content))
         for belief, successor in zip(held, ids, strict=True):
             await it.revoke(it.node, belief, "edited", successor)
-        return await it.settled(ids[0], workspace)
+        return await it.settled(ids[0], workspace, "edited")
 
     return await graph.writing(work)
 

@@ -3,7 +3,7 @@
 from graphmem.errors import ConflictError
 from graphmem.jobs import queue
 from graphmem.records import Workspace
-from graphmem.store import keys, sessions
+from graphmem.store import audit, keys, sessions
 from graphmem.store.graph import Graph, Transaction
 
 # For requests that looked the workspace up before the delete, and are still reading or writing.
@@ -14,7 +14,8 @@ async def delete_session(
     graph: Graph, workspace: Workspace, session: str, spared_key: str | None = None
 ) -> None:
     async def work(tx: Transaction) -> None:
-        await sessions.lock_existing(tx, workspace, session)
+        locked = await sessions.lock_existing(tx, workspace, session)
+        await audit.record(tx, workspace.uid, "forgot", "session", locked.uid)
         await tx.run("erasing.retire_session", workspace=workspace.uid, session=session)
         await keys.revoke_inside(tx, workspace, session, spared_key)
         await queue.add(tx, [queue.new("erase", workspace.uid, of=session)], _GRACE_SECONDS)

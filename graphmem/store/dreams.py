@@ -1,6 +1,7 @@
 """What a dream reads and writes, and the record of each."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -16,11 +17,15 @@ from graphmem.jobs.queue import Job
 from graphmem.language.mentions import common_in, named_in
 from graphmem.language.names import Person, display_name
 from graphmem.language.words import terms
+from graphmem.policy import kinds, venues
+from graphmem.policy.rules import Kind, Topic
 from graphmem.records import Attempt, Dream, Json, Lens, Level, Page, Paging, Workspace
+from graphmem.revise.claims import REPORTED
 from graphmem.store import entities, ledger, settling, webs
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import Listing
+from graphmem.store.metadata import decoded
 from graphmem.truth.web import Belief, Premise
 
 MOST_READ = 2000
@@ -38,6 +43,9 @@ class Run:
     observer: str
     subject: Person
     dreamless: list[str]
+    lens: Lens | None = None
+    may_infer: bool = True
+    infer_about: Sequence[Topic] = ()
 
 
 @dataclass(frozen=True)
@@ -103,13 +111,16 @@ async def begin(graph: Graph, job: Job) -> Run:
             if not configuration.resolve("dream", "enabled", True, json.loads(row["configuration"]))
         ]
         subject = Person(observed, display_name(observed, rows[0]["name"]))
-        return Run(job, observer, subject, dreamless)
+        house = Workspace(**decoded(rows[0]["house"]))
+        may_infer = (rows[0]["consent"] or house.rules.usual_consent) == "inferred"
+        allowed = house.lens(observer), may_infer, house.rules.infer_about
+        return Run(job, observer, subject, dreamless, *allowed)
 
     return await graph.writing(work)
 
 
 async def premises(graph: Graph, run: Run, model: str) -> list[Held]:
-    lens = asdict(Lens(run.job.workspace, run.observer))
+    lens = asdict(run.lens or Lens(run.job.workspace, run.observer))
     wanted = {"about": run.subject.id, "dreamless": run.dreamless, "limit": MOST_READ}
     return [
         Held(**row) for row in await graph.read("dreams.premises", model=model, **wanted, **lens)
@@ -185,6 +196,12 @@ def _depth(finding: Finding) -> int:
     return max(belief.depth for belief in finding.draft.supports) + 1
 
 
+def _kind(finding: Finding) -> Kind:
+    """Nobody gave it as an order, and no project's docs should have it."""
+    kind = kinds.kind_of(REPORTED.sub("", finding.content))
+    return "attribute" if kind in ("instruction", "project_fact") else kind
+
+
 def _node_id(run: Run, finding: Finding) -> str:
     """With its depth, so that a conclusion can never come to rest on one that rests on it."""
     words = finding.content.casefold()
@@ -227,6 +244,7 @@ async def _store(
             "attribution": "inferred",
             "level": finding.level,
             "depth": _depth(finding),
+            "kind": _kind(finding),
             "confidence": finding.draft.confidence,
             "borrowed": sorted(taken.intersection(terms(finding.content))),
         }
@@ -259,4 +277,5 @@ def _as_held(run: Run, finding: Finding, node: str, conclusion: str) -> Held:
         attribution="inferred",
         depth=_depth(finding),
         premises=[support.belief for support in supports],
+        venue=venues.joined(support.venue for support in supports),
     )

@@ -6,7 +6,7 @@ from functools import partial
 
 from graphmem.jobs import queue
 from graphmem.records import Forgotten, Lens, Workspace
-from graphmem.store import entities, keys, ledger, peers, reach, settling, summaries
+from graphmem.store import audit, entities, holding, keys, ledger, peers, reach, settling, summaries
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Loss
 
@@ -18,9 +18,18 @@ _BACKSTOP_SECONDS = 30
 async def forget_message(
     graph: Graph, lens: Lens, session: str, message: str, dry_run: bool = False
 ) -> Forgotten:
-    counted = (await reach.of_message(graph, lens, session, message)).counts
+    is_held = await holding.outcome(graph, lens, session, message)
+    found = None if is_held else await reach.of_message(graph, lens, session, message)
+    counted = found.counts if found else Forgotten(messages=1)
+
+    async def work(tx: Transaction) -> None:
+        await tx.run("holding.drop", workspace=lens.workspace, id=message)
+        await erase_messages(tx, lens.workspace, [message])
+        gone = {"conclusions": counted.conclusions}
+        await audit.record(tx, lens.workspace, "forgot", "message", message, **gone)
+
     if not dry_run:
-        await graph.writing(lambda tx: erase_messages(tx, lens.workspace, [message]))
+        await graph.writing(work)
         await drop_traces(graph, lens.workspace)
     return counted
 
@@ -37,6 +46,7 @@ async def forget_peer(
     async def promise(tx: Transaction) -> None:
         await keys.revoke_of_peer(tx, workspace, peer)
         await queue.add(tx, [job], _BACKSTOP_SECONDS)
+        await audit.record(tx, workspace.uid, "forgot", "peer", uid)
 
     # First, since the count reads all of the peer at once and the erasing does not.
     await graph.writing(promise)
@@ -103,6 +113,7 @@ async def _erase_some_of_peer(workspace: str, peer: str, uid: str, tx: Transacti
     elif left["held"]:
         await settling.settle(tx, workspace, left["held"], Loss(peer=peer))
     elif not (await tx.run("forgetting.unname_observer", **place))[0]["changed"]:
+        await tx.run("holding.drop_of_peer", **place)
         named = await tx.run("forgetting.drop_peer", **place)
         await entities.drop_unmentioned(tx, workspace, (row["id"] for row in named))
         return False

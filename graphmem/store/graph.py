@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import UTC
 from typing import Any, TypeVar
 
@@ -12,6 +12,9 @@ import neo4j
 from neo4j.exceptions import DriverError, TransientError
 
 from graphmem.errors import UnavailableError
+from graphmem.policy import venues
+from graphmem.policy.rules import BOUND
+from graphmem.records import Lens
 from graphmem.store.queries import query
 from graphmem.store.science import Science
 from graphmem.store.sharing import common_stays
@@ -35,6 +38,7 @@ class Connection:
 class Transaction:
     def __init__(self, transaction: neo4j.AsyncManagedTransaction) -> None:
         self._transaction = transaction
+        self._overruled: dict[str, list[str]] = {}
 
     async def run(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.run_text(query(name), parameters)
@@ -45,9 +49,23 @@ class Transaction:
             peers, workspace = parameters["shared_with"], parameters["workspace"]
             stays = await self.run("lens.stays", workspace=workspace, peers=peers)
             parameters = {**parameters, "shared_stays": common_stays(peers, stays)}
+        if "$overruled" in text and "overruled" not in parameters:
+            parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
         text = f"CYPHER 25 replan={_replanning.get()} {packed(text)}"
         result = await self._transaction.run(text, given=dict(parameters))
         return [_native(dict(record)) async for record in result]
+
+    async def _overruled_for(self, parameters: Mapping[str, Any]) -> list[str]:
+        """Here for the same reason. As a subquery, it would be planned anew for every read."""
+        parts = [*(parameters.get("venue") or ()), *filter(None, [parameters.get("thread")])]
+        if not parts:
+            return []
+        lens = {it.name: parameters[it.name] for it in fields(Lens)} | {"with_ended": False}
+        if (key := repr(lens)) not in self._overruled:
+            wanted = {"spots": [*map(venues.spot, parts)], "bound": BOUND, "overruled": []}
+            rows = await self.run("policy.overruled", **lens, **wanted)
+            self._overruled[key] = [row["id"] for row in rows]
+        return self._overruled[key]
 
 
 class Graph:

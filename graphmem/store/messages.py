@@ -5,6 +5,7 @@ from dataclasses import asdict
 from graphmem.errors import InvalidInputError, NotFoundError
 from graphmem.marks import marked_private
 from graphmem.records import Json, Lens, Message, Outcome, Page, Paging, Workspace
+from graphmem.store import holding
 from graphmem.store.filters import METADATA, Field
 from graphmem.store.graph import Graph, Row
 from graphmem.store.listing import CREATED_AT, WORKSPACE_ID, Listing
@@ -59,6 +60,8 @@ async def update(
 
 async def outcome(graph: Graph, lens: Lens, session: str, message: str) -> Outcome:
     rows = await graph.read("messages.outcome", session=session, id=message, **asdict(lens))
+    if not rows and (held := await holding.outcome(graph, lens, session, message)):
+        return held
     return Outcome(**_only(rows, session, message))
 
 

@@ -13,6 +13,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from graphmem.hygiene.credentials import without_credentials
 from graphmem.records import Json
 
 _NUMERIC = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -24,6 +25,7 @@ def properties(metadata: Json | None = None, configuration: Json | None = None) 
     if configuration is not None:
         stored["configuration"] = json.dumps(configuration, ensure_ascii=False)
     if metadata is not None:
+        metadata = without_credentials(metadata)
         comparable = {key: value for key, value in metadata.items() if value is not None}
         numbers = [as_number(value) for value in comparable.values()]
         stored |= {

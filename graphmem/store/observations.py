@@ -7,17 +7,24 @@ from datetime import datetime
 from graphmem.context.labels import card_fields
 from graphmem.language.mentions import common_in, named_in
 from graphmem.language.names import Person, display_name, name_openings
+from graphmem.policy.rules import Consent, rules_of
+from graphmem.policy.sorting import Setting, Sorted, sort
+from graphmem.policy.venues import Venue
 from graphmem.records import Fact, Message
 from graphmem.store import entities, ledger, settling
 from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import as_message
+from graphmem.store.metadata import decoded
 
 _ALIKE = 3
 
 
 @dataclass(frozen=True)
 class Turn:
-    """A message in its setting. `others` are the peers it may name; `present` are members."""
+    """A message in its setting. `others` are the peers it may name; `present` are members.
+
+    It `is_welcome` if its author consents to being remembered.
+    """
 
     workspace: str
     message: Message
@@ -31,6 +38,14 @@ class Turn:
     unobserved: frozenset[str] = frozenset()
     own_before: Message | None = None
     saw_own_before: list[str] = field(default_factory=list)
+    venue: Venue = ()
+    is_welcome: bool = True
+
+    def sorted(self, fact: Fact) -> Sorted:
+        said = self.message
+        setting = Setting(said.created_at, self.venue, said.session, bool(said.private))
+        last_day = fact.period[1] if fact.period else None
+        return sort(fact.sentence or fact.claim, fact.attribution, setting, fact.kind, last_day)
 
     def person(self, peer: str) -> Person:
         return next((one for one in self.others if one.id == peer), self.speaker)
@@ -65,6 +80,7 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
     named = await graph.read(
         "observations.acquaintances", workspace=workspace, id=message, words=words
     )
+    usual = rules_of(**decoded(row["house"])).usual_consent
     return Turn(
         workspace=workspace,
         message=said,
@@ -75,13 +91,17 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         saw_before=row["saw_before"],
         others=[Person(peer["id"], display_name(peer["id"], peer["name"])) for peer in named],
         present=frozenset(peer["id"] for peer in named if peer["in_session"]),
-        unobserved=frozenset(peer["id"] for peer in named if not _is_observed(peer)),
+        unobserved=frozenset(peer["id"] for peer in named if not _is_observed(peer, usual)),
         own_before=own,
         saw_own_before=row["saw_own_before"],
+        venue=tuple(row["venue"]),
+        is_welcome=(row["consent"] or usual) != "none",
     )
 
 
-def _is_observed(peer: Row) -> bool:
+def _is_observed(peer: Row, usual: Consent) -> bool:
+    if (peer["consent"] or usual) == "none":
+        return False
     if peer["observe_me"] is not None:
         return bool(peer["observe_me"])
     return json.loads(peer["configuration"]).get("observe_me") is not False
@@ -96,6 +116,7 @@ async def alike(
         workspace=turn.workspace,
         about=fact.about,
         stated_by=turn.speaker.id,
+        said_in=turn.sorted(fact).venue,
         model=model,
         vector=vector,
         limit=_ALIKE,
@@ -118,7 +139,8 @@ async def add(
     """Make the observation `node` unless it exists, and add this source. Settle it afterwards."""
     place = {"workspace": turn.workspace, "id": node}
     first_day, last_day = fact.period or (None, None)
-    fields = {
+    found = turn.sorted(fact)
+    fields = found.fields | {
         "content": fact.content,
         "about": fact.about,
         "stated_by": turn.speaker.id,
@@ -129,7 +151,8 @@ async def add(
         "model": makers.model,
         "prompt": makers.prompt,
         "verifier": makers.verifier,
-    } | card_fields(fact.content, fact.attribution, dated=fact.period is not None)
+    }
+    fields |= card_fields(fact.content, fact.attribution, fact.period is not None, found.kind)
     added = await tx.run(
         "observations.add", fields=fields, vector=vector, model=makers.embedder, **place
     )
@@ -140,6 +163,7 @@ async def add(
         observers=turn.witnesses_of(fact),
         wording=fact.content,
         corrects=fact.corrects,
+        lapses_at=found.lapses_at,
         **place,
     )
     # A node that is only heard again keeps its own words, and the entities of those.

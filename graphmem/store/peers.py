@@ -1,5 +1,6 @@
 """Peers: the people and agents of a workspace."""
 
+import json
 from collections.abc import Iterable
 from typing import Literal
 
@@ -17,9 +18,14 @@ _WITH_SCOPES = Listing("peers.with_scopes", _FIELDS, Peer)
 _IN_SESSION = Listing("peers.in_session", _FIELDS, Peer)
 
 
+async def find(graph: Graph, workspace: Workspace, peer: str) -> Peer | None:
+    rows = await graph.read("peers.get", workspace=workspace.uid, id=peer)
+    return Peer(**decoded(rows[0]["item"])) if rows else None
+
+
 async def get(graph: Graph, workspace: Workspace, peer: str) -> Peer:
-    if rows := await graph.read("peers.get", workspace=workspace.uid, id=peer):
-        return Peer(**decoded(rows[0]["item"]))
+    if found := await find(graph, workspace, peer):
+        return found
     raise _missing(workspace, peer)
 
 
@@ -42,9 +48,9 @@ async def save(
     """The peer, with what is given replaced, and whether this call made it."""
     changes = properties(metadata, configuration)
     if metadata is not None:
-        changes["name"] = declared_name(metadata)
-    if not changes and (rows := await graph.read("peers.get", workspace=workspace.uid, id=peer)):
-        return Peer(**decoded(rows[0]["item"])), False
+        changes["name"] = declared_name(json.loads(changes["metadata"]))
+    if not changes and (found := await find(graph, workspace, peer)):
+        return found, False
     [row] = await graph.write(
         "peers.save",
         workspace=workspace.uid,

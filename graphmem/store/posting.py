@@ -2,22 +2,19 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
-from dataclasses import asdict
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
-from graphmem import configuration, marks
+from graphmem.hygiene import noise
+from graphmem.hygiene.credentials import redacted, without_credentials
 from graphmem.ids import fingerprint, new_id, new_workspace_uid
-from graphmem.jobs import queue
 from graphmem.language.tokens import count_tokens
-from graphmem.records import Json, MemberSettings, Message, NewMessage, Session, Workspace
-from graphmem.store import receipts, sessions
+from graphmem.records import Message, NewMessage, Workspace
+from graphmem.store import holding, receipts, sessions
+from graphmem.store.appending import append, as_posted
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import as_message
-from graphmem.store.metadata import properties
-from graphmem.store.roster import Roster
-
-SUMMARY_INTERVALS = {"short": 20, "long": 60}
 
 
 def batch_fingerprint(workspace: Workspace, session: str, batch: list[NewMessage]) -> str:
@@ -41,6 +38,13 @@ async def post(
     return await graph.writing(await _posting(workspace, session, batch, key))
 
 
+async def hold(
+    graph: Graph, workspace: Workspace, session: str, batch: list[NewMessage], key: str
+) -> list[Message]:
+    """As `post`, but the messages wait for review."""
+    return await graph.writing(await _posting(workspace, session, batch, key, trusted=False))
+
+
 async def rehearse(graph: Graph) -> None:
     """Post a message and roll it back: a new Neo4j takes seconds to plan these queries."""
     workspace = Workspace("", new_workspace_uid(), "", {}, {}, datetime.now(UTC))
@@ -61,89 +65,59 @@ class _RolledBackError(Exception):
 
 
 async def _posting(
-    workspace: Workspace, session: str, batch: list[NewMessage], key: str
+    workspace: Workspace, session: str, given: list[NewMessage], key: str, trusted: bool = True
 ) -> Callable[[Transaction], Awaitable[list[Message]]]:
-    request = batch_fingerprint(workspace, session, batch)
-    ids = [new_id() for _ in batch]
-    token_counts = await asyncio.to_thread(lambda: [count_tokens(new.content) for new in batch])
-    place = {"workspace": workspace.uid, "session": session}
+    def prepared() -> tuple[dict[str, NewMessage], dict[str, int], dict[str, str | None]]:
+        batch = {new_id(): _without_credentials(new) for new in given}
+        counts = {name: count_tokens(new.content) for name, new in batch.items()}
+        rules = workspace.rules.noise
+        return batch, counts, {name: noise.rule_against(new, rules) for name, new in batch.items()}
+
+    batch, token_counts, unwanted = await asyncio.to_thread(prepared)
+    request = batch_fingerprint(workspace, session, [*batch.values()])
 
     async def work(tx: Transaction) -> list[Message]:
         locked, _ = await sessions.lock(tx, workspace, session)
+        ids, now = list(batch), datetime.now(UTC)
         if earlier := await receipts.claim(tx, workspace.uid, f"{locked.uid}/{key}", request, ids):
-            rows = await tx.run("messages.get_all", ids=earlier, **place)
-            return [as_message(row["item"]) for row in rows]
-        roster = await Roster.load(tx, workspace, session)
-        await roster.add({new.peer: MemberSettings() for new in batch})
-        now = datetime.now(UTC)
-        messages = [
-            Message(
-                id=ids[index],
-                session=session,
-                peer=new.peer,
-                seq=locked.last_seq + index + 1,
-                content=new.content,
-                metadata=new.metadata,
-                created_at=new.created_at or now,
-                token_count=token_counts[index],
-                private=new.private or None,
-            )
-            for index, new in enumerate(batch)
+            again = dict(zip(earlier, batch.values(), strict=True))
+            return await _as_first_answered(tx, workspace, session, again)
+        wanted = {name: new for name, new in batch.items() if not unwanted[name]}
+        held = [holding.dropped(name, session, rule) for name, rule in unwanted.items() if rule]
+        if not trusted:  # Dated in the future, it could never be superseded.
+            dated = {
+                name: replace(it, created_at=min(it.created_at or now, now))
+                for name, it in wanted.items()
+            }
+            held += [holding.waiting(name, session, new) for name, new in dated.items()]
+        await holding.add(tx, workspace, held)
+        stored = await append(tx, workspace, locked, wanted if trusted else {}, token_counts)
+        return [
+            stored.get(name) or _unstored(name, session, new, now, is_noise=bool(unwanted[name]))
+            for name, new in batch.items()
         ]
-        nodes = [
-            asdict(message) | properties(new.metadata) | _prospects(new, roster, locked, workspace)
-            for message, new in zip(messages, batch, strict=True)
-        ]
-        await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
-        derivations = [
-            _derivation(node, new, locked, workspace)
-            for node, new in zip(nodes, batch, strict=True)
-            if node["outcome"] == "pending"
-        ]
-        await queue.add(tx, [*derivations, queue.new("embed", workspace.uid, session, ids)])
-        await queue.add_after_derivation(tx, _summaries_due(messages, locked, workspace))
-        return messages
 
     return work
 
 
-def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Workspace) -> Json:
-    """Who learns from a message is settled now: later changes to the session do not reach it."""
-    layers = new.configuration, session.configuration, workspace.configuration
-    observers = [p for p in roster.observers_of(new.peer) if p == new.peer or not new.private]
-    reason = None
-    if not observers:
-        reason = "Its author is not observed (observe_me is false)."
-    elif not configuration.resolve("reasoning", "enabled", True, *layers):
-        reason = "Reasoning is switched off (reasoning.enabled is false)."
-    return {
-        "observers": observers,
-        "outcome": "skipped" if reason else "pending",
-        "outcome_reason": reason,
-        "project": marks.project_of(new.metadata, session.metadata),
-        "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,
-    }
+def _without_credentials(new: NewMessage) -> NewMessage:
+    return replace(new, content=redacted(new.content), metadata=without_credentials(new.metadata))
 
 
-def _derivation(node: Json, new: NewMessage, session: Session, workspace: Workspace) -> Json:
-    """One job a message, so that one that fails holds up no other."""
-    layers = new.configuration, session.configuration, workspace.configuration
-    instructions = configuration.instructions("reasoning", *layers)
-    job = queue.new("derive", workspace.uid, session.id, [node["id"]], instructions=instructions)
-    return job | {"sender": node["peer"], "observers": node["observers"], "seq": node["seq"]}
+def _unstored(name: str, session: str, new: NewMessage, now: datetime, is_noise: bool) -> Message:
+    return replace(
+        as_posted(name, session, 0, new, now), withheld="noise" if is_noise else "review"
+    )
 
 
-def _summaries_due(messages: list[Message], session: Session, workspace: Workspace) -> list[Json]:
-    layers = session.configuration, workspace.configuration
-    if not configuration.resolve("summary", "enabled", True, *layers):
-        return []
-    return [
-        queue.new("summarise", workspace.uid, session.id, length=length, seq=message.seq)
-        | {"seq": message.seq}
-        for length, usual in SUMMARY_INTERVALS.items()
-        for every in [
-            configuration.resolve("summary", f"messages_per_{length}_summary", usual, *layers)
-        ]
-        for message in messages
-        if message.seq % every == 0
-    ]
+async def _as_first_answered(
+    tx: Transaction, workspace: Workspace, session: str, batch: Mapping[str, NewMessage]
+) -> list[Message]:
+    """Less any that has been deleted since."""
+    wanted = asdict(workspace.lens()) | {"ids": list(batch), "session": session}
+    rows = await tx.run("messages.get_all", **wanted)
+    found = {row["item"]["id"]: as_message(row["item"]) for row in rows}
+    for row in await tx.run("holding.states", **wanted) if len(found) < len(batch) else []:
+        name, is_noise = row["id"], row["state"] == "dropped"
+        found[name] = _unstored(name, session, batch[name], datetime.now(UTC), is_noise)
+    return [found[name] for name in batch if name in found]

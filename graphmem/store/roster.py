@@ -18,6 +18,7 @@ class Roster:
 
     def __init__(self, tx: Transaction, workspace: Workspace, session: str) -> None:
         self.members: dict[str, MemberSettings] = {}
+        self.unwilling: set[str] = set()
         self._unobserved_by_default: set[str] = set()
         self._tx = tx
         self._workspace = workspace
@@ -68,6 +69,8 @@ class Roster:
         self.members = {
             row["peer"]: MemberSettings(row["observe_me"], row["observe_others"]) for row in rows
         }
+        usual = self._workspace.rules.usual_consent
+        self.unwilling = {row["peer"] for row in rows if (row["consent"] or usual) == "none"}
         self._unobserved_by_default = {
             row["peer"]
             for row in rows

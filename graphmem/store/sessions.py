@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_id
+from graphmem.marks import marked_closed
 from graphmem.records import Json, MemberSettings, Page, Paging, Session, Workspace
-from graphmem.store import scopes
+from graphmem.store import promoting, scopes
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
@@ -76,12 +77,22 @@ async def save(
         if metadata is None and not configuration:
             return stored, created
         changes = properties(metadata, stored.configuration | (configuration or {}))
+        if marked_closed(metadata or {}) and not marked_closed(stored.metadata):
+            await promoting.close_session(tx, workspace, session, stored.uid)
         [row] = await tx.run(
             "sessions.update", workspace=workspace.uid, id=session, properties=changes
         )
         return Session(**decoded(row["item"])), created
 
     return await graph.writing(work)
+
+
+async def close(graph: Graph, workspace: Workspace, session: str) -> None:
+    async def work(tx: Transaction) -> None:
+        locked = await lock_existing(tx, workspace, session)
+        await promoting.close_session(tx, workspace, session, locked.uid)
+
+    await graph.writing(work)
 
 
 async def page(

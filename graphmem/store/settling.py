@@ -106,7 +106,8 @@ async def write(tx: Transaction, workspace: str, change: Change) -> None:
 def _fields(node: Node) -> Json:
     own = {name: getattr(node, name) for name in ("id", "content", "about", "stated_by", "level")}
     own |= {"attribution": node.attribution, "depth": node.depth or None}
-    return own | card_fields(node.content, node.attribution, dated=node.first_day is not None)
+    own |= {"kind": node.kind, "placed": node.placed or None}
+    return own | card_fields(node.content, node.attribution, node.first_day is not None, node.kind)
 
 
 def _beliefs(change: Change, old: Node | None, new: Node) -> list[Json]:

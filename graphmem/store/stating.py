@@ -1,60 +1,118 @@
 """Conclusions that a client states outright. No message is behind them."""
 
-from dataclasses import asdict
+import asyncio
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
 
-from graphmem import configuration, marks
+from graphmem import configuration
 from graphmem.context.labels import card_fields
+from graphmem.hygiene.credentials import redacted
 from graphmem.ids import fingerprint, new_id
 from graphmem.jobs import queue
+from graphmem.policy import venues
+from graphmem.policy.sorting import Setting, sort
 from graphmem.records import Conclusion, Json, NewConclusion, Session, Workspace
-from graphmem.store import ledger, peers, receipts, sessions
+from graphmem.store import consent, holding, ledger, peers, receipts, sessions
 from graphmem.store.graph import Graph, Transaction
 
 
 def batch_fingerprint(workspace: Workspace, batch: list[NewConclusion]) -> str:
-    return fingerprint(workspace.uid, [asdict(new) for new in batch])
+    # Without the fields that are unset, it matches a receipt from before they existed.
+    optional = ("kind", "venue")
+    given = (asdict(new).items() for new in batch)
+    fields = [{k: v for k, v in its if v is not None or k not in optional} for its in given]
+    return fingerprint(workspace.uid, fields)
 
 
 async def state(
-    graph: Graph, workspace: Workspace, batch: list[NewConclusion], key: str
+    graph: Graph, workspace: Workspace, batch: list[NewConclusion], key: str, trusted: bool = True
 ) -> list[Conclusion]:
-    """Store `batch`, unless a request with this `key` already did."""
+    """Store `batch`, or hold it for review, unless a request with this `key` already did."""
     await peers.require_all(
         graph, workspace, (p for new in batch for p in (new.observer, new.observed))
     )
-    request, ids = batch_fingerprint(workspace, batch), [new_id() for _ in batch]
+    clean = await asyncio.to_thread(
+        lambda: {new_id(): replace(new, content=redacted(new.content)) for new in batch}
+    )
+    request = batch_fingerprint(workspace, [*clean.values()])
 
     async def work(tx: Transaction) -> list[Conclusion]:
-        named = sorted({new.session for new in batch if new.session})
-        held = {name: await sessions.lock_existing(tx, workspace, name) for name in named}
-        earlier = await receipts.claim(tx, workspace.uid, f"conclusions/{key}", request, ids)
-        if not earlier:
-            stated: list[Json] = [
-                {"id": belief} | _stored(new, held.get(new.session or ""), workspace)
-                for belief, new in zip(ids, batch, strict=True)
-            ]
-            await tx.run("conclusions.state", workspace=workspace.uid, stated=stated)
-            await ledger.note_premises(tx, workspace.uid)
-            nodes = [item["fields"]["id"] for item in stated]
-            await queue.add(tx, [queue.new("embed", workspace.uid, observations=nodes)])
-        rows = await tx.run("conclusions.get_all", ids=earlier or ids, **asdict(workspace.lens()))
+        earlier = await receipts.claim(tx, workspace.uid, f"conclusions/{key}", request, [*clean])
+        if not earlier and trusted:
+            await add(tx, workspace, clean)
+        elif not earlier:
+            await _sessions_of(tx, workspace, clean)
+            held = [holding.waiting(name, new.session, new) for name, new in clean.items()]
+            await holding.add(tx, workspace, held)
+        ids = earlier or [*clean]
+        if not trusted:
+            return [*map(_under_review, ids, clean.values())]
+        lens = replace(workspace.lens(), with_ended=True)
+        rows = await tx.run("conclusions.get_all", ids=ids, **asdict(lens))
         return [Conclusion(**row["item"]) for row in rows]
 
     return await graph.writing(work)
 
 
+async def add(tx: Transaction, workspace: Workspace, batch: Mapping[str, NewConclusion]) -> None:
+    """`batch` is by the ids to give."""
+    held = await _sessions_of(tx, workspace, batch)
+    await consent.require(tx, workspace, (new.observed for new in batch.values()))
+    stated: list[Json] = [
+        {"id": belief} | _stored(new, held.get(new.session or ""), workspace)
+        for belief, new in batch.items()
+    ]
+    await tx.run("conclusions.state", workspace=workspace.uid, stated=stated)
+    await ledger.note_premises(tx, workspace.uid)
+    nodes = [item["fields"]["id"] for item in stated]
+    await queue.add(tx, [queue.new("embed", workspace.uid, observations=nodes)])
+
+
+async def _sessions_of(
+    tx: Transaction, workspace: Workspace, batch: Mapping[str, NewConclusion]
+) -> dict[str, Session]:
+    named = sorted({new.session for new in batch.values() if new.session})
+    return {name: await sessions.lock_existing(tx, workspace, name) for name in named}
+
+
 def _stored(new: NewConclusion, session: Session | None, workspace: Workspace) -> Json:
     layers = session.configuration if session else {}, workspace.configuration
+    said_in = venues.in_metadata(session.metadata if session else {})
+    venue = said_in if new.venue is None else new.venue
+    found = sort(new.content, "stated", Setting(datetime.now(UTC), venue, new.session), new.kind)
+    if new.venue:
+        found = replace(found, venue=venue, carries="repo" not in venues.as_fields(venue))
     fields = {
         "id": new_id(),
         "content": new.content,
         "about": new.observed,
         "stated_by": new.observer,
         "session": new.session,
-        "project": marks.project_of(session.metadata) if session else None,
+        "project": venues.as_fields(venue).get("repo"),
     }
     carded = configuration.resolve("peer_card", "create", True, *layers)
     return {
-        "fields": fields | card_fields(new.content, "stated"),
+        "fields": fields | found.fields | card_fields(new.content, "stated", kind=found.kind),
         "off_card": None if carded else True,
+        "lapses": found.lapses_at and [found.lapses_at],
     }
+
+
+def _under_review(name: str, new: NewConclusion) -> Conclusion:
+    return Conclusion(
+        id=name,
+        content=new.content,
+        observer=new.observer,
+        observed=new.observed,
+        session=new.session,
+        level="explicit",
+        since=datetime.now(UTC),
+        until=None,
+        source_ids=[],
+        times_derived=1,
+        attribution="stated",
+        stated_by=new.observer,
+        confidence=1.0,
+        withheld="review",
+    )

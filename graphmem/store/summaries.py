@@ -1,11 +1,12 @@
 """Reading and writing summaries."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from graphmem.ids import new_id
 from graphmem.jobs import queue
 from graphmem.language.sentences import one_line
+from graphmem.recall.screening import screen
 from graphmem.records import Json, Lens, Span, Summary, SummaryKind, SummaryLine
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import LAST_POSSIBLE_SEQ
@@ -29,7 +30,11 @@ class Draft:
 async def latest(graph: Graph, lens: Lens, session: str, kind: SummaryKind) -> Summary | None:
     """With the lines that the reader witnessed. None if there are no such lines."""
     found, _ = await latest_up_to(graph, lens, session, kind, LAST_POSSIBLE_SEQ)
-    return found if found and found.lines else None
+    if found is None:
+        return None
+    allowed = await screen(graph, lens, (line.sources[0].message for line in found.lines))
+    lines = [it for it in found.lines if allowed.holds(it.sources[0].message, it.sources[0].start)]
+    return replace(found, lines=lines) if lines else None
 
 
 async def latest_up_to(

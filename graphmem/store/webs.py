@@ -74,6 +74,8 @@ def _hearings(sources: list[Json]) -> list[Hearing]:
             ended_in=tuple(source.get("ended_in", ())),
             retracted_in=tuple(source.get("retracted_in", ())),
             edges=(source["edge"], *(it["edge"] for it in context)),
+            lapses_at=source.get("lapses_at"),
+            venue=tuple(said["venue"] or ()),
         )
         found.append(hearing)
     return sorted(found, key=lambda hearing: hearing.moment)

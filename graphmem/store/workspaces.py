@@ -3,6 +3,7 @@
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_workspace_uid
 from graphmem.records import Json, Page, Paging, Workspace
+from graphmem.store import audit
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import NAMED_FIELDS, Listing
 from graphmem.store.metadata import decoded, properties
@@ -48,10 +49,17 @@ async def update(
 
     async def work(tx: Transaction) -> Workspace:
         [row] = await tx.run("workspaces.update", uid=workspace.uid, properties={})
-        merged = decoded(row["item"])["configuration"] | (configuration or {})
+        former = Workspace(**decoded(row["item"]))
+        merged = former.configuration | (configuration or {})
         changes = properties(metadata, merged)
         [row] = await tx.run("workspaces.update", uid=workspace.uid, properties=changes)
-        return Workspace(**decoded(row["item"]))
+        updated = Workspace(**decoded(row["item"]))
+        if updated.rules != former.rules:
+            changed = [name for name, it in updated.rules if it != getattr(former.rules, name)]
+            await audit.record(
+                tx, workspace.uid, "set_policy", "workspace", workspace.uid, of=changed
+            )
+        return updated
 
     return await graph.writing(work)
 

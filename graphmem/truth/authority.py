@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Literal
 
+from graphmem.policy.rules import BOUND
 from graphmem.truth.web import Bearing, Hearing, Node
 
 Effect = Literal["superseded", "retracted", "disputed"]
@@ -17,6 +18,8 @@ def effect(
 ) -> Effect | None:
     """What the `later` hearing of `new` does to the `earlier` one of `old`."""
     if later.moment <= earlier.moment or _in_other_projects(new, later, old, earlier):
+        return None
+    if _only_overrules(new, later, old, earlier):
         return None
     own_word = new.stated_by == old.stated_by and old.attribution != "stated"
     first_hand = new.attribution == "self" and new.about == old.about
@@ -50,3 +53,16 @@ def _in_other_projects(new: Node, later: Hearing, old: Node, earlier: Hearing) -
     """Each project may have its own "build server"."""
     both_placed = later.project and earlier.project and later.project != earlier.project
     return bool(both_placed) and "world" in (new.attribution, old.attribution)
+
+
+def _only_overrules(new: Node, later: Hearing, old: Node, earlier: Hearing) -> bool:
+    """Each venue keeps its own wishes and roles, and "this week" does not end "always"."""
+    kinds = {new.kind, old.kind}
+    if "project_fact" in kinds or kinds.isdisjoint(BOUND):
+        return False
+    if new.kind not in BOUND:  # Such as "Kyle stepped down", which counts where it was said.
+        place = {part for part in old.venue if not part.startswith("session=")}
+        return bool(later.venue) and not place <= set(later.venue)
+    return old.venue not in (new.venue, new.said_in) or bool(
+        later.lapses_at and not earlier.lapses_at
+    )

@@ -53,7 +53,9 @@ def _contradiction(key: str, old: Node, new: Node, stored: Node | None) -> Node:
     content = stored.content if stored and stored.content in wordings else wordings[0]
     about = stored.about if stored and stored.about in (old.about, new.about) else new.about
     depth = max(old.depth, new.depth) + 1
-    return Node(key, content, about, about, "inferred", "contradiction", depth)
+    node = Node(key, content, about, about, "inferred", "contradiction", depth)
+    side = old if old.kind == "project_fact" else new
+    return replace(node, kind=side.kind, placed=side.placed, pinned=bool(stored and stored.pinned))
 
 
 def _overlaps(old: Node, new: Node, observer: str, known: dict[str, Belief]) -> Iterator[Belief]:

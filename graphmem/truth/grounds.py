@@ -4,12 +4,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem.language.words import terms
+from graphmem.truth.inheriting import Support, limited_by
 from graphmem.truth.timelines import revoked
 from graphmem.truth.web import Belief, Ground, Node, Premise, Web
 
 LEAST_SUPPORTS, LEAST_SESSIONS = 3, 2
-
-Support = tuple[Node, Belief]
 
 
 def confidence_of(supports: int, sessions: int) -> float:
@@ -45,7 +44,7 @@ def resting_on(belief: Belief, supports: list[Support]) -> Belief:
             heard = (it.message for it in node.heard_by(held.observer))
             messages.append(next(it for it in heard if it in (held.heard_in or (it,))))
     return replace(
-        belief,
+        limited_by(belief, supports),
         premises=tuple(held.id for _, held in supports),
         rests_on=tuple(dict.fromkeys(messages)),
         stated_in=tuple(sorted(set(sessions))) or None,
@@ -71,6 +70,7 @@ def _standing(web: Web, node: Node, belief: Belief) -> Belief | None:
     belief = replace(
         resting_on(belief, opening),
         premises=tuple(it.id for _, it in every.values()),
+        venue=limited_by(belief, list(every.values())).venue,
         grounds=grounds,
         since=since,
         until=until,

@@ -148,6 +148,7 @@ def _matched(stints: list[_Stint], stored: list[Belief]) -> list[Belief | None]:
 def _heard(belief: Belief, hearings: list[Hearing]) -> Belief:
     first = min(hearings, key=lambda hearing: hearing.moment)
     times = {hearing.message: hearing.at for hearing in hearings}
+    lapses = {hearing.message: hearing.lapses_at or hearing.at for hearing in hearings}
     return replace(
         belief,
         since=first.at,
@@ -157,6 +158,7 @@ def _heard(belief: Belief, hearings: list[Hearing]) -> Belief:
         off_card=all(hearing.off_card for hearing in hearings) or None,
         heard_in=tuple(times),
         heard_at=tuple(times.values()) if len(times) > 1 else None,
+        lapses=tuple(lapses.values()) if lapses != times else None,
     )
 
 

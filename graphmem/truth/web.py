@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
 
+from graphmem.policy.rules import Kind
 from graphmem.records import Attribution, Ending, Level
 
 # What an observation does to another, for one who hears it later:
@@ -40,6 +41,8 @@ class Hearing:
     ended_in: tuple[str, ...] = ()
     retracted_in: tuple[str, ...] = ()
     edges: tuple[str, ...] = ()
+    lapses_at: datetime | None = None
+    venue: tuple[str, ...] = ()
 
     @property
     def at(self) -> datetime:
@@ -88,6 +91,12 @@ class Belief:
     stated_in: tuple[str, ...] | None = None
     stated_for: tuple[str, ...] | None = None
     confidence: float | None = None
+    lapses: tuple[datetime, ...] | None = None
+    venue: tuple[str, ...] | None = None
+    profiles: tuple[str, ...] | None = None
+    carries: bool | None = None
+    clocks: tuple[str, ...] | None = None
+    clocks_from: tuple[datetime, ...] | None = None
 
     def holds_at(self, moment: datetime) -> bool:
         return self.since <= moment and (self.until is None or moment < self.until)
@@ -106,7 +115,8 @@ class Conflict:
 class Node:
     """An observation. One with premises has a `depth`, which is greater than theirs.
 
-    `borrowed` are the terms of its content that came from them.
+    `borrowed` are the terms of its content that came from them. One that was widened has the venue
+    that it was `said_in`.
     """
 
     id: str
@@ -122,6 +132,16 @@ class Node:
     amends: str | None = None
     borrowed: tuple[str, ...] = ()
     ended_in: tuple[str, ...] = ()
+    kind: Kind | None = None
+    venue: tuple[str, ...] = ()
+    said_in: tuple[str, ...] | None = None
+    profiles: tuple[str, ...] = ()
+    placed: bool = False
+    carries: bool = False
+    clock: str | None = None
+    ages_from: datetime | None = None
+    ends_at: datetime | None = None
+    pinned: bool = False
     hearings: list[Hearing] = field(default_factory=list)
     beliefs: list[Belief] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)

@@ -11,6 +11,7 @@ from graphmem.records import ReasoningLevel
 from ..instance import server_address
 from ..proof import answer_tree
 from ..terminal import console
+from .governing import profile_option, venue_option
 from .options import configure, home_option
 
 
@@ -26,6 +27,8 @@ from .options import configure, home_option
     type=click.Choice(get_args(ReasoningLevel)),
     help="How deep to go. Default: low.",
 )
+@venue_option("Where it is asked.")
+@profile_option
 @click.option("--json", "as_json", is_flag=True, help="Print the reply and its chains as JSON.")
 @home_option
 def ask(
@@ -37,6 +40,7 @@ def ask(
     as_json: bool,
     home: Path | None,
     level: str | None = None,
+    **lens: object,
 ) -> None:
     """Ask a question, and show the answer's proof.
 
@@ -48,7 +52,7 @@ def ask(
         if client.readiness()["status"] == "loading":
             click.echo("Waiting for the server to load its models.", err=True)
         client.wait_until_ready()
-        reply = client.ask(workspace, peer, question, target, session, level)
+        reply = client.ask(workspace, peer, question, target, session, level, **lens)
     if as_json:
         click.echo(json.dumps(reply, indent=2))
     else:

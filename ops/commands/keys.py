@@ -44,6 +44,7 @@ def keys() -> None:
 @click.option("--peer", "-p", metavar="ID", help="Reach this peer of the workspace alone.")
 @click.option("--session", "-s", metavar="ID", help="Reach this session of the workspace alone.")
 @click.option("--read-only", is_flag=True, help="Change nothing.")
+@click.option("--untrusted", is_flag=True, help="Hold what it writes for review.")
 @click.option("--expires", metavar="WHEN", help="An ISO time, or a span such as 12h or 30d.")
 @click.option("--name", metavar="TEXT", help="A label for the list.")
 @home_option
@@ -57,6 +58,7 @@ def create(
     expires: str | None,
     name: str | None,
     home: Path | None,
+    untrusted: bool = False,
 ) -> None:
     """Make a key and print it. It cannot be shown again.
 
@@ -73,7 +75,12 @@ def create(
     if kind is None:
         raise click.UsageError("Say what it reaches: --admin, --organization or --workspace.")
     ids = {"workspace_id": workspace, "peer_id": peer, "session_id": session}
-    terms = {"read_only": read_only, "expires_at": _moment(expires), "name": name}
+    terms = {
+        "read_only": read_only,
+        "untrusted": untrusted,
+        "expires_at": _moment(expires),
+        "name": name,
+    }
 
     def mint(client: "Client") -> None:
         key = client.call("POST", _PATH, kind=kind, organization=organization, **ids, **terms)
@@ -142,7 +149,7 @@ def _table(found: list[Json]) -> Table:
     table = Table(Column("id", no_wrap=True), *columns, box=None, pad_edge=False)
     for key in found:
         parts = (key[part] for part in ("organization", "workspace_id", "peer_id", "session_id"))
-        kind = key["kind"] + " (read-only)" * key["read_only"]
+        kind = key["kind"] + " (read-only)" * key["read_only"] + " (untrusted)" * key["untrusted"]
         cells = key["id"], kind, "/".join(filter(None, parts)), _state(key), key["name"] or ""
         table.add_row(*map(plain, cells))
     return table

@@ -123,12 +123,12 @@ async def test_a_bad_filter_is_named(api):
 @pytest.mark.parametrize(
     ("path", "option"),
     [
-        ("/peers/ana/chat", {"filters": {"profile": "coding"}}),
-        ("/recall", {"profile": "coding"}),
-        ("/search", {"filters": {"profile": "coding"}}),
+        ("/peers/ana/chat", {"filters": {"profile": "plumbing"}}),
+        ("/recall", {"profile": "plumbing"}),
+        ("/search", {"filters": {"profile": "plumbing"}}),
     ],
 )
-async def test_an_option_that_is_not_built_is_never_ignored(api, path, option):
+async def test_a_lens_that_is_not_understood_is_never_ignored(api, path, option):
     reply = await api.post(path, json={"id": "s", "query": "Where?"} | option)
     assert reply.status_code == 422
-    assert "not supported yet" in reply.json()["detail"][0]["msg"]
+    assert "'coding'" in reply.json()["detail"][0]["msg"]

@@ -3,7 +3,7 @@ import { path } from "../lib/api.js";
 import { useLoad } from "../lib/loading.js";
 import { link } from "../lib/route.js";
 import { html, useContext, Workspace } from "../lib/ui.js";
-import { ENDINGS, moment, origin } from "../lib/words.js";
+import { ENDINGS, KINDS, moment, origin, where } from "../lib/words.js";
 import { Level, Marks } from "../parts/belief.js";
 import { Forget } from "../parts/forget.js";
 import { Quoted } from "../parts/quote.js";
@@ -61,10 +61,13 @@ function BeliefDetails({ node }) {
   const facts = {
     "Held by": html`<a href=${link("peers", null, pair)}>${node.observer_id}</a>`,
     About: node.observed_id,
+    Kind: KINDS[node.kind],
+    Holds: node.venue ? `In ${where(node.venue)}` : "Everywhere",
     Origin: origin(node),
     Confidence: `${Math.round(100 * node.confidence)}%`,
     Since: moment(node.since),
     [ENDINGS[node.ended_because] ?? "Ended"]: node.until && moment(node.until),
+    Expires: !node.until && node.expires_at && moment(node.expires_at),
     "Replaced by": successor && html`<a href=${link("chain", successor.id)}>${successor.content}</a>`,
     Session: sessionLink(node.session_id),
   };

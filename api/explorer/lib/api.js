@@ -58,3 +58,10 @@ export async function* frames(response) {
   }
   throw new Refusal(0, "The answer broke off.");
 }
+
+/** Hands a reply to the user as a file. */
+export async function save(response, name) {
+  const download = { href: URL.createObjectURL(await response.blob()), download: name };
+  Object.assign(document.createElement("a"), download).click();
+  setTimeout(() => URL.revokeObjectURL(download.href), 10_000);
+}

@@ -13,7 +13,23 @@ export const ENDINGS = {
   premise_ended: "Premise ended",
   rejected: "Rejected",
   edited: "Edited",
+  expired: "Expired",
 };
+
+export const KINDS = {
+  identity: "Identity",
+  attribute: "Attribute",
+  relationship: "Relationship",
+  preference: "Preference",
+  instruction: "Instruction",
+  role: "Role",
+  event: "Event",
+  plan: "Plan",
+  project_fact: "Project fact",
+};
+
+export const where = (venue) =>
+  Object.entries(venue ?? {}).map((part) => part.join(" ")).join(", ") || "everywhere";
 
 export const number = (value) => value.toLocaleString("en");
 
@@ -38,7 +54,9 @@ export function origin(belief) {
   return isAnEdit ? "Put right by a user" : origins[belief.attribution];
 }
 
-export const held = (belief) =>
-  belief.until ? `${day(belief.since)} to ${day(belief.until)}` : `Since ${day(belief.since)}`;
+export function held({ since, until, expires_at }) {
+  if (until) return `${day(since)} to ${day(until)}`;
+  return expires_at ? `Expires ${day(expires_at)}` : `Since ${day(since)}`;
+}
 
 export const whom = (observer, target) => (observer === target ? "themselves" : target);

@@ -3,6 +3,7 @@ import { path } from "../lib/api.js";
 import { html, useContext, useState, Workspace } from "../lib/ui.js";
 import { Dialog } from "./dialog.js";
 import { Check } from "./fields.js";
+import { Promotions } from "./promotions.js";
 
 const EFFECTS = {
   confirm: "Its confidence becomes full, and whatever contradicts it is rejected.",
@@ -19,9 +20,11 @@ export function Verdicts({ belief, onDone }) {
   if (!canWrite || !ownsData) return null;
   const isDispute = belief.level === "contradiction";
   const live = isDispute ? ["Dismiss"] : ["Confirm", "Edit", "Reject"];
-  const verbs = belief.until ? live.filter((it) => it === "Confirm") : live;
+  const ended = live.filter((it) => it === "Confirm" && belief.ended_because !== "expired");
+  const verbs = belief.until ? ended : live;
   return html`<div class="verdicts">
     ${verbs.map((it) => html`<button class="quiet" onClick=${() => setVerb(it)}>${it}</button>`)}
+    ${!isDispute && html`<${Promotions} belief=${belief} />`}
     ${verb && html`<${Verdict} ...${{ belief, verb, onDone }} onClose=${() => setVerb()} />`}
   </div>`;
 }

@@ -6,10 +6,10 @@ import { Beliefs } from "../parts/belief.js";
 
 const STEP = 25;
 
-export function Difference({ a, b, target, as_of }) {
+export function Difference({ a, b, target, lens }) {
   const { call } = useContext(Workspace);
   const [limit, setLimit] = useState(STEP);
-  const body = { a, b, target, as_of, limit };
+  const body = { a, b, target, ...lens, limit };
   const found = useLoad((signal) => call("POST", "/perspectives/diff", { body, signal }), [body]);
   const part = (title, total, shown, content) => html`<section class="panel" aria-label=${title}>
     <h2>${title} <span class="count">${number(total)}</span></h2>

@@ -8,9 +8,9 @@ import { Forget } from "../parts/forget.js";
 
 const SHOWN_AT_FIRST = 6;
 
-export function Card({ observer, target, as_of }) {
+export function Card({ observer, target, lens = {} }) {
   const { call, ownsData } = useContext(Workspace);
-  const query = { target, as_of };
+  const query = { target, ...lens, venue: lens.venue && JSON.stringify(lens.venue) };
   const card = useLoad((signal) => call("GET", path`/peers/${observer}/card`, { query, signal }), [observer, query]);
   function lines({ peer_card, peer_card_sources: sources }) {
     if (!peer_card?.length) return html`<p class="muted">Nothing lasting is known yet.</p>`;

@@ -4,6 +4,7 @@ import { Empty, Problem } from "../lib/loading.js";
 import { adjust, link } from "../lib/route.js";
 import { html, useContext, useEffect, useRef, useState, Workspace } from "../lib/ui.js";
 import { Picker, Select, useListed } from "../parts/fields.js";
+import { Setting, settingOf } from "../parts/setting.js";
 
 const LEVELS = ["minimal", "low", "medium", "high", "max"].map((level) => [level, level]);
 
@@ -24,7 +25,7 @@ export function Ask({ options }) {
     answers.unshift(answer);
     setQuery("");
     const { signal } = (running.current = new AbortController());
-    const body = { query, target, reasoning_level: level, stream: true };
+    const body = { query, target, reasoning_level: level, stream: true, ...settingOf(options) };
     try {
       const response = await send("POST", asker ? path`/peers/${asker}/chat` : "/chat", { body, signal });
       for await (const frame of frames(response)) {
@@ -44,6 +45,7 @@ export function Ask({ options }) {
           none=${!key.peer_id && "Everyone's"} onChange=${option("observer")} />
         <${Picker} label="About" value=${target} listed=${peers} none="Anyone" onChange=${option("target")} />
         <${Select} label="Reasoning" value=${level} options=${LEVELS} onChange=${option("level")} />
+        <${Setting} options=${options} onChange=${(changes) => adjust(changes, true)} />
       </div>
       <div class="question">
         <input aria-label="Question" placeholder="Ask a question" dir="auto" maxlength="10000"

@@ -2,7 +2,7 @@
 import { Details } from "../chain/details.js";
 import { merged, opened, withConsequences, withSources } from "../chain/model.js";
 import { Picture } from "../chain/picture.js";
-import { path } from "../lib/api.js";
+import { path, save } from "../lib/api.js";
 import { Empty, Loaded, Problem, useAction, useLoad } from "../lib/loading.js";
 import { link } from "../lib/route.js";
 import { html, useContext, useLayoutEffect, useState, Workspace } from "../lib/ui.js";
@@ -79,12 +79,9 @@ function Sharing({ root }) {
     await navigator.clipboard.writeText(location.href);
     setCopied(true);
   }
-  async function save(format) {
+  async function download(format) {
     const url = path`/conclusions/${root.id}/chain/${format}`;
-    const file = await (await send("GET", url, { query: { direction: "both" } })).blob();
-    const download = { href: URL.createObjectURL(file), download: `chain.${FORMATS[format][1]}` };
-    Object.assign(document.createElement("a"), download).click();
-    setTimeout(() => URL.revokeObjectURL(download.href), 10_000);
+    await save(await send("GET", url, { query: { direction: "both" } }), `chain.${FORMATS[format][1]}`);
   }
   return html`<div class="buttons">
     <${Problem} error=${action.error} />
@@ -92,7 +89,7 @@ function Sharing({ root }) {
     ${root.type !== "message" && html`<div class="joined" role="group" aria-label="Export">
       <span>Export</span>
       ${Object.entries(FORMATS).map(
-        ([format, [name]]) => html`<button onClick=${() => action.run(() => save(format))}>${name}</button>`,
+        ([format, [name]]) => html`<button onClick=${() => action.run(() => download(format))}>${name}</button>`,
       )}
     </div>`}
   </div>`;

@@ -4,6 +4,8 @@ import { adjust } from "../lib/route.js";
 import { html, useContext, Workspace } from "../lib/ui.js";
 import { whom } from "../lib/words.js";
 import { Picker, useListed } from "../parts/fields.js";
+import { Setting, settingOf } from "../parts/setting.js";
+import { Consent, Dossier } from "../peers/consent.js";
 import { Difference } from "../peers/difference.js";
 import { Grid } from "../peers/grid.js";
 import { Observations } from "../peers/observations.js";
@@ -20,8 +22,10 @@ export function Peers({ options }) {
     [as_of],
   );
   if (!ownsData) {
-    return html`<div class="narrow"><h1>${key.peer_id}</h1>
-      <${Card} observer=${key.peer_id} target=${key.peer_id} /></div>`;
+    return html`<div class="narrow stack"><h1>${key.peer_id}</h1>
+      <${Card} observer=${key.peer_id} target=${key.peer_id} />
+      <${Dossier} peer=${key.peer_id} />
+      <${Consent} peer=${key.peer_id} /></div>`;
   }
   if (peers?.total === 0) return html`<${FirstRun} />`;
   const richest = grid.data?.pairs[0];
@@ -29,7 +33,8 @@ export function Peers({ options }) {
   if (!observer) return html`<${Loaded} state=${{ ...grid, data: undefined }} />`;
   const target = options.target ?? (options.observer ? observer : (richest?.observed_id ?? observer));
   const choose = (changes, replace) => adjust({ observer, target, page: null, ...changes }, replace);
-  const pair = { observer, target, as_of };
+  const lens = { as_of, ...settingOf(options) };
+  const pair = { observer, target, lens };
   const picker = (label, name, value, none) => html`<${Picker} ...${{ label, value, none }}
     listed=${peers} onChange=${(chosen) => choose({ [name]: chosen })} />`;
   const subject = compare ? `${observer} and ${compare} believe about ${target}` : null;
@@ -39,13 +44,14 @@ export function Peers({ options }) {
       ${picker("Observer", "observer", observer)}
       ${picker("About", "target", target)}
       ${picker("Compare with", "compare", compare, "Nobody")}
+      <${Setting} options=${options} onChange=${choose} />
       <${TimeSlider} observer=${compare ? null : observer} target=${target} value=${as_of}
         onChange=${(time) => choose({ as_of: time }, true)} />
     </div>
     <div class="split">
       <div>
         ${compare
-          ? html`<${Difference} a=${observer} b=${compare} target=${target} as_of=${as_of} />`
+          ? html`<${Difference} a=${observer} b=${compare} target=${target} lens=${lens} />`
           : html`<${Observations} ...${pair} options=${options} onChange=${choose} />`}
       </div>
       <aside>
@@ -59,6 +65,7 @@ export function Peers({ options }) {
           <//>
         </section>
         <${Profile} peer=${target} />
+        <${Consent} peer=${target} />
       </aside>
     </div>
   `;

@@ -83,7 +83,7 @@ async def test_every_view_fits_a_narrow_screen_in_the_dark(page, visit_demo):
     await page.get_by_role("link", name=MADRID).first.click()
     await expect(page.locator(".card.message")).to_be_visible()
     await page.reload()
-    for view in ("Chain", "Peers", "Ask", "Sessions", "Govern", "Health"):
+    for view in ("Chain", "Peers", "Ask", "Sessions", "Govern", "Rules", "Health"):
         await page.get_by_role("link", name=view, exact=True).click()
         await expect(page.get_by_role("heading", level=1)).to_be_visible()
         await expect(page.locator(".loading")).to_have_count(0)

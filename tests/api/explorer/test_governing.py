@@ -129,5 +129,6 @@ async def test_it_asks_for_a_key_and_offers_only_what_that_reaches(page, visit, 
     await sign_in(own)
     await expect(views).to_have_text(["Peers", "Ask", "Sessions"])
     await expect(page.get_by_label("Card")).to_contain_text("Oslo")
+    await expect(page.get_by_label("Held about you")).to_contain_text("Ana lives in Oslo.")
     await views.last.click()
     await expect(page.locator(".turn")).to_contain_text("I live in Oslo.")

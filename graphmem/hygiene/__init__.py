@@ -1,0 +1,1 @@
+"""What is kept out of memory at the door: credentials and noise."""

@@ -1,0 +1,63 @@
+"""Keeping a message's own words from giving away a belief that the lens withholds."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+
+from graphmem.language.sentences import sentence_spans
+from graphmem.policy import durations, venues
+from graphmem.policy.rules import BOUND
+from graphmem.policy.sorting import Setting, sort
+from graphmem.records import Lens
+from graphmem.store.graph import Graph, Row
+
+_SENTENCES_READ, _LONGEST_SENTENCE = 60, 600
+
+
+@dataclass(frozen=True)
+class Screen:
+    lens: Lens
+    rows: dict[str, Row]
+
+    def holds(self, message: str, start: int) -> bool:
+        """Whether the sentence that starts there may be quoted."""
+        row = self.rows.get(message)
+        if row is None or row["unwilling"]:
+            return False
+        if learned := [it["holds"] for it in row["learned"] if it["start"] == start]:
+            return all(learned)
+        return self.lens.profile in (None, "assistant") and not self._is_elsewhere(row, start)
+
+    def holds_whole(self, message: str) -> bool:
+        row = self.rows.get(message)
+        if row is None:
+            return False
+        starts = {it["start"] for it in row["learned"]}
+        starts |= {start for start, _ in sentence_spans(row["content"])[:_SENTENCES_READ]}
+        return all(self.holds(message, start) for start in starts or {0})
+
+    def is_open(self, message: str) -> bool:
+        """Whether a question in it may be quoted beside its reply."""
+        is_willing = message in self.rows and not self.rows[message]["unwilling"]
+        return is_willing and self.lens.profile in (None, "assistant")
+
+    def _is_elsewhere(self, row: Row, start: int) -> bool:
+        """For a sentence that gave no belief, or has not been read yet, the rules alone decide."""
+        lens, rest = self.lens, row["content"][start : start + _LONGEST_SENTENCE]
+        text = next((rest[a:b] for a, b in sentence_spans(rest)), "")
+        if not (row["venue"] or venues.level_named(text) or durations.is_stated(text)):
+            return False
+        setting = Setting(row["at"], tuple(row["venue"]), row["session"], row["private"])
+        found = sort(text, "self", setting)
+        if found.kind not in BOUND and not row["private"]:
+            return False
+        lifetime = lens.lifetimes.get(found.fields["clock"])
+        end = found.lapses_at or (lifetime and row["at"] + lifetime)
+        has_lapsed = bool(end and end <= (lens.as_of or datetime.now(UTC)))
+        return has_lapsed or not venues.applies(found.venue, lens.venue, lens.thread)
+
+
+async def screen(graph: Graph, lens: Lens, messages: Iterable[str]) -> Screen:
+    ids = sorted(set(messages))
+    rows = await graph.read("policy.screen", ids=ids, **asdict(lens)) if ids else []
+    return Screen(lens, {row["id"]: row for row in rows})

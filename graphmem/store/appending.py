@@ -1,0 +1,111 @@
+"""Adding messages to a session, with who learns from each and the jobs that follow."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from graphmem import configuration, marks
+from graphmem.jobs import queue
+from graphmem.language.tokens import count_tokens
+from graphmem.policy import venues
+from graphmem.policy.rules import NO_CONSENT
+from graphmem.records import Json, MemberSettings, Message, NewMessage, Session, Workspace
+from graphmem.store.graph import Transaction
+from graphmem.store.metadata import properties
+from graphmem.store.roster import Roster
+
+SUMMARY_INTERVALS = {"short": 20, "long": 60}
+
+
+async def append(
+    tx: Transaction,
+    workspace: Workspace,
+    session: Session,
+    batch: Mapping[str, NewMessage],
+    token_counts: Mapping[str, int] | None = None,
+) -> dict[str, Message]:
+    """With their jobs. `batch` is by the ids to give, and the caller holds the session's lock."""
+    if not batch:
+        return {}
+    roster = await Roster.load(tx, workspace, session.id)
+    await roster.add({new.peer: MemberSettings() for new in batch.values()})
+    now = datetime.now(UTC)
+    messages = [
+        as_posted(name, session.id, seq, new, now, token_counts[name] if token_counts else None)
+        for seq, (name, new) in enumerate(batch.items(), session.last_seq + 1)
+    ]
+    nodes = [
+        asdict(message) | properties(new.metadata) | _prospects(new, roster, session, workspace)
+        for message, new in zip(messages, batch.values(), strict=True)
+    ]
+    place = {"workspace": workspace.uid, "session": session.id}
+    await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
+    derivations = [
+        _derivation(node, batch[node["id"]], session, workspace)
+        for node in nodes
+        if node["outcome"] == "pending"
+    ]
+    await queue.add(tx, [*derivations, queue.new("embed", workspace.uid, session.id, list(batch))])
+    await queue.add_after_derivation(tx, _summaries_due(messages, session, workspace))
+    return {message.id: message for message in messages}
+
+
+def as_posted(
+    name: str, session: str, seq: int, new: NewMessage, now: datetime, tokens: int | None = None
+) -> Message:
+    return Message(
+        id=name,
+        session=session,
+        peer=new.peer,
+        seq=seq,
+        content=new.content,
+        metadata=new.metadata,
+        created_at=new.created_at or now,
+        token_count=count_tokens(new.content) if tokens is None else tokens,
+        private=new.private or None,
+    )
+
+
+def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Workspace) -> Json:
+    """Who learns from a message is settled now: later changes to the session do not reach it."""
+    layers = new.configuration, session.configuration, workspace.configuration
+    observers = [p for p in roster.observers_of(new.peer) if p == new.peer or not new.private]
+    reason = None
+    if not observers:
+        reason = "Its author is not observed (observe_me is false)."
+    elif new.peer in roster.unwilling:
+        reason = NO_CONSENT
+    elif not configuration.resolve("reasoning", "enabled", True, *layers):
+        reason = "Reasoning is switched off (reasoning.enabled is false)."
+    return {
+        "observers": observers,
+        "outcome": "skipped" if reason else "pending",
+        "outcome_reason": reason,
+        "project": marks.project_of(new.metadata, session.metadata),
+        "venue": venues.in_metadata(new.metadata, session.metadata) or None,
+        "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,
+    }
+
+
+def _derivation(node: Json, new: NewMessage, session: Session, workspace: Workspace) -> Json:
+    """One job a message, so that one that fails holds up no other."""
+    layers = new.configuration, session.configuration, workspace.configuration
+    instructions = configuration.instructions("reasoning", *layers)
+    job = queue.new("derive", workspace.uid, session.id, [node["id"]], instructions=instructions)
+    return job | {"sender": node["peer"], "observers": node["observers"], "seq": node["seq"]}
+
+
+def _summaries_due(messages: list[Message], session: Session, workspace: Workspace) -> list[Json]:
+    layers = session.configuration, workspace.configuration
+    if not configuration.resolve("summary", "enabled", True, *layers):
+        return []
+    return [
+        queue.new("summarise", workspace.uid, session.id, length=length, seq=message.seq)
+        | {"seq": message.seq}
+        for length, usual in SUMMARY_INTERVALS.items()
+        for every in [
+            configuration.resolve("summary", f"messages_per_{length}_summary", usual, *layers)
+        ]
+        for message in messages
+        if message.seq % every == 0
+    ]

@@ -1,0 +1,57 @@
+"""Canon candidates: what belongs in a project's own docs. graphmem never writes those."""
+
+import re
+from dataclasses import asdict
+
+from graphmem.language.sentences import one_line
+from graphmem.policy import venues
+from graphmem.records import Conclusion, Json, Lens, Page, Paging, Workspace
+from graphmem.revise.claims import REPORTED
+from graphmem.store import conclusions
+from graphmem.store.graph import Graph
+from graphmem.store.listing import Listing
+
+MOST_EXPORTED = 5000
+_ALL = Listing("canon.matching", conclusions.FIELDS, Conclusion)
+_OPENING_PLACE = re.compile(r"^(?:in|for|on|within) (?:this|our) \w+[,:]? ", re.IGNORECASE)
+_QUOTED = re.compile(r" said: “(.*)”$", re.DOTALL)
+
+
+async def page(
+    graph: Graph, workspace: Workspace, lens: Lens, filters: Json | None, paging: Paging
+) -> Page[Conclusion]:
+    return await _ALL.page(graph, filters, paging, workspace_id=workspace.id, **asdict(lens))
+
+
+async def markdown(graph: Graph, workspace: Workspace, lens: Lens, only_approved: bool) -> str:
+    """Lines for an AGENTS.md, under a heading for each repository if there are several."""
+    filters = {"approved": True} if only_approved else None
+    found = (await page(graph, workspace, lens, filters, Paging(size=MOST_EXPORTED))).items
+    sources = await conclusions.sources(graph, lens, [it.id for it in found])
+    said = {source.conclusion: source.quote for source in sources if not source.context}
+    by_repo: dict[str, dict[str, None]] = {}
+    for candidate in found:
+        repo = venues.as_fields(candidate.venue).get("repo", "No repository")
+        by_repo.setdefault(repo, {})[_line(candidate, said.get(candidate.id))] = None
+    sections = (
+        [*([f"## {_as_text(repo)}", ""] if len(by_repo) > 1 else []), *lines, ""]
+        for repo, lines in by_repo.items()
+    )
+    return "\n".join(line for section in sections for line in section)
+
+
+def _line(candidate: Conclusion, quote: str | None) -> str:
+    """ "We use pnpm" is remembered as its speaker's habit, so that goes by its source."""
+    quoted = _QUOTED.search(candidate.content)
+    text = quoted[1] if quoted else REPORTED.sub("", candidate.content)
+    if quote and not quoted and candidate.attribution == "self":
+        text = quote
+    text = _OPENING_PLACE.sub("", text)
+    first = text.partition(" ")[0]
+    return f"- {_as_text(text[:1].upper() + text[1:] if first.isalpha() else text)}"
+
+
+def _as_text(text: str) -> str:
+    """On one line, with no HTML that a reader of the rendered file would not see."""
+    outside_code = r"(`[^`]*`)|[<\[]|^[#>]"
+    return re.sub(outside_code, lambda it: it[1] or f"\\{it[0]}", one_line(text))

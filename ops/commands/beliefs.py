@@ -1,0 +1,160 @@
+"""`graphmem beliefs` and `graphmem canon`."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from graphmem.policy.rules import Kind
+from graphmem.records import Json
+
+from ..terminal import console, harmless, say
+from .governing import (
+    in_a_workspace,
+    json_option,
+    opened,
+    profile_option,
+    show,
+    venue_option,
+    where,
+)
+
+_ID = click.argument("conclusion", metavar="ID")
+
+
+@click.group()
+def beliefs() -> None:
+    """List, widen, pin and reject beliefs."""
+
+
+@beliefs.command("list")
+@click.option("--peer", "-p", metavar="ID", help="Only those that this peer holds.")
+@click.option("--target", "-t", metavar="ID", help="Only those about this peer.")
+@click.option("--kind", type=click.Choice(get_args(Kind)), metavar="KIND", help="Only that kind.")
+@venue_option("Only those that hold there.")
+@profile_option
+@click.option("--suggested", is_flag=True, help="Only those that a dream would widen.")
+@click.option("--ended", is_flag=True, help="With those that have ended or expired.")
+@json_option
+@in_a_workspace
+def list_beliefs(
+    peer: str | None,
+    target: str | None,
+    kind: str | None,
+    venue: Json,
+    profile: str | None,
+    suggested: bool,
+    ended: bool,
+    as_json: bool,
+    workspace: str,
+    home: Path | None,
+) -> None:
+    """List beliefs, with where and how long each holds."""
+    given = {"observer_id": peer, "observed_id": target, "kind": kind, "suggested": suggested}
+    filters = {name: value for name, value in given.items() if value}
+    body = {"filters": filters, "venue": venue, "profile": profile, "include_ended": ended}
+    with opened(workspace, home) as place:
+        found = place.listed("conclusions", body=body)
+    show(found, as_json, ("id", "held by", "kind", "venue", "lasts", "belief"), _row)
+
+
+@beliefs.command()
+@_ID
+@venue_option("A level of its venue to keep.")
+@click.option("--everywhere", is_flag=True, help="Keep none.")
+@in_a_workspace
+def widen(
+    conclusion: str, venue: Json, everywhere: bool, workspace: str, home: Path | None
+) -> None:
+    """Let a belief hold beyond where it was said."""
+    if bool(venue) == everywhere:
+        raise click.UsageError("Give either --venue or --everywhere.")
+    with opened(workspace, home) as place:
+        found = place.call("POST", "conclusions", conclusion, "widen", body={"venue": venue})
+    say(f"Its venue is now: {where(found['venue'])}")
+
+
+@beliefs.command()
+@_ID
+@click.option("--undo", is_flag=True, help="Let it expire again.")
+@in_a_workspace
+def pin(conclusion: str, undo: bool, workspace: str, home: Path | None) -> None:
+    """Keep a belief from expiring."""
+    with opened(workspace, home) as place:
+        found = place.call("DELETE" if undo else "POST", "conclusions", conclusion, "pin")
+    say(f"It lasts: {_lasts(found)}")
+
+
+@beliefs.command()
+@_ID
+@in_a_workspace
+def reject(conclusion: str, workspace: str, home: Path | None) -> None:
+    """End a belief or a canon candidate, for everyone who holds it."""
+    with opened(workspace, home) as place:
+        place.call("POST", "conclusions", conclusion, "reject", body={"all_observers": True})
+    say("It is rejected.")
+
+
+@click.group()
+def canon() -> None:
+    """Review and export what belongs in a project's own docs."""
+
+
+@canon.command("list")
+@click.option("--repo", metavar="NAME", help="Only those of this repository.")
+@json_option
+@in_a_workspace
+def list_candidates(repo: str | None, as_json: bool, workspace: str, home: Path | None) -> None:
+    """List the canon candidates."""
+    with opened(workspace, home) as place:
+        found = place.listed("canon", body={"venue": {"repo": repo}})
+    show(
+        found,
+        as_json,
+        ("id", "venue", "approved", "candidate"),
+        lambda it: (it["id"], where(it["venue"]), "yes" * it["approved"], it["content"]),
+    )
+
+
+@canon.command()
+@_ID
+@click.option("--undo", is_flag=True, help="Take the approval back.")
+@in_a_workspace
+def approve(conclusion: str, undo: bool, workspace: str, home: Path | None) -> None:
+    """Mark a candidate as fit for the docs."""
+    with opened(workspace, home) as place:
+        place.call("DELETE" if undo else "POST", "conclusions", conclusion, "approve")
+    say("It is no longer approved." if undo else "It is approved.")
+
+
+@canon.command()
+@click.option("--repo", metavar="NAME", help="Only those of this repository.")
+@click.option("--approved", is_flag=True, help="Only those that were approved.")
+@in_a_workspace
+def export(repo: str | None, approved: bool, workspace: str, home: Path | None) -> None:
+    """Print the candidates as lines for an AGENTS.md."""
+    with opened(workspace, home) as place:
+        text = place.client.text(place.path("canon", "export"), repo=repo, approved=approved)
+    click.echo((harmless(text) if console().is_terminal else text).encode(), nl=False)
+
+
+def _row(belief: Json) -> tuple[str, ...]:
+    venue = where(belief["venue"])
+    if belief["suggested_venue"] is not None:
+        venue += f" (suggested: {where(belief['suggested_venue'])})"
+    return (
+        belief["id"],
+        belief["observer_id"],
+        belief["kind"],
+        venue,
+        _lasts(belief),
+        belief["content"],
+    )
+
+
+def _lasts(belief: Json) -> str:
+    if belief["until"]:
+        return str(belief["ended_because"])
+    if belief["expires_at"]:
+        return f"until {belief['expires_at'][:10]}"
+    return "pinned" if belief["pinned"] else "for good"
