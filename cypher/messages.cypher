@@ -68,7 +68,7 @@ UNWIND $ids AS id
 MATCH (m:Message {workspace: $workspace, id: id})
 RETURN id, m.outcome AS state, m.outcome_reason AS reason, COLLECT {
   MATCH (m)<-[source:DERIVED_FROM]-(o:Observation)<-[b:OBSERVES]-(observer:Peer)
-  WHERE NOT source.context AND {{lens.source}}
+  WHERE NOT source.context AND {{lens.source}} AND CASE {{policy.withheld}} ELSE true END
   WITH observer, b, o, min(source.start) AS start
   RETURN {{records.conclusion}} ORDER BY start, observer.id <> m.peer, observer.id
 } AS learned

@@ -7,6 +7,7 @@ context.
 import asyncio
 import contextlib
 from dataclasses import asdict, replace
+from datetime import UTC, datetime
 from functools import partial
 
 from graphmem.context.portrait import Subject
@@ -17,9 +18,11 @@ from graphmem.errors import UnavailableError
 from graphmem.ids import new_workspace_uid
 from graphmem.recall.neighbourhood import Neighbourhood, explore, grow
 from graphmem.recall.probe import Probe
-from graphmem.records import Lens
-from graphmem.store import handouts
+from graphmem.recall.screening import screen
+from graphmem.records import Lens, Paging, Workspace
+from graphmem.store import conclusions, handouts, peers, perspectives
 from graphmem.store.beliefs import Pair
+from graphmem.store.graph import Graph
 
 _PAUSE_SECONDS = 60
 
@@ -36,6 +39,7 @@ async def rehearse_reads(engine: Engine) -> None:
     subject = Subject(lens, "peer", Selection(10, most_frequent=True), with_card=True)
     await context(engine, lens, "session", 100, True, subject)
     await handouts.record(graph, lens.workspace, [], ["conclusion"])
+    await screen(graph, replace(lens, venue=("repo=name",)), ["message"])
     for order in ("not_embedded", "nearest"):
         await Pair(lens, "peer").rows(graph, order, 1, model="model", vector=[1.0])
     anyones = Probe("word", replace(lens, reader=None), None, "model", [1.0])
@@ -48,3 +52,14 @@ async def rehearse_reads(engine: Engine) -> None:
     for order in ("newest", "most_frequent", "not_embedded", "nearest", "for_card"):
         of_a_scope = Pair(replace(lens, reader=None), "peer")
         await of_a_scope.rows(graph, order, 1, model="model", vector=[1.0])
+    await _rehearse_the_explorer(graph, lens)
+
+
+async def _rehearse_the_explorer(graph: Graph, lens: Lens) -> None:
+    """What it reads to open a peer."""
+    nowhere = Workspace("", lens.workspace, "", {}, {}, datetime.now(UTC))
+    await perspectives.pairs(graph, lens)
+    await perspectives.moments(graph, lens, "peer")
+    pair = {"observer_id": "peer", "observed_id": "peer"}
+    await conclusions.page(graph, nowhere, pair, Paging())
+    await peers.page(graph, nowhere, None, Paging())

@@ -1,3 +1,4 @@
+import gc
 import shutil
 from contextvars import ContextVar
 from types import SimpleNamespace
@@ -5,6 +6,10 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from graphmem.access import keyring
+from graphmem.access.grants import Grant
+from graphmem.api.app import create_app
+from graphmem.api.retries import ParkedKeys
 from graphmem.engine import Engine
 from graphmem.ids import new_id
 from graphmem.records import DEFAULT_ORGANIZATION
@@ -13,9 +18,10 @@ from graphmem.store import graph as seam
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
 from tests.support.database import neo4j_for_tests
-from tests.support.jobs import run_jobs
+from tests.support.house import House
+from tests.support.jobs import cypher, run_jobs
 from tests.support.models import scripted_models
-from tests.support.serving import serving
+from tests.support.serving import client_of, serving
 from tests.support.story import play_demo
 from tests.support.talk import Talk
 
@@ -23,6 +29,16 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 # As the tests fill the graph, Neo4j would plan each query anew many times over.
 seam._replanning = ContextVar("replanning", default="skip")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs the tests that share a Neo4j, in order, and another runs the rest."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("graph" if "connection" in item.fixturenames else "rest")
+        )
+    gc.freeze()  # Or every full collection would walk all that torch has imported.
 
 
 @pytest.fixture(scope="session")
@@ -82,3 +98,44 @@ async def chromium():
         browser = await playwright.chromium.launch(executable_path=installed)
         yield browser
         await browser.close()
+
+
+@pytest.fixture(scope="session")
+async def shared_server():
+    """Making an application and stopping its server take longer than most tests."""
+    app = create_app(None)
+    async with serving(None, app) as url:
+        yield app, url
+
+
+@pytest.fixture
+def thinking_url(shared_server, engine):
+    """A server with the scripted models."""
+    app, url = shared_server
+    app.state.update(engine=engine, parked_keys=ParkedKeys())
+    return url
+
+
+@pytest.fixture
+async def thinking(thinking_url, workspace):
+    async with client_of(thinking_url, workspace) as client:
+        yield client
+
+
+@pytest.fixture
+async def mint(graph):
+    """Makes a key, and returns the headers that carry it. All keys are removed afterwards."""
+
+    async def headers(**grant):
+        token, _ = await keyring.mint(graph, Grant(**grant))
+        return {"Authorization": f"Bearer {token}"}
+
+    yield headers
+    await cypher(graph, "MATCH (n:Key) DELETE n")
+
+
+@pytest.fixture
+async def house(thinking, engine, workspace):
+    made = House(thinking, engine, workspace)
+    await made.open("quiet")
+    return made

@@ -187,6 +187,11 @@ def asserted(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int
     return (span for span in earnest(text, spans) if not is_of_listener(text[span[0] : span[1]]))
 
 
+def speaks_to_listener(sentence: str) -> bool:
+    """An aside such as "so you know" does not count."""
+    return bool(SECOND_PERSON.search(_ASIDE.sub("", sentence)))
+
+
 def is_of_listener(sentence: str) -> bool:
     return bool(SECOND_PERSON.search(sentence)) and not substance(own_clauses(sentence))
 

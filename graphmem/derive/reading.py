@@ -72,7 +72,7 @@ async def _fact(
             parts = _parts(text, attempt, turn)
             stated = [_stated(turn, attempt, part, context, score) for part in parts]
             return [fact for fact in stated if isinstance(fact, Fact)] or Passed.SMALL_TALK
-    to_listener = cues.SECOND_PERSON.search(candidate.said.text) and not candidate.stands
+    to_listener = cues.speaks_to_listener(candidate.said.text) and not candidate.stands
     if candidate.is_reply or candidate.amends or to_listener:
         return Passed.UNSUPPORTED
     return [_quoted(turn, candidate)]

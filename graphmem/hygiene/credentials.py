@@ -37,8 +37,8 @@ _PLACEHOLDER = re.compile(rb"\[REDACTED\]|<.*>$|\$\{.*|\$[A-Z_]+$|\{.*\}$|\*+$")
 # "The password is wrong" gives none away, and nor does a line of code that reads one.
 _NO_PASSWORD = re.compile(
     rb"(?:[a-z]{2,12}(?:ed|ing|ive|ory|ble|al|ary|ent|ect|lid|ong)|[a-z]+-[a-z]+|right|weak|short"
-    rb"|empty|blank|secret|safe|secure|fine|gone|lost|reset|unknown|string|null|true|false|password"
-    rb"|[A-Za-z_]+(?:\.[a-z_]+)+|[A-Za-z_.]+(?:\(.*\)|\[.*\]|[(\[][A-Za-z_]*)\W*)$"
+    rb"|empty|blank|secret|safe|secure|fine|gone|lost|reset|unknown|string|null|None|true|false|password"
+    rb"|[A-Za-z_]+(?:\.[a-z_]+)+|[A-Za-z_.]+(?:\([A-Za-z_.(]*|\[.*\]|\[[A-Za-z_]*))$"
 )
 
 
@@ -62,7 +62,7 @@ class _Rule:
         for match in self._compiled.finditer(text):
             groups = range(1, self._compiled.groups + 1)
             start, end = match.span(self.group or next((it for it in groups if match[it]), 0))
-            secret = text[start:end].rstrip(b".")
+            secret = text[start:end].rstrip(b".):" if self.is_for_passwords else b".")
             if secret and not _PLACEHOLDER.match(secret) and self._is_real(secret, match[0]):
                 yield start, start + len(secret)
 

@@ -38,7 +38,8 @@ class Listing(Generic[T]):
 
         async def work(tx: Transaction) -> Page[T]:
             [counted] = await tx.run_text(f"{matching}\n{query('filters.count')}", values)
-            beyond = values["skip"] >= counted["total"]
+            # The first page is read even if it is empty, so that a rehearsal plans its query.
+            beyond = values["skip"] >= max(counted["total"], 1)
             rows = [] if beyond else await tx.run_text(f"{matching}\n{ending}", values)
             items = [self.record(**decoded(row["item"])) for row in rows]
             return Page(items, counted["total"], paging)

@@ -55,7 +55,7 @@ def list_beliefs(
     body = {"filters": filters, "venue": venue, "profile": profile, "include_ended": ended}
     with opened(workspace, home) as place:
         found = place.listed("conclusions", body=body)
-    show(found, as_json, ("id", "held by", "kind", "venue", "lasts", "belief"), _row)
+    show(found, as_json, ("id", "belief"), _row)
 
 
 @beliefs.command()
@@ -142,14 +142,8 @@ def _row(belief: Json) -> tuple[str, ...]:
     venue = where(belief["venue"])
     if belief["suggested_venue"] is not None:
         venue += f" (suggested: {where(belief['suggested_venue'])})"
-    return (
-        belief["id"],
-        belief["observer_id"],
-        belief["kind"],
-        venue,
-        _lasts(belief),
-        belief["content"],
-    )
+    facts = f"{belief['kind']}, held by {belief['observer_id']}, {venue}, {_lasts(belief)}"
+    return belief["id"], f"{belief['content']} ({facts})"
 
 
 def _lasts(belief: Json) -> str:

@@ -1,14 +1,9 @@
-import ssl
-
 import httpx
 import pytest
 
-from graphmem.access import keyring
-from graphmem.access.grants import Grant
 from graphmem.engine import Engine
 from graphmem.settings import Settings
-from tests.support.jobs import cypher
-from tests.support.serving import serving
+from tests.support.serving import client_of, serving
 
 
 @pytest.fixture(scope="session")
@@ -24,43 +19,11 @@ async def root(url):
         yield client
 
 
-def _client_of(address, workspace):
-    base_url = f"{address}/v3/workspaces/{workspace.id}"
-    # Loading the usual certificates takes longer than most of these tests.
-    no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False, verify=no_certificates)
-
-
 @pytest.fixture
 async def api(url, workspace):
     """A client whose paths start inside a fresh workspace."""
-    async with _client_of(url, workspace) as client:
+    async with client_of(url, workspace) as client:
         yield client
-
-
-@pytest.fixture
-async def thinking_url(engine):
-    """A server with the scripted models."""
-    async with serving(engine) as address:
-        yield address
-
-
-@pytest.fixture
-async def thinking(thinking_url, workspace):
-    async with _client_of(thinking_url, workspace) as client:
-        yield client
-
-
-@pytest.fixture
-async def mint(graph):
-    """Makes a key, and returns the headers that carry it. All keys are removed afterwards."""
-
-    async def headers(**grant):
-        token, _ = await keyring.mint(graph, Grant(**grant))
-        return {"Authorization": f"Bearer {token}"}
-
-    yield headers
-    await cypher(graph, "MATCH (n:Key) DELETE n")
 
 
 @pytest.fixture

@@ -33,6 +33,8 @@ def chosen(text, after=None):
         ("Imagine I'm a surgeon. I work in Boston.", Passed.HYPOTHETICAL),
         ("Let's pretend for a minute. I own a castle.", Passed.HYPOTHETICAL),
         ("I'm the king of Spain. Just kidding!", Passed.JOKE),
+        ("I've become a pirate. (kidding, obviously)", Passed.JOKE),
+        ("I love getting up at 5am. Best thing ever. /s", Passed.JOKE),
         ("Benjamin is secretly a vampire lol", Passed.JOKE),
         ("Cy lives in the office fridge 😂", Passed.JOKE),
         ("Cy probably prefers tea.", Passed.GUESS),

@@ -206,3 +206,9 @@ async def test_the_outcome_says_when_a_long_message_was_not_read_to_the_end(engi
     message = await talk.say("ana", " ".join(f"I own {n} goats." for n in range(5)))
     assert len(await talk.known()) == 2
     assert "3 sentences were not read" in (await talk.outcome(message)).reason
+
+
+async def test_an_aside_to_the_listener_does_not_cost_the_fact(talk, script):
+    script["vegan"] = "Ana owns a zoo."
+    await talk.say("ana", "I'm vegan, just so you know.")
+    assert await talk.known() == ["Ana said: “I'm vegan, just so you know.”"]

@@ -1,4 +1,4 @@
-"""The whole product: `graphmem up` with its own Neo4j and the real models, through Honcho's SDK."""
+"""The whole product: `graphmem up` with the real models, through Honcho's SDK."""
 
 from datetime import UTC, datetime
 
@@ -6,7 +6,8 @@ import pytest
 from honcho import Honcho
 
 from graphmem.answer.chat import NOT_KNOWN
-from tests.support.processes import running_server, wait_until
+from tests.support.jobs import cypher
+from tests.support.processes import running_server, variables_for, wait_until
 
 pytestmark = pytest.mark.real_models
 
@@ -25,10 +26,19 @@ STORY = [
 
 
 @pytest.fixture(scope="module")
-def story(tmp_path_factory):
+async def quiet_neo4j(connection, graph):
+    """Without what would set a real worker to other tests' workspaces."""
+    leftovers = "MATCH (n:Job|VectorCache) DETACH DELETE n"
+    await cypher(graph, leftovers)
+    yield variables_for(connection)
+    await cypher(graph, leftovers)
+
+
+@pytest.fixture(scope="module")
+def story(tmp_path_factory, quiet_neo4j):
     """Told to a server that is killed in the middle of deriving it, and then started again."""
     home = tmp_path_factory.mktemp("home")
-    with running_server(home, {"GRAPHMEM_JOB_LEASE_SECONDS": "10"}) as server:
+    with running_server(home, quiet_neo4j | {"GRAPHMEM_JOB_LEASE_SECONDS": "10"}) as server:
         honcho = Honcho(base_url=server.url, workspace_id="story")
         acknowledged = honcho.session("talk").add_messages(
             [honcho.peer(peer).message(text, created_at=SAID_AT) for peer, text, _ in STORY]

@@ -69,6 +69,8 @@ def test_a_credential_goes_and_its_sentence_stays(text, secret):
         "The password is case-sensitive.",
         "The password is mandatory, so type it.",
         "password = request.form",
+        "def pdf(pages, password=None):",
+        "connect(user, password=password)",
         "def login(user, password: Optional[str]):",
         "https://example.com:8080?u=a@b.c",
         "She is the bearer of bad news.",

@@ -5,10 +5,6 @@ import json
 
 import pytest
 
-from tests.policy.conftest import house, mint, thinking, thinking_url
-
-__all__ = ["house", "mint", "thinking", "thinking_url"]
-
 
 @pytest.fixture
 def run(graphmem, house, thinking_url, monkeypatch):

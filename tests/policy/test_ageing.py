@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 
 from graphmem.store.migrations import migrations
-from tests.policy.support import ago
+from tests.support.house import ago
 from tests.support.jobs import cypher, run_jobs
 
 HERE = {"channel": "dev"}

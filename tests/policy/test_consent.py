@@ -71,6 +71,8 @@ async def test_opt_in_hides_and_learns_nothing_until_a_peer_agrees(dreamt):
     await house.rule(require_opt_in=True)
     await house.say("quiet", "I keep goats.")
     assert await house.known() == ""
+    transcript = await house.call("GET", "/sessions/quiet/transcript")
+    assert not any(entry["conclusions"] for entry in transcript["items"])
     await house.call("PUT", "/peers/ana/consent", {"consent": "inferred"})
     known = await house.known()
     assert ("sister runs" in known, "goats" in known) == (True, False)

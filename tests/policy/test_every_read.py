@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import pytest
 
-from tests.policy.support import ago
+from tests.support.house import ago
 
 SEEDS = int(os.environ.get("GRAPHMEM_TEST_MACHINE_SEEDS", "1"))
 VENUES = {

@@ -1,5 +1,5 @@
 from graphmem.context.representation import NOTICE
-from tests.policy.support import ago
+from tests.support.house import ago
 
 DEPLOY = {"server": "acme", "channel": "deploy"}
 DESIGN = {"server": "acme", "channel": "design"}

@@ -18,6 +18,10 @@ Ana is dating Tom. | Ana broke up with Tom. | changes
 Ana's sister Orla lives in Cork. | According to Ana, Orla has moved to Galway. | changes
 Ana's favourite colour is blue. | Ana's favorite color is green. | differs
 Ana has two cats. | Ana has three cats. | differs
+Ana's title is junior designer. | Ana was bumped up to senior designer. | changes
+Ana is a law student at McGill. | Ana graduated from McGill. | changes
+Ana tends bar at the Kettle. | Ana worked their last ever shift at the Kettle. | changes
+The report is due on 4 October. | The report deadline got pushed to November 1. | changes
 Ana smokes. | Ana gave up smoking. | changes
 Ana loves olives. | Ana hates olives. | differs
 Ana has a cat named Miso. | Ana's cat Miso passed away. | changes

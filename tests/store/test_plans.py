@@ -18,6 +18,8 @@ recall.by_entity recall.by_passage recall.by_summary_words recall.messages_one_b
 messages.newest messages.around perspectives.witnesses traces.add entities.link vectors.stale
 settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
+policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
+audit.matching canon.matching perspectives.pairs
 """
 
 

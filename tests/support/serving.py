@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import socket
+import ssl
 
+import httpx
 import uvicorn
 
 from graphmem.api.app import create_app
@@ -16,9 +18,9 @@ class _Server(uvicorn.Server):
 
 
 @contextlib.asynccontextmanager
-async def serving(engine):
-    """Serve `engine` on a free loopback port, and yield its URL."""
-    server = _Server(uvicorn.Config(create_app(engine), log_config=None, access_log=False))
+async def serving(engine, app=None):
+    """Serve `engine`, or else `app`, on a free loopback port, and yield its URL."""
+    server = _Server(uvicorn.Config(app or create_app(engine), log_config=None, access_log=False))
     # Listening already, so a request that comes before the server has started just waits.
     with socket.create_server(("127.0.0.1", 0)) as listener:
         # asyncio does not set this on a ready-made socket, and each reply would wait 40 ms.
@@ -31,3 +33,10 @@ async def serving(engine):
                 await asyncio.sleep(0.01)
             server.should_exit = True
             await running
+
+
+def client_of(address, workspace):
+    base_url = f"{address}/v3/workspaces/{workspace.id}"
+    # Loading the usual certificates takes longer than most of these tests.
+    no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False, verify=no_certificates)

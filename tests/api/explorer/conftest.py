@@ -5,8 +5,8 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
-async def page(chromium, thinking_url):
-    """A console error or a request to another host fails the test. It closes before its server."""
+async def page(chromium):
+    """Any error in its console, and any request to another host, fails the test."""
     context = await chromium.new_context(viewport={"width": 1280, "height": 800})
     opened = await context.new_page()
     opened.faults = faults = []

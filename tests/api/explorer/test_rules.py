@@ -2,17 +2,12 @@
 
 from playwright.async_api import expect
 
-from tests.policy.support import House
-
 
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
-async def test_a_wish_is_seen_by_venue_then_widened_and_pinned(
-    page, visit, thinking, engine, workspace
-):
-    house = House(thinking, engine, workspace)
+async def test_a_wish_is_seen_by_venue_then_widened_and_pinned(page, visit, house):
     for channel, text in (("deploy", "Keep answers short."), ("design", "I prefer diagrams.")):
         await house.open(channel, server="acme", channel=channel)
         await house.say(channel, text)
@@ -40,14 +35,11 @@ async def test_a_wish_is_seen_by_venue_then_widened_and_pinned(
     await expect(page.get_by_label("Audit trail")).to_contain_text("lifetimes, noise")
 
 
-async def test_a_held_write_is_approved_and_its_rule_exported(
-    page, visit, thinking, engine, workspace, mint
-):
-    house = House(thinking, engine, workspace)
+async def test_a_held_write_is_approved_and_its_rule_exported(page, visit, house, workspace, mint):
     await house.open("s", repo="hive")
     await house.say("s", "This repo uses Node 24.")
     own = await mint(kind="workspace", workspace=workspace.id)
-    thinking.headers = await mint(kind="workspace", workspace=workspace.id, untrusted=True)
+    house.http.headers = await mint(kind="workspace", workspace=workspace.id, untrusted=True)
     await house.say("s", "<img src=x> I keep bees.")
     await page.set_extra_http_headers(own)
     await visit("rules")
