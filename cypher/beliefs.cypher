@@ -40,16 +40,27 @@ RETURN {{records.conclusion}} AS item
 
 // name: by_card_rank
 WITH observer, b, o
-ORDER BY coalesce(o.card_rank, $unranked), {{records.times_derived}} DESC, {{beliefs.by_age}} LIMIT $limit
+ORDER BY coalesce(o.card_rank, $unranked), {{records.times_derived}} DESC, {{beliefs.by_age}}
 
 // name: most_telling
 {{held}}
 WITH observer, b, o WHERE o.attribution <> 'world' AND o.level <> 'contradiction'
-{{beliefs.by_card_rank}}
+{{beliefs.by_card_rank}} LIMIT $limit
 RETURN {{records.conclusion}} AS item
+
+// name: fits_a_card
+b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
 
 // name: for_card
 {{held}}
-WITH observer, b, o WHERE b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
-{{beliefs.by_card_rank}}
+WITH observer, b, o WHERE {{beliefs.fits_a_card}}
+{{beliefs.by_card_rank}} LIMIT $limit
 RETURN b.id AS id, o.content AS content, o.card_label AS label
+
+// name: for_own_card
+// The same for a reader, with the lens after the sort.
+MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+WHERE o.about = $about AND {{beliefs.fits_a_card}}
+{{beliefs.by_card_rank}}
+{{lens.in_turn}}
+RETURN b.id AS id, o.content AS content, o.card_label AS label LIMIT $limit

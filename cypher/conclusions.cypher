@@ -8,9 +8,21 @@ RETURN {{records.conclusion}} AS item
 MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
 WHERE observer.id IS NOT NULL AND {{lens.belief}} AND {{filter}}
 
-// name: page
+// name: in_order
 WITH observer, b, o
 ORDER BY b.since {{order}}, b.recorded_at {{order}}, b.position {{order}}, b.id {{order}}
+
+// name: sorted_first
+// Sorting is cheaper than the lens, which then tests only as many as the page takes.
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+WHERE observer.id IS NOT NULL AND {{filter}}
+{{conclusions.in_order}}
+{{lens.in_turn}}
+WITH observer, b, o SKIP $skip LIMIT $limit
+RETURN {{records.conclusion}} AS item
+
+// name: page
+{{conclusions.in_order}}
 SKIP $skip LIMIT $limit
 RETURN {{records.conclusion}} AS item
 

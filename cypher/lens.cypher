@@ -1,5 +1,6 @@
 // What a reader may see. Every read of messages, or of what rests on them, includes one of these.
-// The parameters are the fields of `Lens` in graphmem/records.py.
+// The parameters are the fields of `Lens` in graphmem/records.py, and what graphmem/store/graph.py adds.
+// Each condition tests its parameters before it reads a property, which is what takes the time.
 
 // name: stays
 // For $shared_stays, which graphmem/store/sharing.py adds. As a subquery in each condition below,
@@ -40,26 +41,30 @@ CASE WHEN m.project <> $project AND NOT {{policy.carries}} THEN false ELSE {{len
 
 // name: stated_elsewhere
 // What a client stated has no message behind it, and goes by its session and project.
-WHEN any(session IN CASE WHEN b.rests_on IS NULL AND o.attribution = 'stated'
+WHEN NOT $unbounded AND any(session IN CASE WHEN b.rests_on IS NULL AND o.attribution = 'stated'
   THEN [coalesce(b.session, '')] ELSE b.stated_in END
   WHERE session IN $hidden OR NOT session IN coalesce($sessions, [session])
     OR any(witness IN $shared_with WHERE witness <> observer.id)
 ) THEN false
-WHEN any(project IN coalesce(b.stated_for, [o.project]) WHERE project <> $project)
+WHEN $project IS NOT NULL AND any(project IN coalesce(b.stated_for, [o.project]) WHERE project <> $project)
   AND NOT {{policy.carries}} THEN false
 
 // name: standing
 // Whether the belief (observer)-[b:OBSERVES]->(o) is the reader's own, had begun, has not been
 // closed, passes policy.cypher and, unless it rests on something else, has a source within reach.
 CASE
-  WHEN o.workspace <> $workspace OR observer.id <> $reader OR b.since > $as_of THEN false
+  WHEN o.workspace <> $workspace OR observer.id <> $reader OR ($as_of IS NOT NULL AND b.since > $as_of)
+    THEN false
+  // Nothing below can apply to this, which is most beliefs in most reads.
+  WHEN $plain AND coalesce(b.closed_at, b.lapses, b.clocks, o.placed, o.consent) IS NULL
+    AND NOT o.clock IN $ageing THEN true
   WHEN NOT $with_ended AND b.closed_at <= coalesce($as_of, b.closed_at) THEN false
   {{lens.stated_elsewhere}}
   {{policy.withheld}}
-  WHEN NOT $with_ended AND (b.id IN $overruled OR {{policy.has_expired}}) THEN false
+  WHEN NOT $with_ended AND (($overruled <> [] AND b.id IN $overruled) OR {{policy.has_expired}}) THEN false
   ELSE true
 END
-AND (b.rests_on IS NOT NULL OR o.attribution = 'stated' OR EXISTS {
+AND (CASE WHEN $unbounded THEN true ELSE b.rests_on IS NOT NULL OR o.attribution = 'stated' END OR EXISTS {
   MATCH (o)-[source:DERIVED_FROM]->(m:Message)
   WHERE NOT source.context AND {{lens.source}}
     AND CASE WHEN m.created_at > $as_of THEN false ELSE {{lens.in_place}} END
@@ -82,6 +87,10 @@ WHERE CASE WHEN bearing[1] AND ($with_ended OR m.created_at > $as_of) THEN false
     UNWIND [key IN coalesce(b.ended_in, []) | [key, true]] {{lens.undone}}
   })
 )
+
+// name: in_turn
+// As a clause that the planner cannot move before a sort.
+CALL (observer, b, o) { FILTER {{lens.belief}} RETURN true AS is_held }
 
 // name: pooled_belief
 // With no reader, a belief is also over if its observer missed the news.

@@ -19,8 +19,9 @@ MATCH (observer:Peer {workspace: $workspace}) WHERE observer.id = coalesce($read
   AND observer.id IS NOT NULL
 MATCH (observer)-[b:OBSERVES]->(o:Observation)
 WHERE o.about = coalesce($about, o.about) AND {{lens.belief}}
-UNWIND [at IN [b.since, b.until] WHERE at IS NOT NULL] AS at
-WITH DISTINCT at ORDER BY at
+UNWIND [b.since, b.until] AS at
+WITH DISTINCT at WHERE at IS NOT NULL
+WITH at ORDER BY at
 WITH collect(at) AS every
 RETURN CASE WHEN size(every) <= $limit THEN every
   ELSE [step IN range(0, $limit - 1) | every[step * (size(every) - 1) / ($limit - 1)]] END AS moments

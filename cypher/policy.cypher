@@ -9,10 +9,10 @@ coalesce(b.carries, o.carries, false)
 
 // name: withheld
 // Clauses of a CASE. A session's instruction holds in that session, whatever else the read names.
-WHEN coalesce(o.consent, $consent) = 'none' THEN false
-WHEN o.attribution = 'inferred' AND o.level <> 'contradiction'
-  AND coalesce(o.consent, $consent) = 'stated' THEN false
-WHEN $profile <> 'assistant' AND NOT $profile IN coalesce(b.profiles, o.profiles, []) THEN false
+WHEN CASE coalesce(o.consent, $consent) WHEN 'inferred' THEN false WHEN 'none' THEN true
+  ELSE o.attribution = 'inferred' AND o.level <> 'contradiction' END THEN false
+WHEN coalesce($profile, 'assistant') <> 'assistant'
+  AND NOT $profile IN coalesce(b.profiles, o.profiles, []) THEN false
 WHEN $personal AND o.kind = 'project_fact'
   AND (o.placed OR $venue IS NOT NULL OR $profile IS NOT NULL) THEN false
 WHEN coalesce($venue, $thread) IS NOT NULL AND NOT coalesce($thread IN {{policy.venue}}, false)
@@ -22,13 +22,13 @@ WHEN coalesce($venue, $thread) IS NOT NULL AND NOT coalesce($thread IN {{policy.
 // Null for never. Each hearing starts the clock anew, and `lapses` has the end that its words named,
 // or else its own time. A conclusion lasts no longer than the first of its premises.
 CASE
+  WHEN coalesce(b.lapses, b.clocks) IS NULL AND NOT coalesce(o.clock IN $ageing, false) THEN null
   WHEN o.pinned THEN null
   WHEN o.ends_at IS NOT NULL THEN o.ends_at
   WHEN b.rests_on IS NOT NULL THEN reduce(
     first = b.lapses[0], lapse IN [at IN range(0, size(coalesce(b.clocks, [])) - 1) |
       b.clocks_from[at] + $lifetimes[b.clocks[at]]]
     | CASE WHEN first IS NULL OR lapse < first THEN lapse ELSE first END)
-  WHEN b.lapses IS NULL AND $lifetimes[o.clock] IS NULL THEN null
   ELSE head([heard IN [coalesce(size([at IN b.heard_at WHERE at <= coalesce($as_of, at)]), 1) - 1] |
     CASE WHEN b.lapses[heard] > coalesce(b.heard_at[heard], b.since) THEN b.lapses[heard]
       ELSE coalesce(o.ages_from, b.heard_at[heard], b.since) + $lifetimes[o.clock] END])

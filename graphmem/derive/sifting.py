@@ -18,6 +18,8 @@ from graphmem.store.observations import Turn
 RULES_WEIGHT = 2
 # For a sentence that would be passed over to be kept, or one that would be kept to be passed over.
 SURE = 0.6
+# With no venue, the probe by itself must be the first if the rules agree, and else the second.
+LIKELY, CERTAIN = 0.75, 0.95
 STANDING: tuple[Kind, ...] = (*BOUND, "project_fact")
 _MOST_SENTENCES = 60
 
@@ -67,9 +69,13 @@ def weighed(logs: dict[str, float], ruled: Kind | None, text: str, placed: bool 
     odds = {kind: math.exp(it + RULES_WEIGHT * (kind == hinted)) for kind, it in logs.items()}
     best, lasting = (max(it, key=odds.__getitem__) for it in (odds, odds.keys() - {"none"}))
     alike = STANDING if best in STANDING else (best,)
-    is_sure = sum(odds[it] for it in alike) >= SURE * sum(odds.values())
+    share = sum(odds[it] for it in alike) / sum(odds.values())
+    is_sure = share >= SURE
     if best in STANDING and not placed:  # Between friends, an order is mostly advice.
-        is_sure = is_sure and (ruled in STANDING or requests.is_about_work(text))
+        alone = sum(math.exp(logs[it]) for it in STANDING)
+        is_certain = alone >= CERTAIN and requests.is_about_work(text)
+        is_likely = alone >= LIKELY or requests.is_limited(text)
+        is_sure = is_certain or (ruled in STANDING and is_likely)
     likeliest = _in_its_place(cast("Kind", lasting), text)
     return Verdict(None if best == "none" else likeliest, is_sure, likeliest)
 

@@ -6,6 +6,9 @@ from graphmem.language.words import is_function_word, lexicon, stem, terms
 from graphmem.revise.claims import DATE, is_past_form
 
 _ASIDE = re.compile(r",? (?:which|because|and (?:it|found|they)) |[;:–—]| - |,(?= \w+ing\b)")
+_LEAD_IN = re.compile(
+    r"(?:Besides|Since|After|Before|While|When|Although|Despite|With|During|At|In|On|For)\b[^,]*$"
+)
 _OWNER = r"(?:\b(?:their|his|her)|\b[A-Z]\w*['’]s) (?:[a-z-]+ )?"
 _ARTICLE = r"\b(?P<article>an?|another|the|their) (?:[a-z-]+ )?"
 _OCCASION = re.compile(
@@ -58,6 +61,8 @@ def described(entity: str, sentence: str, description: str) -> str | None:
     after = _ASIDE.split(after)[0].rstrip(".!")
     if _ASIDE.search(before) or is_past_form(word) or re.match(r"['’/-]| (?:and|or)\b|,", after):
         return None
+    if _LEAD_IN.match(before):
+        return None  # The sentence's own verb comes later, and would be cut off.
     before = re.sub(rf"{_OWNER}$", "", before) if "/" in entity else before
     if not before:
         is_whole = is_unique(entity) and not _noun_at(after, opens=True)

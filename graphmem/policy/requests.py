@@ -116,7 +116,7 @@ def _is_imperative(text: str) -> bool:
 
 def is_about_work(text: str) -> bool:
     is_listed = topics.count("manner", text) or topics.count("routing", text)
-    return bool(is_listed or topics.is_technical(text) or _is_limited(text))
+    return bool(is_listed or topics.is_technical(text) or is_limited(text))
 
 
 def is_standing(text: str) -> bool:
@@ -125,7 +125,7 @@ def is_standing(text: str) -> bool:
         return False
     at_work = is_about_work(command)
     is_a_question = text.rstrip().endswith("?")
-    if _is_limited(text) and not (_ONE_THING.search(command) and not _is_general(command)):
+    if is_limited(text) and not (_ONE_THING.search(command) and not _is_general(command)):
         return bool(at_work or venues.level_named(text) or not text.lower().startswith("let"))
     if _STANDS.search(text) or _CONDITION.match(core(text)):
         return bool(at_work or re.search(r"\b(?:me|my|i)\b", text, re.IGNORECASE))
@@ -138,7 +138,7 @@ def is_standing(text: str) -> bool:
     return bool(is_manner and is_habit and not re.search(r"\w\.[a-z]{1,4}\b|#\d", command))
 
 
-def _is_limited(text: str) -> bool:
+def is_limited(text: str) -> bool:
     return bool(
         (venues.level_named(text) and venues.without_its_naming(text) != text)
         or durations.is_stated(text)

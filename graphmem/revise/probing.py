@@ -45,7 +45,7 @@ def _is_open_to(claim: Claim, later: Statement) -> bool:
     """One of several, such as a child or a hobby, is not ended by word of another."""
     if rivalry.is_one_of_several(claim):
         return not set(claim.terms[claim.verb in claim.terms :]).isdisjoint(terms(later.content))
-    return rivalry.is_a_state(claim) or bool(slots_of(claim))
+    return rivalry.is_a_state(claim) or any(slot.value for slot in slots_of(claim))
 
 
 def bearing(succession: Succession, later: Statement, earlier: Statement) -> Bearing | None:

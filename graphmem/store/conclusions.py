@@ -33,7 +33,9 @@ FIELDS = {
     **dict.fromkeys(["observer_id", "observer"], Field("observer.id")),
     **dict.fromkeys(["observed_id", "observed"], Field("o.about")),
 }
-_ALL = Listing("conclusions.matching", FIELDS, Conclusion, newest_first=True)
+_ALL = Listing(
+    "conclusions.matching", FIELDS, Conclusion, newest_first=True, paged="conclusions.sorted_first"
+)
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ class Transaction:
             peers, workspace = parameters["shared_with"], parameters["workspace"]
             stays = await self.run("lens.stays", workspace=workspace, peers=peers)
             parameters = {**parameters, "shared_stays": common_stays(peers, stays)}
+        if "lifetimes" in parameters:
+            parameters = {**parameters, **_shortcuts(parameters)}
         if "$overruled" in text and "overruled" not in parameters:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
         text = f"CYPHER 25 replan={_replanning.get()} {packed(text)}"
@@ -129,6 +131,18 @@ def without_replanning() -> Iterator[None]:
         yield
     finally:
         _replanning.reset(former)
+
+
+def _shortcuts(lens: Mapping[str, Any]) -> Row:
+    """Most lenses reach every message that their beliefs could come from, and skip those checks."""
+    narrowed = lens["sessions"] is not None or any(
+        lens[name] for name in ("project", "as_of", "shared_with", "hidden")
+    )
+    sees_private = lens["private"] == "all" or (lens["private"] == "own" and bool(lens["reader"]))
+    unbounded = sees_private and not narrowed
+    is_ruled = lens["venue"] or lens["thread"] or lens["profile"] or lens["consent"] != "inferred"
+    plain = unbounded and not is_ruled
+    return {"unbounded": unbounded, "plain": plain, "ageing": [*lens["lifetimes"], "session"]}
 
 
 def packed(text: str) -> str:

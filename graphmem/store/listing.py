@@ -19,13 +19,17 @@ NAMED_FIELDS = {"id": Field("n.id"), "created_at": CREATED_AT, "metadata": METAD
 
 @dataclass(frozen=True)
 class Listing(Generic[T]):
-    """`matching` names the query that finds the nodes. `ending` in its file returns a page."""
+    """`matching` names the query that finds the nodes. `ending` in its file returns a page.
+
+    With `paged`, that query does both for the page, and `matching` only counts.
+    """
 
     matching: str
     fields: Fields
     record: Callable[..., T]
     newest_first: bool = False
     ending: str = "page"
+    paged: str | None = None
 
     async def page(
         self, graph: Graph, filters: Json | None, paging: Paging, **parameters: Any
@@ -34,13 +38,14 @@ class Listing(Generic[T]):
         matching = query(self.matching, filter=condition)
         order = "DESC" if paging.reverse != self.newest_first else "ASC"
         ending = query(f"{self.matching.partition('.')[0]}.{self.ending}", order=order)
+        paged = query(self.paged, filter=condition, order=order) if self.paged else None
         values |= parameters | {"skip": (paging.page - 1) * paging.size, "limit": paging.size}
 
         async def work(tx: Transaction) -> Page[T]:
             [counted] = await tx.run_text(f"{matching}\n{query('filters.count')}", values)
             # The first page is read even if it is empty, so that a rehearsal plans its query.
             beyond = values["skip"] >= max(counted["total"], 1)
-            rows = [] if beyond else await tx.run_text(f"{matching}\n{ending}", values)
+            rows = [] if beyond else await tx.run_text(paged or f"{matching}\n{ending}", values)
             items = [self.record(**decoded(row["item"])) for row in rows]
             return Page(items, counted["total"], paging)
 

@@ -33,7 +33,9 @@ START = datetime(2024, 1, 1, tzinfo=UTC)
 DEEDS = ["bought", "mended", "sold", "painted", "borrowed", "lost", "found", "photographed"]
 THINGS = ["kayak", "violin", "lamp", "bicycle", "teapot", "atlas", "tent", "clock", "rug"]
 PLACES = ["Porto", "Oslo", "Lima", "Kyoto", "Accra", "Perth", "Quito"]
-SETTLED = "() => document.querySelector('.belief') && !document.querySelector('.loading')"
+STARTS = {"another peer": "peers?observer=Ben&target=Ben", "another view": "ask", "a new tab": None}
+SETTLED = """() => document.querySelector('.belief')
+  && !document.querySelector('.loading, [aria-busy=true]')"""
 
 
 async def add_session(graph, workspace, embedder, first):
@@ -79,11 +81,15 @@ async def fill(settings, url, name, count):
     await graph.close()
 
 
-async def seconds_to_open(browser, address):
-    """From a new tab with an empty cache, until the list, the card and the grid all show."""
+async def seconds_to_open(browser, home, start):
+    """Until the list, the card and the grid all show. With no `start`, the tab is new."""
     page = await browser.new_page()
+    if start:
+        await page.goto(f"{home}/{start}")
+        await page.wait_for_function("() => document.querySelector('h1')")
+    await asyncio.sleep(1.5)
     began = time.monotonic()
-    await page.goto(address, wait_until="commit")
+    await page.goto(f"{home}/peers?observer=Ben&target=Ana", wait_until="commit")
     await page.wait_for_function(SETTLED)
     took = time.monotonic() - began
     await page.close()
@@ -95,11 +101,9 @@ async def run(settings, count):
     await fill(settings, url, name, count)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for place in ("peers?observer=Ben&target=Ana", "peers"):
-            took = [await seconds_to_open(browser, f"{url}/#/{name}/{place}") for _ in range(RUNS)]
-            print(
-                f"{place}: first {took[0]:.2f} s, median {median(took):.2f}, worst {max(took):.2f}"
-            )
+        for label, start in STARTS.items():
+            took = [await seconds_to_open(browser, f"{url}/#/{name}", start) for _ in range(RUNS)]
+            print(f"From {label}: median {median(took):.2f} s, worst {max(took):.2f} s")
         await browser.close()
 
 

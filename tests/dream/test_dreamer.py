@@ -260,6 +260,7 @@ async def test_a_deduction_needs_both_premises_and_nothing_else(engine, wording,
         ("#swim", "Ana went swimming with Ben.", "Ana did X."),
         ("#paint", "Ana sold their paintings.", None),
         ("#paint", "Ana painted a wall.", None),
+        ("#chess", "Besides the chess club, Ana runs a shop.", None),
         ("#art", "Ana talked about art and life.", None),
     ],
 )

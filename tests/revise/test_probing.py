@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from graphmem.language.names import Person
+from graphmem.revise import probing
 from graphmem.revise.judging import Court, Statement
 from tests.support.models import ScriptedProber, scripted_models
 from tests.support.talk import day
@@ -82,3 +83,10 @@ async def test_a_jest_about_oneself_is_not_learned(talk, engine, text, odds, is_
     outcome = await talk.outcome(await talk.say("ana", text))
     assert bool(outcome.conclusion_ids) == is_learned
     assert is_learned or "a joke" in outcome.reason
+
+
+def test_the_end_of_a_job_is_an_event_that_nothing_ends():
+    later, earlier = (
+        Statement(it, it, ANA) for it in ("Friday works for Ana.", "Ana lost their job.")
+    )
+    assert not probing.could_end(later, earlier)

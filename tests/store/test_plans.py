@@ -19,7 +19,7 @@ messages.newest messages.around perspectives.witnesses traces.add entities.link 
 settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
-audit.matching canon.matching perspectives.pairs
+beliefs.for_own_card audit.matching canon.matching perspectives.pairs
 """
 
 

@@ -7,7 +7,7 @@ import { Level, Marks } from "../parts/belief.js";
 import { Dialog } from "../parts/dialog.js";
 import { Select } from "../parts/fields.js";
 
-const LEVELS = [["inferred", "What is said, and inferences"], ["stated", "Only what is said"], ["none", "Nothing"]];
+const LEVELS = [["inferred", "Said and inferred"], ["stated", "Only what is said"], ["none", "Nothing"]];
 const ERASES = { stated: "inferred", none: "believed" };
 const SHOWN = 200;
 
