@@ -1,3 +1,4 @@
+import contextlib
 import logging
 import os
 import threading
@@ -25,6 +26,10 @@ def graphmem(tmp_path, monkeypatch):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # Some tests stop the client in mid-request.
+            super().handle()
+
     def do_GET(self):
         self.server.requests.append(self.path)
         status, body, *promised = self.server.reply(self.path)
