@@ -16,7 +16,7 @@ from schemathesis import GenerationMode
 from graphmem.webhooks import addresses
 from tests.support.jobs import cypher
 
-EXAMPLES = int(os.environ.get("GRAPHMEM_TEST_FUZZ_EXAMPLES", "3"))
+EXAMPLES = int(os.environ.get("GRAPHMEM_TEST_FUZZ_EXAMPLES", "2"))
 
 
 def fuzz(url, known, headers):

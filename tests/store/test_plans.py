@@ -33,6 +33,7 @@ def operators(plan):
 async def test_a_query_scans_nothing(graph, name):
     held, source = query("beliefs.of_reader", filter="true"), query("recall.stayed_for")
     text = query(name, filter="true", held=held, source=source, narrowing="", label="Message")
+    text += f"\n{query('filters.count')}" * name.endswith(".matching")
     result = await graph.driver.execute_query(f"CYPHER 25 EXPLAIN {packed(text)}", given={})
     assert [step for step in operators(result.summary.plan) if any(s in step for s in SCANS)] == []
 
