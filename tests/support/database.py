@@ -3,9 +3,8 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from unittest.mock import patch
 
 from graphmem.ops.database.access import access_file, read_access
 from graphmem.ops.database.server import running_neo4j
@@ -29,11 +28,8 @@ def neo4j_for_tests(home: Path) -> Iterator[Connection]:
         user = load_settings(home=home)
         # Over a whole run, Java's optimising compiler saves more than it costs at the start.
         sources = {"cache": user.cache, "maven_mirror": user.maven_mirror}
-        settings = Settings(home=home, neo4j_quick_start=False, neo4j_heap="2g", **sources)
-        with ExitStack() as stack:
-            # The default collector trades throughput for short pauses.
-            with patch.dict(os.environ, JAVA_TOOL_OPTIONS="-XX:+UseSerialGC"):
-                server = stack.enter_context(running_neo4j(settings))
+        settings = Settings(home=home, neo4j_quick_start=False, **sources)
+        with running_neo4j(settings) as server:
             yield server.access.connection()
 
 
