@@ -25,6 +25,7 @@ Networks = Annotated[
     list[IPvAnyNetwork],
     BeforeValidator(lambda given: given.replace(",", " ").split() if type(given) is str else given),
 ]
+Name = Annotated[str, Field(pattern=r"^[a-zA-Z0-9_-]+$", max_length=512)]
 Seconds = Annotated[float, Field(gt=0, le=600)]
 Tokens = Annotated[int, Field(ge=0, le=100_000)]
 _BY_LEVEL = BeforeValidator(
@@ -50,6 +51,10 @@ class Settings(BaseModel):
     api_key: str | None = Field(default=None, repr=False)
     jwt_secret: str | None = Field(default=None, min_length=16, repr=False)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    workspace: Name = "default"
+    peer: Name | None = None
+    claim_minutes: float = Field(default=30, gt=0, le=100_000)
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"

@@ -1,0 +1,1 @@
+"""A repository's files and symbols, and the remarks that name them."""

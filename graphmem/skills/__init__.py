@@ -1,0 +1,1 @@
+"""Procedures that worked repeatedly, found in captured sessions."""

@@ -1,0 +1,1 @@
+"""Memory as a read-only tree of Markdown files."""

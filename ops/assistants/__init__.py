@@ -1,0 +1,1 @@
+"""Connecting coding assistants: their config files, and the hooks that those run."""

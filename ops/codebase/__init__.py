@@ -1,0 +1,1 @@
+"""Reading a repository's files, symbols and imports."""
