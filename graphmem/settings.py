@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from graphmem.errors import SetupError
+from graphmem.inference.routes import INHERITS, Routes, Target
 from graphmem.records import ReasoningLevel
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
@@ -41,7 +42,7 @@ FILE_NAME = "graphmem.toml"
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
 
     home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("graphmem"))
     cache: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("graphmem"))
@@ -74,6 +75,7 @@ class Settings(BaseModel):
     derive_url: str | None = None
     chat_model: str | None = None
     chat_url: str | None = None
+    routes: Routes = {}
     embed_model: str | None = None
     entail_model: str | None = None
     rerank_model: str | None = None
@@ -107,6 +109,16 @@ class Settings(BaseModel):
         """The model's name and, if it is served elsewhere, its URL."""
         model, url = getattr(self, f"{role}_model"), getattr(self, f"{role}_url")
         return model or self.llm_model, url or self.llm_url
+
+    def route_for(self, role: str) -> tuple[Target, ...]:
+        """The targets to try, in order. `summarise` has none unless it is given some."""
+        if role in self.routes or role == "summarise":
+            return self.routes.get(role, ())
+        if role in INHERITS:
+            return self.route_for(INHERITS[role])
+        model, url = self.generator_for("derive" if role == "derive" else "chat")
+        # Unchecked, since these settings have never stopped a command that needs no model.
+        return (Target.model_construct(model=model, url=url, api_key=url and self.llm_api_key),)
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -145,4 +157,12 @@ def _validated(values: dict[str, Any], located: Settings | None) -> Settings:
         name = str(problem["loc"][0])
         where = f"in {located.file}" if located else f"(GRAPHMEM_{name.upper()})"
         cause = "there is no such setting" if name not in Settings.model_fields else problem["msg"]
-        raise SetupError(f"Bad setting {name!r} {where}: {cause}.") from error
+        place = _place(problem["loc"]) if name == "routes" else name
+        cause = cause.removeprefix("Value error, ")
+        raise SetupError(f"Bad setting {place!r} {where}: {cause}.") from error
+
+
+def _place(path: tuple[int | str, ...]) -> str:
+    """Such as `routes.chat[0].url`."""
+    steps = (f"[{it}]" if isinstance(it, int) else f".{it}" for it in path if it != "[key]")
+    return "".join(steps).removeprefix(".")

@@ -2,6 +2,7 @@
 
 from graphmem.inference.catalogue import Entry, Role
 from graphmem.inference.hardware import Hardware
+from graphmem.inference.routes import ROLES, Target
 from graphmem.settings import Settings
 
 SETTING_OF = {
@@ -22,15 +23,29 @@ def catalogue_role(role: str) -> Role:
 
 
 def endpoint_of(role: str, settings: Settings) -> str | None:
+    """Where the model that `SETTING_OF[role]` names is served, if not here."""
     if catalogue_role(role) != "generate":
         return None
     return getattr(settings, f"{role}_url", None) or settings.llm_url
 
 
-def role_choices(role: str, settings: Settings, hardware: Hardware) -> list[Entry]:
-    """What a server would try for `role`, in order."""
+def served_roles(settings: Settings) -> dict[str, tuple[Target, ...]]:
+    """Each role's targets in order, leaving out the roles that only inherit theirs."""
+    generating = [role for role in ROLES if role in SERVED_ROLES or role in settings.routes]
+    return {role: settings.route_for(role) for role in generating} | {
+        role: (Target.model_construct(model=getattr(settings, SETTING_OF[role])),)
+        for role in _ENCODING_ROLES
+    }
+
+
+def role_choices(
+    role: str, settings: Settings, hardware: Hardware, target: Target | None = None
+) -> list[Entry]:
+    """What a server would try for a local `target` of `role`, or for its setting, in order."""
     from graphmem.inference.loading import choices_for
 
     kind = catalogue_role(role)
+    if target:
+        return choices_for(kind, target.model, hardware)
     chosen = getattr(settings, SETTING_OF[role]) or getattr(settings, SETTING_OF[kind])
     return choices_for(kind, chosen, hardware)

@@ -11,10 +11,11 @@ from graphmem.answer import composing, filling, planning
 from graphmem.derive import wording
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, ModelError, SetupError
-from graphmem.inference.interfaces import Models, Urgency
+from graphmem.inference.interfaces import Generator, Models, Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_models
 from graphmem.inference.prompts import load_prompt
+from graphmem.inference.routes import LEVEL_ROLES
 from graphmem.jobs.worker import work
 from graphmem.network import is_loopback
 from graphmem.settings import Settings
@@ -53,12 +54,13 @@ class ModelSupply:
             engine.do_without_models(outcome)
             return
         engine.use_models(outcome)
-        models = (outcome.deriver, outcome.answerer, outcome.embedder, outcome.verifier)
-        names = (one.name for one in (*models, outcome.reranker) if one)
-        log.info("Models ready: %s.", ", ".join(dict.fromkeys(names)))
-        with suppress(ModelError):
-            for prompt in _LESS_USED_PROMPTS:
-                await outcome.answerer.prepare(load_prompt(prompt), Urgency.IDLE)
+        roles = (outcome.deriver, outcome.answerer, *outcome.routes.values())
+        models = (*roles, outcome.embedder, outcome.verifier, outcome.reranker)
+        log.info("Models ready: %s.", ", ".join(dict.fromkeys(it.name for it in models if it)))
+        await _prepare(outcome.answerer, _LESS_USED_PROMPTS)
+        for level, role in LEVEL_ROLES.items():
+            if role in self._settings.routes:
+                await _prepare(outcome.answerer_at(level), (*_LESS_USED_PROMPTS, composing.PROMPT))
 
     def close(self) -> None:
         if self._loading:
@@ -76,6 +78,12 @@ class ModelSupply:
             problem = str(error) if expected else f"{type(error).__name__}: {error}"
             log.error("The models did not load. %s", problem, exc_info=not expected)
             return problem
+
+
+async def _prepare(generator: Generator, prompts: tuple[str, ...]) -> None:
+    with suppress(ModelError):
+        for prompt in prompts:
+            await generator.prepare(load_prompt(prompt), Urgency.IDLE)
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from litestar import MediaType, Response, Router, get
 from graphmem import __version__
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
-from graphmem.inference import inventory
+from graphmem.inference import inventory, usage
 from graphmem.jobs import status
 from graphmem.records import Json
 
@@ -50,9 +50,13 @@ async def ready(engine: TheEngine) -> Response[Json]:
 
 @get("/v3/server", opt=reads(Reach.ADMIN))
 async def describe_server(engine: TheEngine) -> Json:
-    """The body of `/ready`, with the machine and the models that are being downloaded."""
+    """The body of `/ready`, with the machine, the downloads under way and the models' usage."""
     machine = await asyncio.to_thread(inventory.take, engine.settings)
-    return {"version": __version__, **_readiness(engine), **machine}
+    return {"version": __version__, **_readiness(engine), **machine, "usage": _usage(engine)}
+
+
+def _usage(engine: Engine) -> list[Json]:
+    return engine.models.usage() if engine.models else []
 
 
 def _readiness(engine: Engine) -> Json:
@@ -76,7 +80,7 @@ async def metrics(engine: TheEngine) -> str:
     lines.append("# TYPE graphmem_jobs gauge")
     for (kind, state), jobs in (await status.totals(engine.graph)).items():
         lines.append(f'graphmem_jobs{{kind="{kind}",state="{state}"}} {jobs}')
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, *usage.as_metrics(_usage(engine)), ""])
 
 
 router = Router(

@@ -25,7 +25,7 @@ from graphmem.answer.subjects import Inquiry
 from graphmem.answer.tools import TOOLS, Toolbox
 from graphmem.answer.voice import Voice
 from graphmem.answer.weighing import Scales
-from graphmem.inference.interfaces import Models
+from graphmem.inference.interfaces import Generator, Models
 from graphmem.language.tokens import count_tokens
 
 _RECENT_MESSAGES_READ = _DOUBTED_NOTES = 2
@@ -157,10 +157,13 @@ class Case:
         )
         self.effort.record("extract", (note.item.id for note in self.draft.notes))
 
+    def _answerer(self, models: Models) -> Generator:
+        return models.answerer_at(self.tools.question.level)
+
     async def _plan(self, models: Models, tried: list[planning.Call]) -> None:
         shown = pages.page_of(self.inquiry, self.read, _SHOWN_TO_THE_PLANNER)
         task = planning.task_for(self.inquiry, tried, shown)
-        reply = await self.effort.generate(models.answerer, "plan", task)
+        reply = await self.effort.generate(self._answerer(models), "plan", task)
         for call in planning.calls_in(reply, tried):
             tried.append(call)
             await self._call(*call)
@@ -202,7 +205,7 @@ class Case:
         task = composing.task_for(prompt, inquiry, page, self.guidance, None if brief else hear)
         self.read += page
         ids = [note.item.id for note in page]
-        reply = await self.effort.generate(models.answerer, "compose", task, ids)
+        reply = await self.effort.generate(self._answerer(models), "compose", task, ids)
         if reply is None:
             raise OutOfTokensError
         await self.prove(models, composing.answer_in(reply), page)

@@ -54,7 +54,8 @@ async def ask(
     content = case.draft.text or request.if_unknown or NOT_KNOWN
     if models and question.schema:
         proved = [case.draft.text] if case.draft.text else []
-        content = await filling.filled(models.answerer, question.schema, case.inquiry, proved)
+        answerer = models.answerer_at(question.level)
+        content = await filling.filled(answerer, question.schema, case.inquiry, proved)
         case.effort.record("fill")
     answer = await _recorded(case, content)
     if voice:
@@ -64,7 +65,8 @@ async def ask(
 
 async def _opened(engine: Engine, question: Question, request: Request, waited: float) -> Case:
     models = engine.models
-    level = levels.level_for(question, engine.settings, bool(models and models.quick))
+    quick = bool(models and models.is_quick_at(question.level))
+    level = levels.level_for(question, engine.settings, quick)
     # However long the models took to load, the reply is due before a client gives up.
     latest = max(levels.LEVELS["max"].seconds, level.seconds) - waited
     latest -= _SECONDS_TO_FILL_A_FORM if question.schema else 0

@@ -40,8 +40,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         )
     tally = await ledger.read(graph, turn.workspace) if found else Tally()
     comparisons = await _compared(graph, models, turn, found)
-    makers = Makers(
-        model=models.deriver.name,
+    makers = partial(
+        Makers,
         prompt=load_prompt(wording.PROMPT).version,
         verifier=models.verifier.name,
         embedder=models.embedder.name,
@@ -51,7 +51,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         # What another worker added meanwhile was not among the rivals.
         undisturbed = (await ledger.lock(tx, turn.workspace)).lessons == tally.lessons
         for node, (fact, vector) in found.items():
-            await observations.add(tx, turn, node, fact, vector, makers)
+            made_by = makers(model=read.authors[fact.content])
+            await observations.add(tx, turn, node, fact, vector, made_by)
         await reviser.record(tx, turn.workspace, comparisons, complete=undisturbed)
         change = await settling.settle(tx, turn.workspace, found)
         await ledger.note_lesson(tx, turn.workspace)

@@ -1,11 +1,12 @@
 """From one message to checked facts. The model proposes each wording; code decides all else."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from graphmem.derive import checking, cues, denials, jests, sifting, wording
 from graphmem.derive.candidates import Candidate, Excerpt, Passed, candidates
-from graphmem.inference.interfaces import Models
+from graphmem.inference.authorship import Author
+from graphmem.inference.interfaces import Generator, Models
 from graphmem.language import dates
 from graphmem.language.names import namings
 from graphmem.language.sentences import sentences
@@ -19,9 +20,12 @@ _LEANS_BACK = re.compile(r"\b(?:it|its|there|them|that|this|those|these|him|he|s
 
 @dataclass(frozen=True)
 class Reading:
+    """`authors` names the model behind each fact, by the fact's content."""
+
     facts: list[Fact]
     passed: list[Passed]
     unread: int
+    authors: dict[str, str] = field(default_factory=dict, hash=False)
 
 
 async def read(models: Models, turn: Turn, limit: int, instructions: str | None = None) -> Reading:
@@ -30,13 +34,16 @@ async def read(models: Models, turn: Turn, limit: int, instructions: str | None 
     chosen, passed = candidates(turn, verdicts)
     kept = sorted(chosen, key=lambda candidate: candidate.subject is None)[:limit]
     facts: list[Fact] = []
+    authors: dict[str, str] = {}
+    author = Author(models.deriver)
     for candidate in sorted(kept, key=chosen.index):
-        result = await _fact(models, turn, candidate, instructions)
+        result = await _fact(models, author, turn, candidate, instructions)
         if isinstance(result, Passed):
             passed.append(result)
         else:
             facts += _with_kind(result, candidate, verdicts.get(candidate.said.span.start))
-    return Reading(facts, passed, len(chosen) - len(kept))
+            authors = {fact.content: author.name for fact in result} | authors
+    return Reading(facts, passed, len(chosen) - len(kept), authors)
 
 
 def _with_kind(facts: list[Fact], said: Candidate, verdict: sifting.Verdict | None) -> list[Fact]:
@@ -52,7 +59,7 @@ def _with_kind(facts: list[Fact], said: Candidate, verdict: sifting.Verdict | No
 
 
 async def _fact(
-    models: Models, turn: Turn, candidate: Candidate, instructions: str | None
+    models: Models, author: Generator, turn: Turn, candidate: Candidate, instructions: str | None
 ) -> list[Fact] | Passed:
     if not candidate.english:
         return [_quoted(turn, candidate)]
@@ -63,7 +70,7 @@ async def _fact(
     # Context helps a sentence stand alone, and also misleads; so it is then tried without.
     bare = replace(candidate, earlier=None, prompted_by=None)
     for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):
-        text = await wording.restate(models.deriver, attempt, turn.speaker, instructions)
+        text = await wording.restate(author, attempt, turn.speaker, instructions)
         if text is None:
             return Passed.SMALL_TALK
         score = await checking.support(models.verifier, text, attempt, turn.speaker)

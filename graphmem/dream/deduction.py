@@ -12,7 +12,7 @@ from graphmem.derive import cues
 from graphmem.derive.wording import pronouns_to_avoid
 from graphmem.dream.premises import Draft, Held, Rejected
 from graphmem.dream.substitution import described, is_named_whole, is_unique, span_of
-from graphmem.inference.interfaces import Models, Task, Urgency
+from graphmem.inference.interfaces import Generator, Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.language.names import Person
 from graphmem.language.sentences import one_line
@@ -63,7 +63,9 @@ def pairs(held: Sequence[Held], new: Sequence[Held], subject: Person) -> list[Pa
     return chosen
 
 
-async def word(models: Models, premises: Pair, subject: Person) -> str | None:
+async def word(
+    models: Models, premises: Pair, subject: Person, author: Generator | None = None
+) -> str | None:
     general, fact = premises
     topics = {f"#{term}" for term in general.terms & fact.terms}
     shared = sorted(topics | ({*general.entities, *fact.entities} & _named(general) & _named(fact)))
@@ -87,7 +89,7 @@ async def word(models: Models, premises: Pair, subject: Person) -> str | None:
         "additionalProperties": False,
     }
     task = Task(load_prompt(PROMPT), text, schema, _MAX_TOKENS, Urgency.IDLE, avoid)
-    reply = await models.deriver.generate(task)
+    reply = await (author or models.dreamer).generate(task)
     description = one_line(str((reply and reply["description"]) or "")).rstrip(".")
     if not description or span_of(entity, description):
         return None

@@ -13,6 +13,7 @@ from graphmem.dream import deduction, grouping, induction, widening
 from graphmem.dream.grouping import Method
 from graphmem.dream.premises import Draft, Held, Rejected, attributed
 from graphmem.engine import Engine
+from graphmem.inference.authorship import Author
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.queue import Job, Result
@@ -112,6 +113,7 @@ class _Dream:
         earlier = await dreams.earlier(graph, self.run, level, premises)
         if earlier.is_own:
             return
+        author = Author(self.models.dreamer)
         known = _pattern_of(premises, held) if level == "inductive" else None
         if known:
             draft = await self._extension(known, premises)
@@ -119,7 +121,7 @@ class _Dream:
             wording = (
                 earlier.wording
                 if earlier.exists
-                else await way.word(self.models, premises, subject)
+                else await way.word(self.models, premises, subject, author)
             )
             draft = Draft(None, rejected=Rejected.NOTHING)
             if wording:
@@ -132,7 +134,7 @@ class _Dream:
         draft = self._within_bounds(draft, known)
         finding = Finding(level, premises, draft, known.id if known else None)
         if not (draft.rejected or known):
-            finding = await self._worded(finding)
+            finding = await self._worded(finding, author.name)
         if made := await dreams.record(graph, self.run, finding):
             held.append(made)
 
@@ -166,12 +168,12 @@ class _Dream:
                 return again
         return replace(draft, rejected=Rejected.KNOWN)
 
-    async def _worded(self, finding: Finding) -> Finding:
+    async def _worded(self, finding: Finding, model: str) -> Finding:
         models, draft = self.models, finding.draft
         content = attributed(str(draft.wording).rstrip(".") + ".", draft.supports, self.run.subject)
         [vector] = await models.embedder.embed_passages([content], Urgency.IDLE)
         makers = {
-            "model": models.deriver.name,
+            "model": model,
             "prompt": load_prompt(_WAYS[finding.level].PROMPT).version,
             "verifier": models.verifier.name,
         }

@@ -6,7 +6,7 @@ from graphmem.derive import cues
 from graphmem.derive.wording import literal, pronouns_to_avoid
 from graphmem.dream.grouping import is_enough
 from graphmem.dream.premises import Draft, Held, Rejected
-from graphmem.inference.interfaces import Models, Task, Urgency
+from graphmem.inference.interfaces import Generator, Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.language.names import Person
 from graphmem.language.words import specifics, terms
@@ -24,7 +24,9 @@ _PLANNED = re.compile(
 _HABITUAL = re.compile(r"\b(?:often|always|usually|regularly|frequently|every|daily|weekly)\b")
 
 
-async def word(models: Models, group: tuple[Held, ...], subject: Person) -> str | None:
+async def word(
+    models: Models, group: tuple[Held, ...], subject: Person, author: Generator | None = None
+) -> str | None:
     sentence = {"type": "string", "pattern": f"^{literal(subject.name)} often [^,]+$"}
     schema = {
         "type": "object",
@@ -36,7 +38,7 @@ async def word(models: Models, group: tuple[Held, ...], subject: Person) -> str 
     limit = _MAX_TOKENS + 2 * len(subject.name)
     avoid = (*_VAGUE, "and", "or", *pronouns_to_avoid(text))
     task = Task(load_prompt(PROMPT), text, schema, limit, Urgency.IDLE, avoid)
-    reply = await models.deriver.generate(task)
+    reply = await (author or models.dreamer).generate(task)
     return " ".join(str(reply["pattern"]).split()) if reply and reply["pattern"] else None
 
 

@@ -31,6 +31,11 @@ class Download:
     total_bytes: int | None
 
 
+def turn_off_telemetry() -> None:
+    """Hugging Face's libraries read this when they are first imported."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+
 def cached(entry: Entry, cache: Path) -> Path | None:
     """Where the model is, if it is ready to load."""
     if entry.path and (entry.role != "generate" or entry.path.is_file()):
@@ -111,6 +116,7 @@ def _folder(entry: Entry, cache: Path) -> Path:
 
 
 def _assemble(entry: Entry, staging: Path) -> None:
+    turn_off_telemetry()
     if entry.repo:
         _download(entry, entry.repo, staging)
     if entry.role == "generate" and not any(staging.rglob("*.gguf")):

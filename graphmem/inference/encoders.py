@@ -37,7 +37,9 @@ class TransformerEmbedder:
         self.name = entry.name
         self._entry = entry
         self._lane = lane
-        self._model = SentenceTransformer(str(path), device=_device(hardware))
+        self._model = SentenceTransformer(
+            str(path), device=_device(hardware), local_files_only=True
+        )
 
     async def embed_query(self, text: str) -> list[float]:
         embed = partial(self._embed, [self._entry.query_prefix + text])
@@ -62,7 +64,11 @@ class TransformerVerifier:
         self.name = entry.name
         self._lane = lane
         self._model = CrossEncoder(
-            str(path), device=_device(hardware), max_length=512, model_kwargs=_precision(hardware)
+            str(path),
+            device=_device(hardware),
+            max_length=512,
+            model_kwargs=_precision(hardware),
+            local_files_only=True,
         )
         remember_positions(self._model)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
@@ -127,6 +133,7 @@ class TransformerReranker:
             max_length=_RERANKED_TOKENS,
             activation_fn=torch.nn.Identity(),
             model_kwargs=_precision(hardware),
+            local_files_only=True,
         )
         if self._model.config.num_labels != 1:
             raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")

@@ -1,9 +1,11 @@
 """A generating model behind an OpenAI-compatible endpoint, such as llama-server, vLLM or Ollama."""
 
+import asyncio
 import json
 import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import httpx
@@ -11,29 +13,57 @@ import httpx
 from graphmem.errors import ModelError
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.prompts import Prompt
+from graphmem.inference.routes import shown
+from graphmem.inference.timing import ModelTimeoutError
+from graphmem.language.tokens import count_tokens
+from graphmem.network import is_loopback
 
-_TIMEOUT = httpx.Timeout(180, connect=10)
+_SILENT_SECONDS, _CONNECT_SECONDS = 180, 10
+# What servers print when they listen everywhere. As a destination, it is this machine.
+_ANY_ADDRESS = ("0.0.0.0", "::")
 # The server tokenises the text, so whatever looks like a control token is broken up beforehand.
 _CONTROL_TOKEN = re.compile(r"<(?=[^<>\s]{1,40}>)|\[(?=/?[A-Z_]{3,20}\])")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 
 
+@dataclass
+class _Completion:
+    """`ending` says why it ended, and `usage` is the server's own count of tokens, if any."""
+
+    text: str = ""
+    ending: str | None = None
+    usage: Any = None
+
+
 class EndpointGenerator:
+    """Its `url` is without credentials."""
+
     def __init__(self, url: str, model: str | None, api_key: str | None) -> None:
         try:
             address = httpx.URL(url.rstrip("/"))
-        except httpx.InvalidURL as error:
-            raise ModelError(f"The model endpoint {url!r} is not a URL: {error}") from error
+        except httpx.InvalidURL:  # Its message may quote a password.
+            raise ModelError(f"The model endpoint {shown(url)!r} is not a URL.") from None
         self._base = address if address.path.strip("/") else address.join("/v1")
-        self._shown = str(self._base.copy_with(userinfo=b""))
-        self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+        self.url = shown(str(self._base))
+        key = (api_key or "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ModelError(f"The key for {self.url} holds characters that no key has.")
+        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._model = model
-        self.name = model or self._shown
+        self.name = model or self.url
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         """The server keeps its own cache."""
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
+        try:
+            async with asyncio.timeout(task.timeout):
+                return await self._generate(task)
+        except TimeoutError:
+            late = f"{self.url} did not finish in {task.timeout:g} seconds."
+            raise ModelTimeoutError(late) from None
+
+    async def _generate(self, task: Task) -> dict[str, Any] | None:
         text = _CONTROL_TOKEN.sub(lambda match: match[0] + _BREAK, task.text)
         body = {
             "messages": task.prompt.conversation(text),
@@ -46,17 +76,19 @@ class EndpointGenerator:
         }
         try:
             body |= {"model": await self._model_name()} | ({"stream": True} if task.on_text else {})
-            async with self._calling("chat/completions", body) as response:
-                content, ending = await _completion(response, task.on_text)
-            if ending == "length":
+            async with self._calling("chat/completions", body, task.timeout) as response:
+                completion = await _completion(response, task.on_text)
+            if task.on_tokens:
+                task.on_tokens(*_tokens(task, completion))
+            if completion.ending == "length":
                 return None
-            fields = json.loads(content.replace(_BREAK, ""))
+            fields = json.loads(completion.text.replace(_BREAK, ""))
             required = {name: fields[name] for name in task.schema["required"]}
             known = task.schema.get("properties", {})
             return {name: value for name, value in fields.items() if name in known} | required
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise ModelError(
-                f"{self._shown} did not reply with the JSON that was asked for. It must support "
+                f"{self.url} did not reply with the JSON that was asked for. It must support "
                 "`response_format` with `json_schema`."
             ) from error
 
@@ -68,38 +100,62 @@ class EndpointGenerator:
 
     @asynccontextmanager
     async def _calling(
-        self, path: str, body: dict[str, Any] | None = None
+        self, path: str, body: dict[str, Any] | None = None, timeout: float | None = None
     ) -> AsyncIterator[httpx.Response]:
         try:
             async with (
-                httpx.AsyncClient(
-                    base_url=self._base, headers=self._headers, timeout=_TIMEOUT
-                ) as client,
+                self._client(timeout or _SILENT_SECONDS) as client,
                 client.stream("POST" if body else "GET", path, json=body) as response,
             ):
                 if not response.is_success:
                     status = response.status_code
-                    raise ModelError(f"{self._shown} answered HTTP {status} to {path}.")
+                    raise ModelError(f"{self.url} answered HTTP {status} to {path}.")
                 yield response
         except httpx.HTTPError as error:
-            raise ModelError(f"Cannot reach the model at {self._shown}: {error!r}") from error
+            kind = ModelTimeoutError if isinstance(error, httpx.TimeoutException) else ModelError
+            raise kind(f"Cannot reach the model at {self.url}: {error!r}") from error
+
+    def _client(self, patience: float) -> httpx.AsyncClient:
+        """Text goes only where the user said: by no redirect, and to this machine by no proxy."""
+        host = self._base.host
+        is_here = is_loopback(host) or host in _ANY_ADDRESS or host.endswith(".localhost")
+        return httpx.AsyncClient(
+            base_url=self._base,
+            headers=self._headers,
+            timeout=httpx.Timeout(patience, connect=_CONNECT_SECONDS),
+            follow_redirects=False,
+            # Given a transport, httpx ignores the proxy variables but still reads SSL_CERT_FILE.
+            transport=httpx.AsyncHTTPTransport() if is_here else None,
+        )
+
+
+def _tokens(task: Task, completion: _Completion) -> tuple[int, int]:
+    """Read and written. They are estimated if the server does not say."""
+    match completion.usage:
+        case {"prompt_tokens": int(read), "completion_tokens": int(written)}:
+            return read, written
+    turns = task.prompt.conversation(task.text)
+    return sum(count_tokens(turn["content"]) for turn in turns), count_tokens(completion.text)
 
 
 async def _completion(
     response: httpx.Response, on_text: Callable[[str], None] | None
-) -> tuple[str, str | None]:
-    """Its text and why it ended. A server that was asked to stream may send it whole."""
+) -> _Completion:
+    """A server that was asked to stream may send it whole."""
     if not on_text or "event-stream" not in response.headers.get("content-type", ""):
-        choice = json.loads(await response.aread())["choices"][0]
-        return choice["message"]["content"], choice.get("finish_reason")
-    content, ending, pending = "", None, b""
+        whole = json.loads(await response.aread())
+        choice = whole["choices"][0]
+        text = choice["message"]["content"] or ""
+        return _Completion(text, choice.get("finish_reason"), whole.get("usage"))
+    so_far, pending = _Completion(), b""
     # Not by `aiter_lines`, which also splits at characters that JSON text may hold.
     async for chunk in response.aiter_bytes():
         *lines, pending = (pending + chunk).split(b"\n")
         events = (line[5:].strip() for line in lines if line.startswith(b"data:"))
         for event in (json.loads(event) for event in events if event != b"[DONE]"):
+            so_far.usage = event.get("usage") or so_far.usage
             for choice in event["choices"][:1]:
-                content += choice["delta"].get("content") or ""
-                ending = choice.get("finish_reason") or ending
-                on_text(content.replace(_BREAK, ""))
-    return content, ending
+                so_far.text += choice["delta"].get("content") or ""
+                so_far.ending = choice.get("finish_reason") or so_far.ending
+                on_text(so_far.text.replace(_BREAK, ""))
+    return so_far

@@ -1,11 +1,13 @@
 """The seam between the engine and its models. Real and scripted models both plug in here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Protocol
 
 from graphmem.inference.prompts import Prompt
+from graphmem.inference.routes import INHERITS, LEVEL_ROLES
+from graphmem.records import Json, ReasoningLevel
 
 
 class Urgency(IntEnum):
@@ -23,7 +25,8 @@ class Task:
     """One question to a generating model, whose reply must be JSON that fits `schema`.
 
     A local model is steered away from the words in `avoid`; an endpoint cannot be. `on_text` is
-    called in the event loop with the reply so far, each time that it grows.
+    called in the event loop with the reply so far, each time that it grows, and `on_tokens` with
+    the numbers of tokens read and written. Past `timeout` seconds comes a `ModelTimeoutError`.
     """
 
     prompt: Prompt
@@ -33,6 +36,8 @@ class Task:
     urgency: Urgency = Urgency.BACKGROUND
     avoid: tuple[str, ...] = ()
     on_text: Callable[[str], None] | None = None
+    timeout: float | None = None
+    on_tokens: Callable[[int, int], None] | None = None
 
 
 class Generator(Protocol):
@@ -43,6 +48,22 @@ class Generator(Protocol):
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         """Do ahead of time whatever makes the first use of `prompt` fast."""
+
+
+class Routed(Generator, Protocol):
+    """A role's generator, which may have several models behind it.
+
+    It `is_configured` if the `routes` setting gave its targets, and not the plain settings.
+    """
+
+    is_configured: bool
+
+    @property
+    def quick(self) -> bool:
+        """Whether the model that it would ask now is on a GPU or an endpoint."""
+
+    def usage(self) -> list[Json]:
+        """The counts of each of its models."""
 
 
 class Embedder(Protocol):
@@ -104,7 +125,10 @@ class Reranker(Protocol):
 
 @dataclass(frozen=True)
 class Models:
-    """`quick` says that the answerer is on a GPU or an endpoint, and so can read more."""
+    """`quick` says that the answerer is on a GPU or an endpoint, and so can read more.
+
+    `routes` has generators by role. A role that it lacks is the deriver's or the answerer's.
+    """
 
     deriver: Generator
     answerer: Generator
@@ -116,3 +140,28 @@ class Models:
     opposer: Opposer | None = None
     prober: Prober | None = None
     sorter: Sorter | None = None
+    routes: Mapping[str, Routed] = field(default_factory=dict, hash=False)
+
+    @property
+    def dreamer(self) -> Generator:
+        return self._heir("dream", self.deriver)
+
+    @property
+    def summariser(self) -> Generator | None:
+        return self.routes.get("summarise")
+
+    def answerer_at(self, level: ReasoningLevel) -> Generator:
+        return self._heir(LEVEL_ROLES[level], self.answerer)
+
+    def is_quick_at(self, level: ReasoningLevel) -> bool:
+        route = self.routes.get(LEVEL_ROLES[level])
+        return route.quick if route and route.is_configured else self.quick
+
+    def usage(self) -> list[Json]:
+        """Of each role and model that has been called."""
+        return [row for route in self.routes.values() for row in route.usage() if row["calls"]]
+
+    def _heir(self, role: str, parent: Generator) -> Generator:
+        """A generator put in place of a routed one, as by `replace`, takes its heirs' work too."""
+        is_replaced = self.routes.get(INHERITS[role], parent) is not parent
+        return parent if is_replaced else self.routes.get(role, parent)

@@ -21,6 +21,7 @@ from graphmem.inference.lane import Lane
 from graphmem.inference.llama_log import quiet_llama_log
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.sequences import Sequence, Sequences
+from graphmem.inference.timing import Allowance
 
 CONTEXT_TOKENS = 2560
 # Urgent work waits for one step at most, so steps are short on a CPU.
@@ -57,7 +58,11 @@ class LlamaGenerator:
                 text = self._llm.detokenize(tokens).decode(errors="ignore")
                 loop.call_soon_threadsafe(task.on_text, text)
 
-        return await self._lane.run(partial(self._generate, task, report), task.urgency)
+        def count(read: int, written: int) -> None:
+            if task.on_tokens:
+                loop.call_soon_threadsafe(task.on_tokens, read, written)
+
+        return await self._lane.run(partial(self._generate, task, report, count), task.urgency)
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         await self._lane.run(partial(self._prepare, prompt), urgency)
@@ -71,7 +76,9 @@ class LlamaGenerator:
         saved = self._openings / f"{fingerprint(self._build, opening)}.state"
         sequence.begin_with(opening, saved, self._lane.give_way)
 
-    def _generate(self, task: Task, report: Callable[[list[int]], None]) -> dict[str, Any] | None:
+    def _generate(
+        self, task: Task, report: Callable[[list[int]], None], count: Callable[[int, int], None]
+    ) -> dict[str, Any] | None:
         opening, closing = self._template.frame(task.prompt)
         text = self._template.plain(task.text)
         room = CONTEXT_TOKENS - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
@@ -83,14 +90,19 @@ class LlamaGenerator:
         reply = Reply(cast("LogitsProcessor", grammar), self._llm.n_vocab(), self._ends, avoid)
 
         def pause() -> None:
-            self._lane.give_way()
+            allowance.pause_for(self._lane.give_way)
             report(reply.tokens)
 
         with self._sequences.borrow(task.prompt) as sequence:
             self._begin(sequence, task.prompt)
+            # Only now: a time-out in the opening, which is read once ever, would always recur.
+            allowance = Allowance(self.name, task.timeout)
             read = partial(sequence.read, pause=pause)
-            source = text if self._can_step_back else []
-            decode(read, opening + text + closing, source, reply, task.max_tokens)
+            tokens, source = opening + text + closing, text if self._can_step_back else []
+            try:
+                decode(read, tokens, source, reply, task.max_tokens)
+            finally:
+                count(len(tokens), len(reply.tokens))
         if not reply.finished:
             return None
         fields: dict[str, Any] = json.loads(self._llm.detokenize(reply.tokens))

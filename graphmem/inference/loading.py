@@ -7,10 +7,10 @@ from pathlib import Path
 from graphmem.errors import ModelError
 from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry, Role
-from graphmem.inference.endpoint import EndpointGenerator
 from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Generator, Models, Reranker
 from graphmem.inference.lane import Lane
+from graphmem.inference.routing import LocalLoader, routers
 from graphmem.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ def choices_for(role: Role, chosen: str | None, hardware: Hardware) -> list[Entr
 
 
 def load_models(settings: Settings, lane: Lane) -> Models:
+    downloads.turn_off_telemetry()
     hardware = detect(settings)
     _set_up_torch(hardware)
     from graphmem.inference.encoders import TransformerEmbedder, TransformerVerifier
@@ -36,17 +37,13 @@ def load_models(settings: Settings, lane: Lane) -> Models:
         verifier = TransformerVerifier(*entailment, lane, hardware)
     except (OSError, ValueError) as error:
         raise ModelError(f"Could not load the embedding or entailment model: {error}") from error
-    deriving, answering = settings.generator_for("derive"), settings.generator_for("chat")
-    generators = {
-        source: _generator(*source, settings, hardware, lane) for source in {deriving, answering}
-    }
+    routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     reranker = _reranker(settings, hardware, lane) if settings.rerank else None
-    quick = bool(answering[1]) or hardware.llama_uses_gpu
     judge = verifier if verifier.can_judge else None
-    deriver, answerer = generators[deriving], generators[answering]
+    deriver, answerer = routes["derive"], routes["chat"]
     prober = probe_of(verifier)
     readers = judge, judge, prober, prober
-    return Models(deriver, answerer, embedder, verifier, reranker, quick, *readers)
+    return Models(deriver, answerer, embedder, verifier, reranker, answerer.quick, *readers, routes)
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:
@@ -63,17 +60,21 @@ def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | 
         return None
 
 
-def _generator(
-    model: str | None, url: str | None, settings: Settings, hardware: Hardware, lane: Lane
-) -> Generator:
-    if url:
-        return EndpointGenerator(url, model, settings.llm_api_key)
-    from graphmem.inference.llama import LlamaGenerator
+def local_loader(settings: Settings, hardware: Hardware, lane: Lane) -> LocalLoader:
+    """It loads each file once, by however many names it is asked for."""
+    loaded: dict[Path, Generator] = {}
 
-    if advice := hardware.unused_gpu_advice():
-        log.warning(advice)
-    entry, path = _obtain("generate", model, settings, hardware)
-    return LlamaGenerator(entry.name, path, lane, hardware, settings.cache)
+    def load(model: str | None) -> Generator:
+        from graphmem.inference.llama import LlamaGenerator
+
+        if not loaded and (advice := hardware.unused_gpu_advice()):
+            log.warning(advice)
+        entry, path = _obtain("generate", model, settings, hardware)
+        if (file := path.resolve()) not in loaded:
+            loaded[file] = LlamaGenerator(entry.name, path, lane, hardware, settings.cache)
+        return loaded[file]
+
+    return load
 
 
 def _obtain(

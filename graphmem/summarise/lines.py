@@ -37,6 +37,17 @@ def of_message(row: Row) -> list[SummaryLine]:
     return sorted(lines, key=lambda line: line.sources[0].start)
 
 
+def wordings(row: Row) -> set[str]:
+    """The texts of the lines that are its observations."""
+    return {one_line(drawn["content"], LONGEST_LINE) for drawn in row["observations"]}
+
+
+def quote_parts(line: SummaryLine) -> tuple[str, str] | None:
+    """Its speaker and its words. None if the line is not a quote."""
+    speaker, marker, words = line.text.partition(" said: “")
+    return (speaker, words[:-1]) if marker and words.endswith("”") else None
+
+
 def quoted_words(line: SummaryLine) -> str | None:
     """None if the line is not a quote."""
     _, marker, words = line.text.partition(" said: “")

@@ -10,10 +10,11 @@ from graphmem.errors import ModelError
 from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry
 from graphmem.inference.hardware import detect
+from graphmem.inference.routes import INHERITS, Target, shown
 from graphmem.settings import Settings, settings_text
 
 from ..files import write_private
-from ..roles import SERVED_ROLES, SETTING_OF, catalogue_role, endpoint_of, role_choices
+from ..roles import SETTING_OF, catalogue_role, endpoint_of, role_choices, served_roles
 from ..terminal import console, plain, say
 from .options import configure, home_option
 
@@ -42,15 +43,17 @@ def list_models(home: Path | None) -> None:
     in_use = _in_use(settings)
     headers = ("name", "role", Column("GB", justify="right"), "licence", "cached", "used for")
     table = Table(*headers, box=None, pad_edge=False)
-    for entry in dict.fromkeys([*catalogue.entries().values(), *in_use.values()]):
+    for entry in dict.fromkeys([*catalogue.entries().values(), *in_use]):
         size = f"{entry.gigabytes:g}" if entry.gigabytes else ""
         cached = "yes" if downloads.cached(entry, settings.cache) else ""
-        roles = ", ".join(role for role, used in in_use.items() if used == entry)
+        roles = ", ".join(dict.fromkeys(in_use.get(entry, [])))
         table.add_row(plain(entry.name), entry.role, size, entry.licence, cached, roles)
     console().print(table)
-    for role in SERVED_ROLES:
-        if url := endpoint_of(role, settings):
-            say(f"{role} is served at {url}")
+    for role, targets in served_roles(settings).items():
+        if role in settings.routes:
+            say(f"{role} is routed to {', then '.join(target.label for target in targets)}")
+        elif url := targets[0].url:
+            say(f"{role} is served at {shown(url)}")
 
 
 @models.command()
@@ -95,24 +98,32 @@ def _role_of(name: str) -> str:
     return next((entry.role for entry in known), "generate")
 
 
+def _local_targets(settings: Settings) -> list[tuple[str, Target]]:
+    served = served_roles(settings).items()
+    return [(role, target) for role, targets in served for target in targets if not target.url]
+
+
 def _local_choices(settings: Settings, only: str | None) -> list[tuple[Entry, ...]]:
     hardware = detect(settings)
-    roles = [role for role in SERVED_ROLES if only in (None, role, catalogue_role(role))]
-    local = [role for role in roles if not endpoint_of(role, settings)]
-    return list(dict.fromkeys(tuple(role_choices(role, settings, hardware)) for role in local))
+    wanted = (
+        tuple(role_choices(role, settings, hardware, target))
+        for role, target in _local_targets(settings)
+        if only in (None, role, INHERITS.get(role), catalogue_role(role))
+    )
+    return list(dict.fromkeys(wanted))
 
 
-def _in_use(settings: Settings) -> dict[str, Entry]:
-    hardware, in_use = detect(settings), {}
-    for role in SERVED_ROLES:
-        if endpoint_of(role, settings):
-            continue
+def _in_use(settings: Settings) -> dict[Entry, list[str]]:
+    """The roles of each model."""
+    hardware, in_use = detect(settings), dict[Entry, list[str]]()
+    for role, target in _local_targets(settings):
         try:
-            choices = role_choices(role, settings, hardware)
+            choices = role_choices(role, settings, hardware, target)
         except ModelError as error:  # This list is where that error sends the user.
             say(f"No model for {role}: {error}", "yellow")
         else:
-            in_use[role] = downloads.best_cached(choices, settings.cache) or choices[0]
+            entry = downloads.best_cached(choices, settings.cache) or choices[0]
+            in_use.setdefault(entry, []).append(role)
     return in_use
 
 
@@ -128,4 +139,7 @@ def _overriding(role: str, settings: Settings) -> list[str]:
     variable = f"GRAPHMEM_{SETTING_OF[role].upper()}"
     narrower = [SETTING_OF["derive"], SETTING_OF["chat"]] if role == "generate" else []
     winners = [name for name in narrower if getattr(settings, name)]
+    covered = ("derive", "chat") if role == "generate" else (role,)
+    routed = (it for it in settings.routes if it in covered or INHERITS.get(it) in covered)
+    winners += [f"routes.{it}" for it in routed]
     return [variable, *winners] if os.environ.get(variable) else winners

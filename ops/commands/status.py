@@ -1,11 +1,14 @@
 """`graphmem status`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import click
 from rich.table import Column, Table
 
+from graphmem.errors import GraphmemError
+from graphmem.inference.usage import COUNTS
 from graphmem.records import Json
 
 from ..instance import server_address
@@ -31,6 +34,9 @@ def status(home: Path | None) -> None:
             return
         say(f"graphmem is up at {client.url}", "bold")
         say(_models_line(readiness))
+        with suppress(GraphmemError):  # Only an admin's key may see it.
+            if usage := client.call("GET", "/v3/server").get("usage"):
+                console().print(_usage_table(usage), "")
         queues = {name: client.queue_status(name) for name in client.workspaces()}
     console().print(_queue_table(queues) if queues else "There are no workspaces yet.")
 
@@ -39,6 +45,15 @@ def _models_line(readiness: Json) -> str:
     if readiness["status"] != "ready":
         return f"Models: {readiness['status']}. {readiness['detail']}"
     return "Models: " + ", ".join(f"{name} ({role})" for role, name in readiness["models"].items())
+
+
+def _usage_table(usage: list[Json]) -> Table:
+    columns = [Column(count.replace("_", " "), justify="right") for count in COUNTS]
+    table = Table("role", "model", *columns, box=None, pad_edge=False)
+    for row in usage:
+        model = " at ".join(dict.fromkeys(filter(None, [row["model"], row["url"]])))
+        table.add_row(plain(row["role"]), plain(model), *(f"{row[it]:.0f}" for it in COUNTS))
+    return table
 
 
 def _queue_table(queues: Mapping[str, Json]) -> Table:

@@ -1,5 +1,7 @@
 """llama.cpp and outlines on a real, tiny model, converted from safetensors like the large ones."""
 
+from dataclasses import replace
+
 import pytest
 
 from graphmem.errors import ModelError
@@ -9,6 +11,7 @@ from graphmem.inference.interfaces import Task
 from graphmem.inference.lane import Lane
 from graphmem.inference.llama import LlamaGenerator
 from graphmem.inference.prompts import Prompt
+from graphmem.inference.timing import ModelTimeoutError
 from graphmem.settings import load_settings
 
 pytestmark = pytest.mark.real_models
@@ -48,6 +51,16 @@ async def test_a_converted_model_answers_within_its_schema(generator):
 
 async def test_a_reply_that_runs_past_its_limit_is_none(generator):
     assert await generator.generate(task("France", pattern="^[a-z]{200}$", max_tokens=8)) is None
+
+
+async def test_a_time_out_leaves_the_model_usable_and_tokens_are_counted(generator):
+    with pytest.raises(ModelTimeoutError):
+        await generator.generate(replace(task("France"), timeout=1e-9))
+    counts = []
+    counted = replace(task("France"), on_tokens=lambda *both: counts.append(both))
+    assert await generator.generate(counted) == {"city": "Paris"}
+    [(read, written)] = counts
+    assert read > written > 0
 
 
 async def test_a_text_longer_than_the_context_is_cut_not_refused(generator):

@@ -4,6 +4,8 @@ import tomllib
 import pytest
 
 from graphmem.inference import catalogue
+from graphmem.ops import checks
+from graphmem.settings import load_settings
 
 
 @pytest.fixture
@@ -78,3 +80,31 @@ def test_list_works_when_a_setting_names_no_model(graphmem, settings_file):
 
     assert result.exit_code == 0
     assert "No model for embed" in result.output
+
+
+def test_list_pull_use_and_doctor_know_the_routes(graphmem, settings_file, local_model, web):
+    endpoint = f'{{url = "{web.url.replace("//", "//me:secret@")}", model = "big"}}'
+    settings_file.write_text(
+        f'llm_url = "{web.url}"\n[routes]\nchat_max = [{endpoint}, "mine.gguf"]\n'
+    )
+
+    listed = graphmem("models", "list").output
+    assert re.search(r"mine\.gguf +generate +yes +chat_max", listed)
+    assert f"chat_max is routed to big at {web.url}, then mine.gguf" in listed
+    assert graphmem("models", "pull", "--role", "chat").output.startswith(f"{local_model} is at")
+    assert "routes.chat_max is set too" in graphmem("models", "use", "other").output
+    assert tomllib.loads(settings_file.read_text())["llm_model"] == "other"
+    verdict, text = checks._models(load_settings())
+    assert verdict == "note"
+    assert f"chat_max: big served at {web.url}, then {local_model}" in text
+
+
+@pytest.mark.parametrize(
+    ("route", "verdict"), [('["nonsense", "mine.gguf"]', "note"), ('["nonsense"]', "problem")]
+)
+def test_doctor_minds_a_role_with_no_target_left(
+    graphmem, settings_file, local_model, route, verdict
+):
+    settings_file.write_text(f"routes.dream = {route}")
+    found, text = checks._models(load_settings())
+    assert (found, "dream: nonsense will not load" in text) == (verdict, True)

@@ -1,0 +1,114 @@
+"""One role's generator: it tries the role's targets in order, and counts what each does."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from graphmem.errors import ModelError
+from graphmem.inference.authorship import SignedReply
+from graphmem.inference.interfaces import Generator, Task, Urgency
+from graphmem.inference.prompts import Prompt
+from graphmem.inference.timing import ModelTimeoutError
+from graphmem.inference.usage import Usage
+from graphmem.records import Json
+
+log = logging.getLogger(__name__)
+
+REST_SECONDS = 30
+
+
+@dataclass
+class Stop:
+    """A loaded target, at its `position` in one role's route. Its `url` is safe to show."""
+
+    generator: Generator
+    position: int = 1
+    url: str | None = None
+    quick: bool = False
+    timeout: float | None = None
+    usage: Usage = field(default_factory=Usage)
+    failed_at: float = -math.inf
+
+
+class Router:
+    def __init__(
+        self,
+        role: str,
+        stops: Sequence[Stop],
+        clock: Callable[[], float] = time.monotonic,
+        is_configured: bool = True,
+    ) -> None:
+        self._role, self._stops, self._clock = role, stops, clock
+        self.name, self.is_configured = stops[0].generator.name, is_configured
+
+    @property
+    def quick(self) -> bool:
+        return self._in_order()[0].quick
+
+    def usage(self) -> list[Json]:
+        return [
+            {"role": self._role, "position": it.position, "model": it.generator.name, "url": it.url}
+            | asdict(it.usage)
+            | {"seconds": round(it.usage.seconds, 3)}
+            for it in self._stops
+        ]
+
+    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
+        """Of every target, since a fallback that is not ready is too slow for a waiting client."""
+        errors = []
+        for stop in self._stops:
+            try:
+                await stop.generator.prepare(prompt, urgency)
+            except ModelError as error:
+                log.warning("%s is not ready for %s. %s", stop.generator.name, self._role, error)
+                errors.append(error)
+        if len(errors) == len(self._stops):
+            raise errors[0]
+
+    async def generate(self, task: Task) -> dict[str, Any] | None:
+        *earlier, last = self._in_order()
+        causes = []
+        for stop in earlier:
+            try:
+                # Words that were streamed cannot be taken back, so only the last hope streams.
+                return await self._ask(stop, replace(task, on_text=None))
+            except Exception as error:
+                causes.append(_cause(stop, error))
+                log.warning("Trying the next model for %s. %s", self._role, causes[-1])
+        try:
+            return await self._ask(last, task)
+        except Exception as error:
+            if not causes:
+                raise
+            story = " ".join([*causes, _cause(last, error)])
+            raise ModelError(f"Every model for {self._role} failed. {story}") from error
+
+    def _in_order(self) -> list[Stop]:
+        """Those that have just failed go last."""
+        now = self._clock()
+        return sorted(self._stops, key=lambda stop: now - stop.failed_at < REST_SECONDS)
+
+    async def _ask(self, stop: Stop, task: Task) -> dict[str, Any] | None:
+        usage, began = stop.usage, self._clock()
+        usage.calls += 1
+        usage.fallbacks += stop.position > 1
+        try:
+            metered = replace(task, timeout=stop.timeout, on_tokens=usage.add_tokens)
+            reply = await stop.generator.generate(metered)
+        except Exception as error:
+            usage.failures += 1
+            usage.timeouts += isinstance(error, ModelTimeoutError)
+            stop.failed_at = self._clock()
+            raise
+        finally:
+            usage.seconds += self._clock() - began
+            self.name = self._stops[0].generator.name  # An endpoint may only now have given it.
+        stop.failed_at = -math.inf
+        return None if reply is None else SignedReply(reply, stop.generator.name)
+
+
+def _cause(stop: Stop, error: Exception) -> str:
+    return str(error) if isinstance(error, ModelError) else f"{stop.generator.name}: {error!r}."

@@ -1,0 +1,53 @@
+"""From the routes in the settings to a router for each role."""
+
+import logging
+from collections.abc import Callable
+
+from graphmem.errors import ModelError
+from graphmem.inference.endpoint import EndpointGenerator
+from graphmem.inference.interfaces import Generator
+from graphmem.inference.router import Router, Stop
+from graphmem.inference.routes import INHERITS, ROLES, Target
+from graphmem.settings import Settings
+
+log = logging.getLogger(__name__)
+
+LocalLoader = Callable[[str | None], Generator]
+
+
+def routers(settings: Settings, load_local: LocalLoader, on_gpu: bool = False) -> dict[str, Router]:
+    """A target that does not load is left out, unless that leaves its role with none."""
+    loaded: dict[Target, Generator | ModelError] = {}
+    found = {}
+    for role in filter(settings.route_for, ROLES):
+        stops, problems = [], []
+        for position, target in enumerate(settings.route_for(role), 1):
+            source = target.model_copy(update={"timeout": None})
+            if source not in loaded:
+                loaded[source] = _generator_or_error(source, load_local)
+            if isinstance(outcome := loaded[source], ModelError):
+                problems.append(str(outcome))
+            else:
+                url = outcome.url if isinstance(outcome, EndpointGenerator) else None
+                stops.append(Stop(outcome, position, url, bool(url) or on_gpu, target.timeout))
+        if not stops:
+            place = f"No target of routes.{role} loaded. " if role in settings.routes else ""
+            raise ModelError(place + " ".join(problems))
+        is_configured = role in settings.routes or INHERITS.get(role) in settings.routes
+        found[role] = Router(role, stops, is_configured=is_configured)
+    for target, outcome in loaded.items():
+        if isinstance(outcome, ModelError):
+            log.warning("Going on without %s. %s", target.label, outcome)
+    return found
+
+
+def _generator_or_error(target: Target, load_local: LocalLoader) -> Generator | ModelError:
+    try:
+        if target.url:
+            return EndpointGenerator(target.url, target.model, target.key())
+        return load_local(target.model)
+    except ModelError as error:
+        return error
+    except Exception as error:  # A foreign model file can fail in any of several libraries.
+        log.debug("%s did not load.", target.label, exc_info=True)
+        return ModelError(f"Could not load {target.label}: {type(error).__name__}: {error}")
