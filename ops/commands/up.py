@@ -9,7 +9,7 @@ from graphmem.settings import Settings
 
 from ..database.access import USER, access_file, read_access
 from ..opening import is_watched, open_in_browser
-from ..tasks import forever, run_until_signalled
+from ..tasks import forever, in_thread, run_until_signalled
 from ..terminal import say
 from .options import configure, home_option, port_option
 
@@ -33,10 +33,13 @@ def up(home: Path | None, host: str | None, port: int | None, no_open: bool) -> 
 
 
 async def stay_up(settings: Settings, opens_browser: bool, url: str) -> None:
+    from ..assistants.delivery import deliver_to_own_server
+
     say(f"graphmem is up at {url}", "bold")
     if not settings.neo4j_uri and (access := read_access(settings.home)):
         say(f"Neo4j Browser: {access.browser_url}")
         say(f"Its user is {USER}, and the password is in {access_file(settings.home)}")
     if opens_browser:
         open_in_browser(url)
+    await in_thread(partial(deliver_to_own_server, settings.home))
     await forever()

@@ -1,0 +1,81 @@
+"""The events in a hook's payload."""
+
+import json
+import os
+import time
+from pathlib import Path
+
+from graphmem.capture.injected import without_injected
+from graphmem.identity import as_id, short_hash
+
+from .dialects import Json, Moment
+from .fields import text_at
+from .tools import is_own, tool_of
+from .transcripts import last_reply
+
+LONGEST_CONTENT = 25_000
+# Short of the limit, since redaction can lengthen a text.
+_PIECE, _MOST_PIECES = 24_000, 40
+
+
+def events_of(assistant: str, moment: Moment, payload: Json, root: Path) -> list[Json]:
+    if moment == "prompt":
+        return _said("prompt", prompt_of(payload), _random_id())
+    if moment == "reply":
+        return _reply(payload)
+    if moment in ("tool", "failure") and text_at(payload, "tool_name") and not is_own(payload):
+        tool = tool_of(assistant, payload, moment == "failure", root)
+        call = text_at(payload, "tool_use_id")
+        # Some models number their calls from zero in every turn, so that id alone will not do.
+        mark = [session_of(payload), text_at(payload, "turn_id", "generation_id"), tool["command"]]
+        name = f"{as_id(call)[:80]}-{short_hash(json.dumps(mark))}" if call else _random_id()
+        return [_event("tool", name, tool=tool)]
+    return [_event("end", _random_id())] if moment == "end" else []
+
+
+def session_of(payload: Json) -> str:
+    name = text_at(payload, "conversation_id", "session_id")
+    return name and as_id(name)
+
+
+def prompt_of(payload: Json) -> str:
+    """Empty unless the user wrote it. The same hook sees subagents' briefs and tasks' notices."""
+    prompt = text_at(payload, "prompt").strip()
+    return "" if payload.get("agent_id") or prompt.startswith("<task-notification>") else prompt
+
+
+def _reply(payload: Json) -> list[Json]:
+    if text := text_at(payload, "last_assistant_message", "text"):
+        return _said("reply", text, _random_id())
+    # The same line can be read twice, and should then be one event.
+    text, line = last_reply(text_at(payload, "transcript_path"))
+    return _said("reply", text, f"reply-{short_hash(session_of(payload))}{short_hash(line)}")
+
+
+def _said(kind: str, text: str, name: str) -> list[Json]:
+    pieces = [it for it in _pieces(text) if it.strip()]
+    return [_event(kind, f"{name}-{n}", content=piece) for n, piece in enumerate(pieces)]
+
+
+def _pieces(text: str) -> list[str]:
+    """Cut between paragraphs, lines or words where it can be, to keep credentials whole."""
+    if len(text) > LONGEST_CONTENT:
+        # The server strips injected memory too, but not a block that is cut in two.
+        text = without_injected(text)[: _PIECE * _MOST_PIECES]
+    pieces = []
+    while len(text) > LONGEST_CONTENT:
+        breaks = (text.rfind(it, _PIECE // 2, _PIECE) + 1 for it in ("\n\n", "\n", " "))
+        cut = next(filter(None, breaks), _PIECE)
+        pieces.append(text[:cut])
+        text = text[cut:]
+    return [*pieces, text]
+
+
+def _event(kind: str, name: str, **fields: object) -> Json:
+    seconds, microseconds = divmod(time.time_ns() // 1000, 10**6)
+    now = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{microseconds:06}Z"
+    return {"id": name, "type": kind, "created_at": now, **fields}
+
+
+def _random_id() -> str:
+    return os.urandom(12).hex()

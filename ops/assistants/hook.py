@@ -1,0 +1,108 @@
+"""`graphmem-hook`, which an assistant runs on every event. It always exits with 0.
+
+It uses only the standard library, and little of that: each import delays the assistant.
+"""
+
+import contextlib
+import json
+import os
+import select
+import sys
+from functools import partial
+
+from . import log
+from .address import address_of, lane_of
+from .briefing import brief, forget_told
+from .delivery import deliver, send
+from .detaching import afterwards
+from .dialects import DIALECTS, Json, Moment, answer
+from .events import events_of, prompt_of, session_of
+from .fields import as_object, text_at
+from .options import USAGE, Options, home_in, read_options
+from .places import folder_of, is_for_another_hook, repo_for
+from .repos import Repo
+from .spool import Spool
+
+# After a reply the assistant may exit, and take its container along. Elsewhere nothing waits.
+_PATIENCE: dict[Moment, float] = {"reply": 0.05, "end": 0.05}
+_INPUT_SECONDS, _LONGEST_INPUT = 2, 32 * 2**20
+
+
+def main() -> None:
+    try:
+        is_by_hand = os.isatty(0) or bool({"-h", "--help"} & set(sys.argv))
+        print(USAGE if is_by_hand else json.dumps(_answer(sys.argv[1:])), flush=True)
+    finally:
+        # Whatever was raised, and without waiting for a request that hangs.
+        os._exit(0)
+
+
+def _answer(arguments: list[str]) -> Json:
+    event, context = "", ""
+    with log.Caught(home_in(arguments), "handle an event"):
+        payload = as_object(_input().decode("utf-8-sig", "replace"))
+        event = text_at(payload, "hook_event_name")
+        context = _handle(read_options(arguments), payload, event)
+    return answer(arguments[0] if arguments else "", event, context)
+
+
+def _input() -> bytes:
+    """Read to the end even if it is too long, or the assistant would meet a broken pipe."""
+    chunks, size = [], 0
+    while select.select([0], [], [], _INPUT_SECONDS)[0] and (chunk := os.read(0, 2**20)):
+        size += len(chunk)
+        if size <= _LONGEST_INPUT:
+            chunks.append(chunk)
+    if size > _LONGEST_INPUT:
+        raise ValueError(f"The payload is over {_LONGEST_INPUT // 2**20} MB.")
+    return b"".join(chunks)
+
+
+def _handle(options: Options, payload: Json, event: str) -> str:
+    """Returns the context to inject."""
+    if not (event and session_of(payload)):
+        raise ValueError("The payload is no JSON object with a hook_event_name and a session.")
+    moment, folder = DIALECTS[options.assistant].moments.get(event), folder_of(payload, options)
+    if not moment or is_for_another_hook(payload, options, folder):
+        return ""
+    repo, spool = repo_for(folder, options), Spool(options.home, lane_of(options.url))
+    unspooled = _entries(options, moment, payload, repo)
+    with log.Caught(options.home, "write to the spool"):
+        spool.add(unspooled)
+        unspooled = []
+    # Delivery comes after the briefing, which should not find the prompt that it is for.
+    sending = afterwards(partial(_deliver, options, spool, unspooled), _PATIENCE.get(moment, 0))
+    with sending if unspooled or not spool.is_empty() else contextlib.nullcontext():
+        return _context(options, moment, payload, repo)
+
+
+def _entries(options: Options, moment: Moment, payload: Json, repo: Repo) -> list[Json]:
+    path = f"/v3/workspaces/{options.workspace}/sessions/{session_of(payload)}/capture"
+    body = {
+        "capture_path": options.assistant,
+        "peer_id": options.peer,
+        "agent_id": options.assistant,
+        "venue": {"repo": repo.name},
+    }
+    events = events_of(options.assistant, moment, payload, repo.root)
+    return [{"path": path, "body": body, "event": it} for it in events]
+
+
+def _deliver(options: Options, spool: Spool, unspooled: list[Json]) -> None:
+    with log.Caught(options.home, "deliver the spool"):
+        if not spool.is_empty():
+            deliver(spool, address_of(options))
+    if unspooled:
+        send(address_of(options), unspooled)
+
+
+def _context(options: Options, moment: Moment, payload: Json, repo: Repo) -> str:
+    session = session_of(payload)
+    if moment in ("start", "compaction", "end"):
+        with log.Caught(options.home, "forget what the session was told"):
+            forget_told(options, session)
+    prompt = prompt_of(payload) if moment == "prompt" else None
+    if moment == "start" or prompt:
+        with log.Caught(options.home, "get a briefing"):
+            return brief(options, repo.name, session, prompt)
+    return ""

@@ -1,0 +1,146 @@
+"""Events on their way to the server, one file each, named so that they sort by time."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import log
+from .dialects import Json
+from .events import LONGEST_CONTENT
+from .fields import as_object
+from .tools import LONGEST_COMMAND, LONGEST_OUTPUT
+
+MOST_EVENTS, MOST_BYTES, MOST_REFUSED = 10_000, 50 * 2**20, 200
+_RAW, _REDACTED = ".raw.json", ".redacted.json"
+_DRAFT_SECONDS = 60
+
+
+class Spool:
+    """An entry is an `event`, with the `path` to post it to and the rest of that `body`."""
+
+    def __init__(self, home: Path, lane: str) -> None:
+        self.home = home
+        self._folder = home / "spool" / lane
+        self._refused = home / "spool" / "refused"
+
+    def add(self, entries: list[Json]) -> None:
+        stamp = f"{time.time_ns():020}-{os.getpid()}"
+        for number, entry in enumerate(entries):
+            store(self._folder / f"{stamp}-{number:03}{_RAW}", entry)
+
+    def waiting(self) -> list[Path]:
+        return _entries(self._folder)
+
+    def is_empty(self) -> bool:
+        try:
+            with os.scandir(self._folder) as found:
+                return not any(it.name.endswith(".json") for it in found)
+        except OSError:
+            return True
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[bool]:
+        """Wait for sole use. False if another is waiting already, who will see what is here now.
+
+        So a server that hangs ties up two processes, however many hooks run.
+        """
+        import fcntl
+
+        with (
+            (self._folder / "next.lock").open("ab") as queue,
+            (self._folder / "sending.lock").open("ab") as sending,
+        ):
+            try:
+                fcntl.flock(queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                is_first = False
+            else:
+                is_first = True
+                fcntl.flock(sending, fcntl.LOCK_EX)
+                fcntl.flock(queue, fcntl.LOCK_UN)
+            yield is_first
+
+    def read(self, file: Path) -> Json | None:
+        """A damaged file is removed: it can be neither sent nor redacted."""
+        try:
+            entry = as_object(file.read_bytes())
+        except FileNotFoundError:
+            return None
+        shape = {"path": str, "body": dict, "event": dict}
+        if all(isinstance(entry.get(key), kind) for key, kind in shape.items()):
+            return entry
+        log.note(self.home, f"Dropped {file.name}, which is damaged.")
+        file.unlink()
+        return None
+
+    def refuse(self, file: Path, entry: Json, reason: str) -> None:
+        with log.Caught(self.home, "keep a refused event"):
+            name = file.name.replace(_RAW, _REDACTED)
+            store(self._refused / name, _redacted(entry | {"refused": reason}))
+        file.unlink(missing_ok=True)
+
+    def tidy(self, has_failed: bool) -> None:
+        """Keep to the limits. What could not be sent may wait long, so it is redacted."""
+        for file in _entries(self._refused)[:-MOST_REFUSED]:
+            file.unlink(missing_ok=True)
+        for draft in self._folder.glob(".*.draft"):
+            with contextlib.suppress(FileNotFoundError):
+                if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
+                    draft.unlink()
+        if has_failed:
+            self._drop_oldest()
+            self._redact()
+
+    def _drop_oldest(self) -> None:
+        size, dropped = 0, 0
+        for count, file in enumerate(reversed(self.waiting()), 1):
+            size += file.stat().st_size
+            if count > MOST_EVENTS or size > MOST_BYTES:
+                file.unlink()
+                dropped += 1
+        if dropped:
+            log.note(self.home, f"The spool is full. Events dropped, oldest first: {dropped}.")
+
+    def _redact(self) -> None:
+        for file in self.waiting():
+            if file.name.endswith(_RAW) and (entry := self.read(file)):
+                store(file, _redacted(entry))
+                file.replace(file.with_name(file.name.replace(_RAW, _REDACTED)))
+
+
+def store(path: Path, value: object) -> None:
+    """In one step, for its owner alone. There is no fsync, which can take longer than a hook."""
+    _make_private(path.parent)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+            file.write(json.dumps(value).encode())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _make_private(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+
+
+def _entries(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]*.json"), key=lambda it: it.name)
+
+
+def _redacted(entry: Json) -> Json:
+    from graphmem.hygiene.credentials import redacted
+
+    def cleaned(fields: Json, **limits: int) -> Json:
+        texts = [name for name in limits if isinstance(fields.get(name), str)]
+        return fields | {name: redacted(fields[name])[: limits[name]] for name in texts}
+
+    event = cleaned(entry["event"], content=LONGEST_CONTENT)
+    if tool := as_object(event.get("tool")):
+        event["tool"] = cleaned(tool, command=LONGEST_COMMAND, output=LONGEST_OUTPUT)
+    return entry | {"event": event}
