@@ -30,7 +30,7 @@ class Authentication(ASGIMiddleware):
         if rule_of(scope).reach is Reach.PUBLIC:
             keyless = bool(foreign) and not await keyring.is_required(engine)
         else:
-            grant = await keyring.grant_for(engine, _bearer(headers), self._operator_token)
+            grant = await keyring.grant_for(engine, bearer(headers), self._operator_token)
             keyless, scope["auth"] = grant is None, grant or ADMIN
             audit.actor.set(grant or ADMIN)
         if keyless and foreign:
@@ -38,7 +38,7 @@ class Authentication(ASGIMiddleware):
         await next_app(scope, receive, send)
 
 
-def _bearer(headers: Headers) -> str:
+def bearer(headers: Headers) -> str:
     scheme, _, token = headers.get("Authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 

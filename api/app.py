@@ -8,9 +8,12 @@ from graphmem.engine import Engine
 from . import access, bodies, dependencies, errors, openapi, paths, reach
 from .retries import ParkedKeys
 from .routes import (
+    briefing,
+    capture,
     cards,
     chains,
     chat,
+    code,
     conclusions,
     consent,
     context,
@@ -19,7 +22,9 @@ from .routes import (
     dreams,
     entities,
     explorer,
+    files,
     keys,
+    mcp,
     members,
     messages,
     peers,
@@ -35,6 +40,7 @@ from .routes import (
     search,
     server,
     sessions,
+    skills,
     transcripts,
     uploads,
     webhooks,
@@ -72,6 +78,12 @@ _FEATURES = (
     queue,
     recall,
     chat,
+    capture,
+    briefing,
+    skills,
+    code,
+    files,
+    mcp,
     webhooks,
 )
 

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
+from graphmem.capture.events import Event, ToolKind
 from graphmem.policy.rules import Consent, Kind
 from graphmem.policy.venues import as_fields
 from graphmem.records import (
@@ -20,6 +21,7 @@ from graphmem.records import (
     Withheld,
     Workspace,
 )
+from graphmem.skills.wording import Instruction, Skill, Source, State
 
 from .fields import omitted_when_none
 
@@ -126,3 +128,42 @@ class ConclusionNode(ConclusionOut):
 
 class MessageNode(MessageOut):
     type: Literal["message"] = "message"
+
+
+class EventOut(BaseModel):
+    """A tool call. `ok` is null if the assistant did not say."""
+
+    id: str
+    session_id: str
+    peer_id: str
+    repo: str | None
+    name: str
+    kind: ToolKind
+    command: str | None
+    files: list[str]
+    ok: bool | None
+    output: str | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        return cls(session_id=event.session, peer_id=event.peer, repo=event.project, **vars(event))
+
+
+class SkillOut(BaseModel):
+    """`content` is its SKILL.md. `sources` are the sessions that it rests on, newest first."""
+
+    id: str
+    state: State
+    repo: str | None
+    name: str
+    description: str
+    steps: list[Instruction]
+    sources: list[Source]
+    content: str
+    created_at: datetime
+    approved_at: datetime | None
+
+    @classmethod
+    def of(cls, skill: Skill) -> Self:
+        return cls(content=skill.content, **vars(skill))

@@ -29,7 +29,8 @@ RETURN o.id AS id, b.id AS belief, o.content AS content, o.about AS about, o.lev
   CASE WHEN o.embedding_model = $model THEN o.embedding END AS vector,
   coalesce(b.rests_on, [(o)-[s:DERIVED_FROM {context: false}]->(m:Message) | m.id]) AS messages,
   COLLECT {
-    MATCH (o)-[:MENTIONS]->()-[:SAME_AS]->*(e:Entity) WHERE NOT EXISTS { (e)-[:SAME_AS]->() }
+    MATCH (o)-[:MENTIONS]->()-[:SAME_AS]->*(e:Entity)
+    WHERE e.repo IS NULL AND NOT EXISTS { (e)-[:SAME_AS]->() }
     RETURN DISTINCT e.id
   } AS entities
 

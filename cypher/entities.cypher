@@ -26,12 +26,15 @@ MERGE (e)-[:SAME_AS]->(root)
 // Searches go by names. Peers have a signal of their own, and common nouns are left to the words.
 NOT left(e.id, 1) IN ['@', '#']
 
+// name: is_loose
+e.indexed IS NULL AND NOT EXISTS { ()-[:MENTIONS|IMPORTS]->(e) }
+
 // name: drop_if_unmentioned
 // Its aliases stay one, under what it was an alias of or else under the first of them.
 SET e.lock = true REMOVE e.lock
 WITH e, head([(e)-[:SAME_AS]->(parent) | parent]) AS parent,
   COLLECT { MATCH (alias)-[:SAME_AS]->(e) RETURN alias ORDER BY alias.id } AS aliases
-WHERE NOT EXISTS { ()-[:MENTIONS]->(e) } AND (aliases = [] OR NOT EXISTS { (e)-[:IS]->() })
+WHERE {{entities.is_loose}} AND (aliases = [] OR NOT EXISTS { (e)-[:IS]->() })
 DETACH DELETE e
 WITH parent, aliases, coalesce(parent, aliases[0]) AS heir
 CALL (aliases, heir) {
@@ -49,7 +52,7 @@ MATCH (e:Entity {workspace: $workspace, id: $id})
 UNWIND $ids AS id
 MATCH (e:Entity {workspace: $workspace, id: id})
 SET e.lock = true REMOVE e.lock
-WITH e WHERE NOT EXISTS { ()-[:MENTIONS]->(e) }
+WITH e WHERE {{entities.is_loose}}
 WITH e, e.id AS id, EXISTS { (e)-[:SAME_AS]-() } AS is_merged
 CALL (e, is_merged) { FILTER NOT is_merged DETACH DELETE e }
 RETURN id, is_merged

@@ -121,7 +121,7 @@ CALL () {
   MATCH (:Observation {workspace: $workspace, id: id})-[:MENTIONS]->(e:Entity)
   RETURN e
 }
-WITH e, count(*) AS lost WHERE lost = COUNT { ()-[:MENTIONS]->(e) }
+WITH e, count(*) AS lost WHERE e.indexed IS NULL AND lost = COUNT { ()-[:MENTIONS|IMPORTS]->(e) }
 WITH collect(e.id) AS unmentioned
 WITH unmentioned + COLLECT { {{entities.of_peer}} RETURN e.id } AS entities
 RETURN COUNT { UNWIND entities AS id RETURN DISTINCT id } AS entities,
@@ -140,6 +140,7 @@ RETURN observations, conclusions,
   COUNT { MATCH (n:Entity {workspace: $workspace}) WHERE n.id IS NOT NULL } AS entities,
   COUNT { MATCH (n:Card {workspace: $workspace}) WHERE n.id IS NOT NULL } AS cards,
   COUNT { MATCH (n:Trace {workspace: $workspace}) WHERE n.id IS NOT NULL } AS traces,
+  COUNT { MATCH (n:Event {workspace: $workspace}) WHERE n.id IS NOT NULL } AS events,
   COUNT { MATCH (n:Job {workspace: $workspace}) WHERE n.state <> 'done' } AS jobs,
   COUNT {
     MATCH (n:Summary {workspace: $workspace}) WHERE n.id IS NOT NULL

@@ -7,6 +7,13 @@ UNWIND range(0, size($jobs) - 1) AS index
 CREATE (j:Job)
 SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.due = timestamp() - 1 + index / 1000.0 + $delay
 
+// name: is_waiting
+MATCH (j:Job {kind: $kind})
+WHERE j.due IS NOT NULL AND j.workspace = $workspace AND j.state = 'pending' AND j.details = $details
+SET j.lock = true REMOVE j.lock
+WITH j WHERE j.state = 'pending'
+RETURN j.id LIMIT 1
+
 // name: follow_derivation
 // Each job then waits until the derivation of the messages up to its `seq` ends, or for $patience.
 UNWIND $ids AS id

@@ -39,6 +39,16 @@ CASE WHEN m.project <> $project AND NOT {{policy.carries}} THEN false ELSE {{len
   })
 )
 
+// name: event
+// The same for a tool call `m`, which has no number among the messages.
+(
+  {{lens.within_reach}}
+  AND ($reader IS NULL OR EXISTS {
+    MATCH (m)-[:IN_SESSION]->(:Session)<-[stay:MEMBER_OF]-(:Peer {workspace: $workspace, id: $reader})
+    WHERE stay.joined_at <= m.received_at AND (stay.left_at IS NULL OR m.received_at <= stay.left_at)
+  })
+)
+
 // name: stated_elsewhere
 // What a client stated has no message behind it, and goes by its session and project.
 WHEN NOT $unbounded AND any(session IN CASE WHEN b.rests_on IS NULL AND o.attribution = 'stated'

@@ -16,6 +16,7 @@ n {.id, .content, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name
 // name: to_index
 RETURN n {
   .id, .content, .lines, .created_at, .peer, .about, name: head([(p:Peer)-[:SENT]->(n) | p.name]),
+  repo: {{code.repo_of}},
   has_vector: coalesce(n.embedding_model = $model AND n.embedding IS NOT NULL, false)
 } AS item
 

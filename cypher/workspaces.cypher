@@ -26,3 +26,7 @@ MATCH (n:Workspace {uid: $uid})
 SET n.lock = true REMOVE n.lock
 WITH n WHERE n.id IS NOT NULL
 RETURN n.id
+
+// name: by_uid
+MATCH (n:Workspace {uid: $uid}) WHERE n.id IS NOT NULL
+RETURN n {{records.workspace}} AS item

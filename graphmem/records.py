@@ -35,7 +35,7 @@ Withheld = Literal["review", "noise"]
 Layer = Literal["relationship", "session", "canon_candidate"]
 Profile = Literal["assistant", "coding", "orchestrator"]
 Correction = Literal["softly", "outright"]
-EntityKind = Literal["person", "place", "thing", "topic"]
+EntityKind = Literal["person", "place", "thing", "topic", "file", "symbol", "module"]
 Privacy = Literal["own", "all", "none"]
 SummaryKind = Literal["short", "long"]
 OutcomeState = Literal["pending", "derived", "nothing_to_learn", "skipped", "failed"]
@@ -311,6 +311,7 @@ class Forgotten:
     sessions: int = 0
     peers: int = 0
     restored_conclusions: int = 0
+    events: int = 0
 
 
 @dataclass(frozen=True)
@@ -464,3 +465,8 @@ class Page(Generic[T]):
     items: list[T]
     total: int
     paging: Paging
+
+    @classmethod
+    def among(cls, every: list[T], paging: Paging) -> Self:
+        ordered, start = every[::-1] if paging.reverse else every, (paging.page - 1) * paging.size
+        return cls(ordered[start : start + paging.size], len(every), paging)

@@ -10,6 +10,8 @@ from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from functools import partial
 
+from graphmem.code import linking
+from graphmem.context.briefing import brief
 from graphmem.context.portrait import Subject
 from graphmem.context.representation import SKIPPED_STAGES, Selection
 from graphmem.context.session import context
@@ -39,6 +41,9 @@ async def rehearse_reads(engine: Engine) -> None:
     subject = Subject(lens, "peer", Selection(10, most_frequent=True), with_card=True)
     await context(engine, lens, "session", 100, True, subject)
     await handouts.record(graph, lens.workspace, [], ["conclusion"])
+    await brief(engine, replace(lens, venue=("repo=name",), project="name"), 100)
+    await linking.named_in(graph, lens, "file.py")
+    await graph.read("code.with_symbols", workspace=lens.workspace, ids=["id"], limit=1)
     await screen(graph, replace(lens, venue=("repo=name",)), ["message"])
     for order in ("not_embedded", "nearest"):
         await Pair(lens, "peer").rows(graph, order, 1, model="model", vector=[1.0])

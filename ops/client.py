@@ -1,88 +1,15 @@
-"""The command line's side of the HTTP API."""
+"""`graphmem.client`, with the replies that the command line prints as plain JSON."""
 
-import time
-from collections.abc import Iterator
-from itertools import count
-from typing import Any, Self
-from urllib.parse import quote
+from typing import Any, cast
 
-import httpx
+from graphmem import client
+from graphmem.client.connection import Json, workspace_path
+from graphmem.client.memory import Level
 
-from graphmem.errors import GraphmemError, NotFoundError, SetupError, UnavailableError
-from graphmem.network import is_loopback
-from graphmem.records import Json
-
-_TIMEOUT = httpx.Timeout(600, connect=5)
-_PROBE_SECONDS = 10
+__all__ = ["Client", "workspace_path"]
 
 
-def workspace_path(workspace: str, *parts: str) -> str:
-    return "/v3/workspaces/" + "/".join(quote(part, safe="") for part in (workspace, *parts))
-
-
-class Client:
-    def __init__(self, url: str, key: str | None = None) -> None:
-        if key and not (key.isascii() and key.isprintable()):
-            raise SetupError("GRAPHMEM_API_KEY holds characters that no key has.")
-        self.url = url
-        address = _parsed(url)
-        self._http = httpx.Client(
-            base_url=address,
-            headers={"Authorization": f"Bearer {key.strip()}"} if key else {},
-            timeout=_TIMEOUT,
-            trust_env=not is_loopback(address.host),
-        )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._http.close()
-
-    def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
-        given = {name: value for name, value in query.items() if value is not None}
-        response = self._checked(self._send(method, path, json=body, params=given))
-        return None if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
-
-    def text(self, path: str, **query: Any) -> str:
-        given = {name: value for name, value in query.items() if value is not None}
-        return self._checked(self._send("GET", path, params=given)).text
-
-    def items(self, method: str, path: str, body: Any = None) -> Iterator[Json]:
-        """Of every page of a list."""
-        for number in count(1):
-            page = self.call(method, path, body, page=number, size=100)
-            yield from page["items"]
-            if number >= page["pages"]:
-                return
-
-    def readiness(self) -> Json:
-        """The reply of /ready, whose `status` is `ready`, `loading` or `failed`."""
-        reply = self._json(self._send("GET", "/ready", timeout=_PROBE_SECONDS))
-        if not isinstance(reply, dict) or reply.get("status") not in ("ready", "loading", "failed"):
-            raise self._stranger()
-        return reply
-
-    def wait_until_ready(self) -> None:
-        while (readiness := self.readiness())["status"] == "loading":
-            time.sleep(0.25)
-        if readiness["status"] == "failed":
-            raise UnavailableError(f"The server cannot answer. {readiness['detail']}")
-
-    def takes_writes(self) -> bool:
-        return self._send("GET", "/health", timeout=_PROBE_SECONDS).is_success
-
-    def create_workspace(self, name: str) -> bool:
-        """False if it was there already."""
-        response = self._checked(self._send("POST", "/v3/workspaces", json={"id": name}))
-        return response.status_code == httpx.codes.CREATED
-
-    def workspaces(self) -> Iterator[str]:
-        return (workspace["id"] for workspace in self.items("POST", "/v3/workspaces/list"))
-
-    def queue_status(self, workspace: str) -> Json:
-        return dict(self.call("GET", workspace_path(workspace, "queue", "status")))
-
+class Client(client.Client):
     def ask(
         self,
         workspace: str,
@@ -94,71 +21,22 @@ class Client:
         **lens: Any,
     ) -> Json:
         """The chat reply, with `chains`: the chain of each conclusion that it cites, by id."""
-        only = {"session_id": session}
-        body = {"query": query, "target": target, **only, "filters": only, "reasoning_level": level}
-        reply = self.call("POST", workspace_path(workspace, "peers", peer, "chat"), body | lens)
-        cited = [item["id"] for item in reply["citations"] if item["type"] == "conclusion"]
-        return {
-            **reply,
-            "chains": {cited_id: self.chain(workspace, cited_id) for cited_id in cited},
-        }
+        # Unchecked here, so that the server's refusal says what is wrong with it.
+        memory = self.memory(workspace).seen_by(peer).through(_AsGiven(given=lens))
+        reply = memory.ask(query, about=target, session=session, level=cast("Level | None", level))
+        cited = [item.id for item in reply.citations if item.type == "conclusion"]
+        return reply.as_json | {"chains": {it: self.chain(workspace, it) for it in cited}}
 
     def chain(self, workspace: str, conclusion: str) -> Json:
-        path = workspace_path(workspace, "conclusions", conclusion, "chain")
-        return dict(self.call("GET", path, direction="sources"))
+        return self.memory(workspace).chain(conclusion).as_json
 
     def exported_chain(self, workspace: str, conclusion: str, notation: str) -> str:
         return self.text(workspace_path(workspace, "conclusions", conclusion, "chain", notation))
 
-    def workspace_of(self, conclusion: str) -> str:
-        own = self.call("GET", "/v3/whoami")["workspace_id"]
-        for workspace in [own] if own else self.workspaces():
-            response = self._send("GET", workspace_path(workspace, "conclusions", conclusion))
-            if response.status_code != httpx.codes.NOT_FOUND:
-                self._checked(response)
-                return str(workspace)
-        raise NotFoundError(f"No workspace within reach has a conclusion {conclusion!r}.")
 
-    def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
-        try:
-            return self._http.request(method, path, **options)
-        except httpx.ConnectError as error:
-            raise UnavailableError(
-                f"No graphmem answers at {self.url} ({error}). "
-                "Start one with `graphmem up`, or set GRAPHMEM_URL."
-            ) from error
-        except httpx.HTTPError as error:
-            cause = str(error) or type(error).__name__
-            raise UnavailableError(f"The server at {self.url} did not reply: {cause}") from error
+class _AsGiven(client.Lens):
+    given: Json
 
-    def _checked(self, response: httpx.Response) -> httpx.Response:
-        if response.is_success:
-            return response
-        reply = self._json(response)
-        detail = reply.get("detail", reply) if isinstance(reply, dict) else reply
-        if isinstance(detail, list):
-            detail = "; ".join(map(_field_problem, detail))
-        raise GraphmemError(f"{detail} (HTTP {response.status_code})")
-
-    def _json(self, response: httpx.Response) -> Any:
-        try:
-            return response.json()
-        except ValueError as error:
-            raise self._stranger() from error
-
-    def _stranger(self) -> UnavailableError:
-        return UnavailableError(f"What answers at {self.url} is not graphmem. Set GRAPHMEM_URL.")
-
-
-def _field_problem(problem: Json) -> str:
-    return f"{'.'.join(map(str, problem.get('loc', [])))}: {problem.get('msg')}"
-
-
-def _parsed(url: str) -> httpx.URL:
-    try:
-        address = httpx.URL(url)
-    except httpx.InvalidURL as error:
-        raise SetupError(f"GRAPHMEM_URL is not an address: {error}") from error
-    if address.scheme not in ("http", "https") or not address.host:
-        raise SetupError(f"GRAPHMEM_URL must begin with http:// or https://, and is {url!r}.")
-    return address
+    @property
+    def as_body(self) -> Json:
+        return self.given

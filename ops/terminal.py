@@ -5,6 +5,7 @@ import re
 import sys
 from typing import Any
 
+import click
 from rich.console import Console
 from rich.text import Text
 
@@ -28,6 +29,11 @@ def plain(text: str, style: str = "") -> Text:
 def say(text: str, style: str = "") -> None:
     """Print without breaking lines, so that paths and addresses can be copied."""
     console().print(plain(text, style), soft_wrap=True)
+
+
+def echo_text(text: str) -> None:
+    """A document: in UTF-8 whatever the locale, and unchanged unless a terminal shows it."""
+    click.echo((harmless(text) if console().is_terminal else text).encode(), nl=False)
 
 
 class _Log(logging.Handler):

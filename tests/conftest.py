@@ -17,6 +17,7 @@ from graphmem.settings import Settings
 from graphmem.store import graph as seam
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
+from tests.support.coding import Desk
 from tests.support.database import neo4j_for_tests
 from tests.support.house import House
 from tests.support.jobs import cypher, run_jobs
@@ -139,3 +140,8 @@ async def house(thinking, engine, workspace):
     made = House(thinking, engine, workspace)
     await made.open("quiet")
     return made
+
+
+@pytest.fixture
+def desk(thinking, engine, workspace):
+    return Desk(House(thinking, engine, workspace))

@@ -14,7 +14,7 @@ from ..dependencies import TheEngine, TheGraph, TheWorkspace
 from ..fields import Body
 from ..paths import PEER
 from ..reach import Reach, reads, writes
-from ..shapes import ConclusionOut, MessageOut, PeerOut
+from ..shapes import ConclusionOut, EventOut, MessageOut, PeerOut
 from .review import HeldOut
 
 
@@ -38,6 +38,7 @@ class ExportOut(ConsentOut):
 
     peer: PeerOut
     messages: list[MessageOut]
+    events: list[EventOut] = []
     beliefs_about: list[ConclusionOut]
     beliefs_about_others: list[ConclusionOut]
     cards: list[Json]
@@ -72,6 +73,7 @@ async def export_peer(graph: TheGraph, named: TheWorkspace, peer_id: FromPath[st
         **vars(ConsentOut.of(workspace, found.peer)),
         peer=PeerOut.of(workspace, found.peer),
         messages=[MessageOut.of(workspace, message) for message in found.messages],
+        events=[*map(EventOut.of, found.events)],
         beliefs_about=[*map(ConclusionOut.of, found.about)],
         beliefs_about_others=[*map(ConclusionOut.of, found.own)],
         cards=found.cards,

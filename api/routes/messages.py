@@ -12,6 +12,7 @@ from graphmem.marks import marked_private
 from graphmem.records import Forgotten, NewMessage, Outcome
 from graphmem.store import forgetting, messages, posting
 
+from ..claiming import CapturePath, claim_of
 from ..configuration import MessageConfiguration, stored
 from ..dependencies import NamedWorkspace, TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
 from ..fields import WITHOUT_NUL, Body, Id, Metadata, PageOut, Time, paged
@@ -48,17 +49,26 @@ class MessageIn(Envelope):
 
 
 class Batch(Body):
+    """`capture_path` names the integration that writes, which then has the session to itself."""
+
+    capture_path: CapturePath | None = None
     messages: Annotated[list[MessageIn], Field(min_length=1, max_length=100)]
 
 
 async def accept(
-    engine: Engine, once: Once, named: NamedWorkspace, session: str, batch: list[NewMessage]
+    engine: Engine,
+    once: Once,
+    named: NamedWorkspace,
+    session: str,
+    batch: list[NewMessage],
+    capture_path: str | None = None,
 ) -> list[MessageOut]:
+    claim = claim_of(engine, once.request, batch, capture_path)
     workspace = await named.ensured()
     store = posting.hold if named.caller.untrusted else posting.post
     posted = await once.write(
         posting.batch_fingerprint(workspace, session, batch),
-        partial(store, engine.graph, workspace, session, batch),
+        partial(store, engine.graph, workspace, session, batch, claim=claim),
         posting.identifies_itself(batch),
     )
     engine.announce_jobs()
@@ -75,7 +85,7 @@ async def post_messages(
 ) -> list[MessageOut]:
     """Replies once the batch and its jobs are committed. A retry gets the first reply again."""
     batch = [message.around(message.content) for message in data.messages]
-    return await accept(engine, once, named, session_id, batch)
+    return await accept(engine, once, named, session_id, batch, data.capture_path)
 
 
 @post("/list", status_code=200, opt=reads(Reach.MEMBER))

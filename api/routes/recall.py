@@ -1,6 +1,6 @@
 """Recall: the conclusions and messages that bear on a query, with no generating model."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from litestar import Router, post
 from litestar.params import JSONBody
@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from graphmem.recall import search
 from graphmem.records import Conclusion, Hit, Workspace
+from graphmem.skills import library
 
 from ..dependencies import TheEngine, TheWorkspace
 from ..explaining import Explained, Searching
@@ -15,7 +16,9 @@ from ..fields import WITHOUT_NUL, Id
 from ..narrowing import Narrowed
 from ..paths import WORKSPACE
 from ..reach import Reach, reads
-from ..shapes import ConclusionNode, MessageNode
+from ..shapes import ConclusionNode, MessageNode, SkillOut
+
+_MOST_SKILLS = 3
 
 
 class RecallIn(Narrowed, Searching):
@@ -33,8 +36,12 @@ class MessageHit(Explained, MessageNode):
     pass
 
 
+class SkillHit(Explained, SkillOut):
+    type: Literal["skill"] = "skill"
+
+
 class Recalled(BaseModel):
-    items: list[ConclusionHit | MessageHit]
+    items: list[ConclusionHit | MessageHit | SkillHit]
 
 
 def _scored(workspace: Workspace, hit: Hit, explain: bool) -> ConclusionHit | MessageHit:
@@ -48,14 +55,23 @@ def _scored(workspace: Workspace, hit: Hit, explain: bool) -> ConclusionHit | Me
 
 @post(f"{WORKSPACE}/recall", status_code=200, opt=reads(Reach.WORKSPACE))
 async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn]) -> Recalled:
-    """Best first. With an `observer`, only what that peer witnessed or believes."""
+    """Best first. With an `observer`, only what that peer witnessed or believes.
+
+    Approved skills that fit the query lead, unless it has a `target`.
+    """
     workspace = await named.existing()
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
     hits = await search.recall(
         engine, lens, data.query, data.limit, about, data.without, data.expand
     )
-    return Recalled(items=[_scored(workspace, hit, data.explain) for hit in hits])
+    fitting = [] if about else await library.matching(engine.graph, lens, data.query)
+    skills = [SkillHit.of(skill) for skill in fitting[:_MOST_SKILLS]]
+    for skill in skills:
+        skill.score = hits[0].score if hits else 1.0
+    items: list[ConclusionHit | MessageHit | SkillHit] = [*skills]
+    items += [_scored(workspace, hit, data.explain) for hit in hits]
+    return Recalled(items=items[: data.limit])
 
 
 router = Router("/", route_handlers=[recall], tags=["recall"])

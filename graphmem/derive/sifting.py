@@ -10,7 +10,7 @@ from graphmem.derive.own_words import own_sentences
 from graphmem.derive.trimming import trimmed
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.language.words import is_english, words
-from graphmem.policy import durations, kinds, requests, topics, venues
+from graphmem.policy import decisions, durations, kinds, requests, topics, venues
 from graphmem.policy.rules import BOUND, Kind
 from graphmem.store.observations import Turn
 
@@ -31,10 +31,14 @@ class Verdict:
     kind: Kind | None
     is_sure: bool = True
     likeliest: Kind | None = None
+    is_a_decision: bool = False
 
     @property
     def stands(self) -> bool:
         return self.is_sure and self.kind in STANDING
+
+
+_DECISION = Verdict("project_fact", likeliest="project_fact", is_a_decision=True)
 
 
 async def verdicts(models: Models, turn: Turn) -> dict[int, Verdict]:
@@ -43,9 +47,18 @@ async def verdicts(models: Models, turn: Turn) -> dict[int, Verdict]:
     own = own_sentences(content)[0][:_MOST_SENTENCES]
     said = {start: trimmed(content[start:end], turn.others) for start, end in own}
     said = {at: text for at, text in said.items() if len(words(text)) > 1 and is_english(text)}
+    # The probe takes "we decided to…" for news, and "we'll use…" for a plan.
+    decided = {at: _DECISION for at, it in said.items() if in_repo and decisions.is_a_decision(it)}
+    rest = {at: text for at, text in said.items() if at not in decided}
+    return decided | await _sifted(models, turn, rest, in_repo)
+
+
+async def _sifted(
+    models: Models, turn: Turn, said: dict[int, str], in_repo: bool
+) -> dict[int, Verdict]:
     ruled = {at: by_rules(text, in_repo) for at, text in said.items()}
     if not (models.sorter and said):
-        is_ruled = bool(turn.venue or venues.level_named(content))
+        is_ruled = bool(turn.venue or venues.level_named(turn.message.content))
         return {
             at: Verdict(it, is_ruled or it in ("instruction", None)) for at, it in ruled.items()
         }

@@ -5,7 +5,7 @@ from functools import partial
 from graphmem.engine import Engine
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Json
-from graphmem.store import consent, forgetting
+from graphmem.store import consent, events, forgetting
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
 
@@ -19,6 +19,7 @@ IN_WORKSPACE = {
     **dict.fromkeys(
         ["Act", "Held", "Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"
     ),
+    **dict.fromkeys(["Skill", "Event", "Repo"], "id"),
     **dict.fromkeys(["Attempt", "Dream", "Entity", "Scope", "Session", "Peer", "Ledger"], "id"),
 }
 
@@ -65,6 +66,9 @@ async def _erase_nodes(graph: Graph, name: str, labels: dict[str, str], place: J
 
 
 async def _erase_some_of_session(place: Json, tx: Transaction) -> bool:
+    if calls := await events.of_session(tx, place["workspace"], place["session"]):
+        await events.erase(tx, place["workspace"], calls[:BATCH])
+        return True
     [batch] = await tx.run("erasing.next_batch", **place)
     if batch["stated"]:
         await forgetting.erase_observations(tx, place["workspace"], batch["stated"])

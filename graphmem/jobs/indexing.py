@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from functools import partial
 
+from graphmem.code import linking
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Embedder, Urgency
 from graphmem.jobs import queue
@@ -74,6 +75,9 @@ class _Indexer:
                 await tx.run("vectors.set_passages", messages=parts, **place)
             still = {node: its for node, its in mentioned.items() if node in intact}
             await entities.mention(tx, self.workspace, self.label, still)
+            await linking.link(
+                tx, self.workspace, self.label, [it for it in items if it["id"] in intact]
+            )
 
         if items:
             await self.graph.writing(store)

@@ -11,7 +11,17 @@ from graphmem.records import Json, Workspace
 from graphmem.store.graph import Graph, Transaction
 
 Kind = Literal[
-    "derive", "revise", "embed", "reembed", "sort", "summarise", "dream", "erase", "deliver"
+    "derive",
+    "revise",
+    "embed",
+    "reembed",
+    "sort",
+    "summarise",
+    "dream",
+    "erase",
+    "deliver",
+    "link",
+    "distil",
 ]
 Result = Callable[[Transaction], Awaitable[None]]
 
@@ -52,6 +62,13 @@ def new(
 async def add(tx: Transaction, jobs: list[Json], delay_seconds: float = 0) -> None:
     if jobs:
         await tx.run("jobs.add", jobs=jobs, delay=delay_seconds * 1000)
+
+
+async def add_unless_waiting(tx: Transaction, job: Json, delay_seconds: float = 0) -> None:
+    """For a job that reads all there is when it starts. The one that waits is held until then."""
+    same = {name: job[name] for name in ("kind", "workspace", "details")}
+    if not await tx.run("jobs.is_waiting", **same):
+        await add(tx, [job], delay_seconds)
 
 
 async def add_after_derivation(tx: Transaction, jobs: list[Json]) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from graphmem.code import linking
 from graphmem.derive import deriver
 from graphmem.dream import dreamer, scheduling
 from graphmem.engine import Engine
@@ -15,6 +16,7 @@ from graphmem.errors import GraphmemError, UnavailableError
 from graphmem.jobs import erasure, housekeeping, indexing, queue, sorting
 from graphmem.jobs.queue import Job, Kind, Result
 from graphmem.revise import reviser
+from graphmem.skills import distilling
 from graphmem.summarise import summariser
 from graphmem.webhooks import delivery, events
 
@@ -36,6 +38,8 @@ HANDLERS: dict[Kind, Handler] = {
     "sort": Handler(sorting.sort_unsorted),
     "summarise": Handler(summariser.summarise),
     "dream": Handler(dreamer.dream, needs_models=True),
+    "link": Handler(linking.link_remarks),
+    "distil": Handler(distilling.distil),
     "erase": Handler(erasure.erase),
     "deliver": Handler(delivery.deliver, at_once=8),
 }

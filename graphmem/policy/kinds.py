@@ -3,7 +3,7 @@
 import re
 
 from graphmem.language.words import stems_of, terms, words
-from graphmem.policy import requests, topics, venues
+from graphmem.policy import decisions, requests, topics, venues
 from graphmem.policy.durations import is_stated
 from graphmem.policy.requests import pattern
 from graphmem.policy.rules import Kind
@@ -92,6 +92,8 @@ def kind_of(text: str, of_the_world: bool = False, in_repo: bool = False) -> Kin
     """One that is `of_the_world` is about no peer."""
     core, level = requests.core(text), venues.level_named(text)
     is_own = bool(_OF_ONESELF.search(text))
+    if in_repo and decisions.is_a_decision(text):
+        return "project_fact"
     if requests.is_standing(text):
         is_for_me = re.search(r"\b(?:me|my)\b", text, re.IGNORECASE)
         return "project_fact" if level == "repo" and not is_for_me else "instruction"

@@ -61,6 +61,8 @@ async def explore(
     found, believed = Neighbourhood(), []
     if "observations" not in probe.without:
         believed = await entry_points.find(tx, probe, "observations", entries)
+        if probe.code:
+            believed += await entry_points.mentioning(tx, probe, "observations", [*probe.code])
     narrowed = await entry_points.within_readers_sessions(tx, probe)
     said = [*probe.also, *await entry_points.just_said(tx, probe)]
     said += await entry_points.find(tx, narrowed, "messages", entries)

@@ -5,6 +5,7 @@ import contextlib
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, date, datetime
 
+from graphmem.code import linking
 from graphmem.engine import Engine
 from graphmem.language import dates
 from graphmem.language.entities import possible_keys
@@ -23,7 +24,8 @@ class Probe:
     """There is no vector while the models load. `condition` and `values` filter messages.
 
     `named` are the peers that the text names, and `topic` is the text without those names. The
-    messages `also` are candidates whatever the indexes say.
+    messages `also` are candidates whatever the indexes say. `code` are the entities of the
+    files and symbols that it names.
     """
 
     text: str
@@ -38,6 +40,7 @@ class Probe:
     topic: str = ""
     also: tuple[str, ...] = ()
     periods: tuple[tuple[date, date], ...] = ()
+    code: tuple[str, ...] = ()
 
     @property
     def wording(self) -> str:
@@ -45,7 +48,9 @@ class Probe:
 
     @property
     def entities(self) -> list[str]:
-        return [] if "entities" in self.without else possible_keys(self.topic or self.text)
+        if "entities" in self.without:
+            return []
+        return [*self.code, *possible_keys(self.topic or self.text)]
 
     @property
     def parameters(self) -> Json:
@@ -63,6 +68,9 @@ async def prepared(engine: Engine, probe: Probe, patience: float | None = None) 
     if "dates" not in probe.without:
         found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
         probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))
+    if "entities" not in probe.without:
+        code = await linking.named_in(engine.graph, probe.lens, probe.text[:_CHARACTERS_PARSED])
+        probe = replace(probe, code=tuple(code))
     if "names" in probe.without:
         return replace(probe, named=())
     return await _with_names(engine, probe)

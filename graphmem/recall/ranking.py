@@ -61,6 +61,9 @@ def signals_of(
 ) -> Iterator[tuple[Message | Conclusion, Signals]]:
     nodes: dict[str, MessageNode | ObservationNode] = {**found.messages, **found.observations}
     matches = _matches(probe, {key: (it.item.content, it.cosine) for key, it in nodes.items()})
+    for key, its in nodes.items():
+        if not set(probe.code).isdisjoint(its.entities):
+            matches[key]["identifier"] = 1.0  # It names the same code, by whatever spelling.
     scores = _weighed(matches)
     talk = _Conversation([node.item for node in found.messages.values()], scores)
     named = {person.id for person in probe.named}

@@ -27,7 +27,7 @@ Action = Literal[
     "set_consent",
     "set_policy",
 ]
-Subject = Literal["conclusion", "message", "session", "peer", "workspace"]
+Subject = Literal["conclusion", "message", "session", "peer", "workspace", "event", "skill"]
 
 # The key of the request that is being served.
 actor: ContextVar[Grant | None] = ContextVar("actor", default=None)

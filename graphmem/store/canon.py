@@ -3,7 +3,7 @@
 import re
 from dataclasses import asdict
 
-from graphmem.language.sentences import one_line
+from graphmem.language.markdown import inline
 from graphmem.policy import venues
 from graphmem.records import Conclusion, Json, Lens, Page, Paging, Workspace
 from graphmem.revise.claims import REPORTED
@@ -34,7 +34,7 @@ async def markdown(graph: Graph, workspace: Workspace, lens: Lens, only_approved
         repo = venues.as_fields(candidate.venue).get("repo", "No repository")
         by_repo.setdefault(repo, {})[_line(candidate, said.get(candidate.id))] = None
     sections = (
-        [*([f"## {_as_text(repo)}", ""] if len(by_repo) > 1 else []), *lines, ""]
+        [*([f"## {inline(repo)}", ""] if len(by_repo) > 1 else []), *lines, ""]
         for repo, lines in by_repo.items()
     )
     return "\n".join(line for section in sections for line in section)
@@ -48,10 +48,4 @@ def _line(candidate: Conclusion, quote: str | None) -> str:
         text = quote
     text = _OPENING_PLACE.sub("", text)
     first = text.partition(" ")[0]
-    return f"- {_as_text(text[:1].upper() + text[1:] if first.isalpha() else text)}"
-
-
-def _as_text(text: str) -> str:
-    """On one line, with no HTML that a reader of the rendered file would not see."""
-    outside_code = r"(`[^`]*`)|[<\[]|^[#>]"
-    return re.sub(outside_code, lambda it: it[1] or f"\\{it[0]}", one_line(text))
+    return f"- {inline(text[:1].upper() + text[1:] if first.isalpha() else text)}"

@@ -1,9 +1,11 @@
 """Everything that is held about one peer, for that peer to see."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
+from graphmem.capture.events import Event
 from graphmem.records import Conclusion, Json, Lens, Message, Paging, Peer, Workspace
-from graphmem.store import conclusions, holding, peers
+from graphmem.store import conclusions, events, holding, peers
 from graphmem.store.graph import Graph
 from graphmem.store.messages import as_message
 
@@ -21,6 +23,7 @@ class Dossier:
     cards: list[Json]
     awaiting_review: list[holding.Held]
     withheld: int
+    events: Sequence[Event] = ()
 
 
 async def of(graph: Graph, workspace: Workspace, peer: str, sees_all: bool) -> Dossier:
@@ -39,6 +42,7 @@ async def of(graph: Graph, workspace: Workspace, peer: str, sees_all: bool) -> D
     said = await graph.read("consent.messages", peer=peer, **asdict(whole))
     waiting = await holding.page(graph, workspace, {"peer_id": peer}, _EVERYTHING)
     its_own = [it for it in waiting.items if getattr(it.write, "observed", peer) == peer]
+    calls = await graph.reading(lambda tx: events.of_peer(tx, workspace.uid, peer))
     return Dossier(
         peer=found,
         messages=[as_message(row["item"]) for row in said],
@@ -47,4 +51,5 @@ async def of(graph: Graph, workspace: Workspace, peer: str, sees_all: bool) -> D
         cards=await graph.read("consent.cards", workspace=workspace.uid, peer=peer),
         awaiting_review=its_own,
         withheld=len(every) - len(about),
+        events=await graph.reading(lambda tx: events.get_all(tx, whole, calls)),
     )

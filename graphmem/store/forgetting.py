@@ -6,7 +6,18 @@ from functools import partial
 
 from graphmem.jobs import queue
 from graphmem.records import Forgotten, Lens, Workspace
-from graphmem.store import audit, entities, holding, keys, ledger, peers, reach, settling, summaries
+from graphmem.store import (
+    audit,
+    entities,
+    events,
+    holding,
+    keys,
+    ledger,
+    peers,
+    reach,
+    settling,
+    summaries,
+)
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Loss
 
@@ -110,6 +121,8 @@ async def _erase_some_of_peer(workspace: str, peer: str, uid: str, tx: Transacti
         await erase_messages(tx, workspace, left["messages"])
     elif left["nodes"]:
         await erase_observations(tx, workspace, left["nodes"])
+    elif calls := await events.of_peer(tx, workspace, peer):
+        await events.erase(tx, workspace, calls[:BATCH])
     elif left["held"]:
         await settling.settle(tx, workspace, left["held"], Loss(peer=peer))
     elif not (await tx.run("forgetting.unname_observer", **place))[0]["changed"]:

@@ -11,8 +11,9 @@ from graphmem.hygiene.credentials import redacted, without_credentials
 from graphmem.ids import fingerprint, new_id, new_workspace_uid
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Message, NewMessage, Workspace
-from graphmem.store import holding, receipts, sessions
+from graphmem.store import claims, holding, receipts, sessions
 from graphmem.store.appending import append, as_posted
+from graphmem.store.claims import Claim
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.messages import as_message
 
@@ -32,17 +33,27 @@ def identifies_itself(batch: list[NewMessage]) -> bool:
 
 
 async def post(
-    graph: Graph, workspace: Workspace, session: str, batch: list[NewMessage], key: str
+    graph: Graph,
+    workspace: Workspace,
+    session: str,
+    batch: list[NewMessage],
+    key: str,
+    claim: Claim | None = None,
 ) -> list[Message]:
     """Store `batch`, unless a request with this `key` already did."""
-    return await graph.writing(await _posting(workspace, session, batch, key))
+    return await graph.writing(await _posting(workspace, session, batch, key, claim))
 
 
 async def hold(
-    graph: Graph, workspace: Workspace, session: str, batch: list[NewMessage], key: str
+    graph: Graph,
+    workspace: Workspace,
+    session: str,
+    batch: list[NewMessage],
+    key: str,
+    claim: Claim | None = None,
 ) -> list[Message]:
     """As `post`, but the messages wait for review."""
-    return await graph.writing(await _posting(workspace, session, batch, key, trusted=False))
+    return await graph.writing(await _posting(workspace, session, batch, key, claim, trusted=False))
 
 
 async def rehearse(graph: Graph) -> None:
@@ -65,7 +76,12 @@ class _RolledBackError(Exception):
 
 
 async def _posting(
-    workspace: Workspace, session: str, given: list[NewMessage], key: str, trusted: bool = True
+    workspace: Workspace,
+    session: str,
+    given: list[NewMessage],
+    key: str,
+    claim: Claim | None = None,
+    trusted: bool = True,
 ) -> Callable[[Transaction], Awaitable[list[Message]]]:
     def prepared() -> tuple[dict[str, NewMessage], dict[str, int], dict[str, str | None]]:
         batch = {new_id(): _without_credentials(new) for new in given}
@@ -82,6 +98,8 @@ async def _posting(
         if earlier := await receipts.claim(tx, workspace.uid, f"{locked.uid}/{key}", request, ids):
             again = dict(zip(earlier, batch.values(), strict=True))
             return await _as_first_answered(tx, workspace, session, again)
+        if claim:  # An untrusted key could otherwise lock the trusted out.
+            await (claims.take if trusted else claims.check)(tx, workspace, session, claim)
         wanted = {name: new for name, new in batch.items() if not unwanted[name]}
         held = [holding.dropped(name, session, rule) for name, rule in unwanted.items() if rule]
         if not trusted:  # Dated in the future, it could never be superseded.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from graphmem.records import Forgotten, Lens, Workspace
-from graphmem.store import messages, sessions, settling, summaries
+from graphmem.store import events, messages, sessions, settling, summaries
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.settling import Change
 from graphmem.truth.web import Loss
@@ -52,7 +52,9 @@ async def of_peer(tx: Transaction, workspace: str, peer: str, uid: str) -> Prosp
         return await of(tx, workspace, Loss())
     [its] = rows
     loss = Loss(frozenset(its["messages"]), frozenset(its["nodes"]), peer=peer)
-    return (await of(tx, workspace, loss, its["held"])).besides(peers=1, cards=its["cards"])
+    calls = len(await events.of_peer(tx, workspace, peer))
+    found = await of(tx, workspace, loss, its["held"])
+    return found.besides(peers=1, cards=its["cards"], events=calls)
 
 
 async def of_session(graph: Graph, workspace: Workspace, session: str) -> Prospect:
@@ -61,7 +63,8 @@ async def of_session(graph: Graph, workspace: Workspace, session: str) -> Prospe
     async def work(tx: Transaction) -> Prospect:
         [its] = await tx.run("forgetting.of_session", workspace=workspace.uid, session=session)
         loss = Loss(frozenset(its["messages"]), frozenset(its["nodes"]))
-        return (await of(tx, workspace.uid, loss)).besides(sessions=1)
+        calls = len(await events.of_session(tx, workspace.uid, session))
+        return (await of(tx, workspace.uid, loss)).besides(sessions=1, events=calls)
 
     return await graph.reading(work)
 

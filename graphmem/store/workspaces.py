@@ -16,6 +16,11 @@ async def find(graph: Graph, organization: str, name: str) -> Workspace | None:
     return Workspace(**decoded(rows[0]["item"])) if rows else None
 
 
+async def by_uid(graph: Graph, uid: str) -> Workspace | None:
+    rows = await graph.read("workspaces.by_uid", uid=uid)
+    return Workspace(**decoded(rows[0]["item"])) if rows else None
+
+
 async def get(graph: Graph, organization: str, name: str) -> Workspace:
     if workspace := await find(graph, organization, name):
         return workspace

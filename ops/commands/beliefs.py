@@ -8,7 +8,7 @@ import click
 from graphmem.policy.rules import Kind
 from graphmem.records import Json
 
-from ..terminal import console, harmless, say
+from ..terminal import echo_text, say
 from .governing import (
     in_a_workspace,
     json_option,
@@ -135,7 +135,7 @@ def export(repo: str | None, approved: bool, workspace: str, home: Path | None) 
     """Print the candidates as lines for an AGENTS.md."""
     with opened(workspace, home) as place:
         text = place.client.text(place.path("canon", "export"), repo=repo, approved=approved)
-    click.echo((harmless(text) if console().is_terminal else text).encode(), nl=False)
+    echo_text(text)
 
 
 def _row(belief: Json) -> tuple[str, ...]:

@@ -16,11 +16,16 @@ from ..terminal import console, plain
 from .options import configure, home_option
 
 if TYPE_CHECKING:
+    from graphmem.client import Memory
+
     from ..client import Client
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+usual_workspace_option = click.option(
+    "--workspace", "-w", metavar="ID", help="Default: the `workspace` setting."
+)
 
 
 def in_a_workspace(command: Command) -> Command:
@@ -71,6 +76,15 @@ def opened(workspace: str, home: Path | None) -> Iterator[Place]:
 
     with Client(*server_address(configure(home=home))) as client:
         yield Place(client, workspace)
+
+
+@contextmanager
+def opened_memory(workspace: str | None, home: Path | None) -> Iterator["Memory"]:
+    from graphmem.client import Client
+
+    settings = configure(home=home, workspace=workspace)
+    with Client(*server_address(settings)) as client:
+        yield client.memory(settings.workspace)
 
 
 def show_json(found: object) -> None:

@@ -7,7 +7,7 @@ import click
 
 from ..instance import server_address
 from ..proof import chain_tree
-from ..terminal import console, harmless
+from ..terminal import console, echo_text
 from .options import configure, home_option
 
 
@@ -36,6 +36,4 @@ def why(conclusion: str, workspace: str | None, notation: str, home: Path | None
         elif notation == "json":
             click.echo(json.dumps(client.chain(workspace, conclusion), indent=2))
         else:
-            text = client.exported_chain(workspace, conclusion, notation)
-            # As bytes, since each notation is UTF-8 whatever the locale.
-            click.echo((harmless(text) if console().is_terminal else text).encode(), nl=False)
+            echo_text(client.exported_chain(workspace, conclusion, notation))

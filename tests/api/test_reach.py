@@ -22,6 +22,8 @@ HARMLESS = (
     "{key_id}",
     "{workspace_id}",
     "/card",
+    "/claim",
+    "{event_id}",
     "/merge",
     "/pin",
     "/approve",
@@ -46,6 +48,10 @@ class Writes(Reads):
 
 QUERY = {"query": "Where does Ana live?"}
 PAIR = {"observer_id": "ana", "observed_id": "ana"}
+K, AS_ANA = f"{W}/skills/{{skill_id}}", {"observer": "ana"}
+FILE = {"path": "a.py", "digest": "1"}
+CAPTURE = {"capture_path": "hook", "peer_id": "ana", "agent_id": "bot"}
+CAPTURE["events"] = [{"id": "1", "type": "tool", "tool": {"name": "Read"}}]
 ROUTES = {
     "GET /": Reads(PUBLIC),
     "GET /health": Reads(PUBLIC),
@@ -150,6 +156,24 @@ ROUTES = {
     f"GET {W}/entities/{{entity_id}}": Reads(WORKSPACE),
     f"POST {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE, {"into": "none"}, status=404),
     f"DELETE {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE),
+    f"POST {S}/capture": Writes(SESSION, CAPTURE),
+    f"GET {S}/claim": Reads(SESSION),
+    f"DELETE {S}/claim": Writes(SESSION),
+    f"POST {S}/events/list": Reads(ANY),
+    f"DELETE {S}/events/{{event_id}}": Writes(SESSION, status=404),
+    f"POST {P}/briefing": Reads(PEER),
+    f"POST {W}/skills/list": Reads(WORKSPACE),
+    f"GET {K}": Reads(WORKSPACE),
+    f"GET {K}/export": Reads(WORKSPACE),
+    f"POST {K}/approve": Writes(WORKSPACE),
+    f"DELETE {K}/approve": Writes(WORKSPACE),
+    f"POST {K}/reject": Writes(WORKSPACE),
+    f"POST {W}/code/files": Writes(WORKSPACE, {"repo": "r", "files": [FILE]}),
+    f"GET {W}/code/files": Reads(WORKSPACE, more={"params": {"repo": "r"}}),
+    f"GET {W}/code/file": Reads(WORKSPACE, more={"params": {"repo": "r", "path": "a.py"}}),
+    f"GET {W}/files/ls": Reads(PEER, more={"params": AS_ANA | {"path": "/entities"}}),
+    f"GET {W}/files/cat": Reads(PEER, more={"params": AS_ANA | {"path": "/peers/ana.md"}}),
+    f"GET {W}/files/grep": Reads(PEER, more={"params": AS_ANA | {"pattern": "lives"}}),
     f"POST {W}/dreams/list": Reads(WORKSPACE),
     f"GET {W}/dreams/{{dream_id}}": Reads(WORKSPACE),
     f"POST {W}/scopes": Reads(WORKSPACE, {"id": "c"}),
@@ -174,13 +198,22 @@ LABELS = (
     "Summary",
     "Webhook",
     "Entity",
+    "Event",
+    "Skill",
 )
 # Made directly, since running the jobs that make them for each tenant would take minutes.
-DREAM_AND_ENTITY = """
+MADE_BY_JOBS = """
 MATCH (m:Message {workspace: $uid, id: $message})
 CREATE (m)-[:MENTIONS]->
   (:Entity {workspace: $uid, id: $word, uid: $message, name: $word, kind: 'place'}),
   (:Dream {workspace: $uid, id: $message, observer: 'ana', observed: $word, started_at: datetime()})
+WITH m MATCH (m)-[:IN_SESSION]->(s)
+CREATE (s)<-[:DERIVED_FROM]-(:Skill {
+  workspace: $uid, id: $message, state: 'approved', steps: ['key'], created_at: datetime()
+})-[:DERIVED_FROM {step: 0}]->(:Event {
+  workspace: $uid, id: $message, session: 's', peer: 'ana', number: 1, seq: 1, name: 'Bash',
+  kind: 'command', command: $word, files: [], created_at: datetime(), received_at: datetime()
+})-[:IN_SESSION]->(s)
 """
 OF_LABEL = "UNION MATCH (n:%s {workspace: $uid}) WHERE n.id IS NOT NULL RETURN n"
 CONTENTS = f"""
@@ -202,6 +235,7 @@ async def test_the_table_has_every_route(engine, root):
         f"{method} {route.path_format}"
         for route in create_app(engine).routes
         for method in route.methods - {"OPTIONS"}
+        if route.path != "/mcp"  # Its tools call the other routes. See test_mcp.py.
     }
     # Litestar adds these. They state no rule, so they are closed.
     unruled = {"GET /openapi.json/openapi.json", "GET /openapi.json/{path}"}
@@ -250,7 +284,7 @@ class Tenant:
         self.ids["trace_id"] = (await post(f"{W}/chat", asked))["trace"]["id"]
         self.ids |= {"message_id": said["id"], "conclusion_id": known["id"]}
         self.ids |= {"webhook_id": hook["id"], "key_id": key["id"], "name": "swagger-ui.css"}
-        self.ids |= {"file_name": "app.js", "notation": "dot"}
+        self.ids |= {"file_name": "app.js", "notation": "dot", "event_id": "none"}
         return self
 
     async def call(self, route, headers, **other_ids):
@@ -270,8 +304,8 @@ async def tenant(engine, thinking, thinking_url, mint, graph):
     async def filled(organization, workspace, word):
         one = await Tenant(thinking, mint, organization, workspace).fill(word)
         message = one.ids["message_id"]
-        await cypher(graph, DREAM_AND_ENTITY, uid=one.uid, message=message, word=word)
-        one.ids |= {"entity_id": message, "dream_id": message}
+        await cypher(graph, MADE_BY_JOBS, uid=one.uid, message=message, word=word)
+        one.ids |= {"entity_id": message, "dream_id": message, "skill_id": message}
         made.append(one)
         return one
 

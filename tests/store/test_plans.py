@@ -20,6 +20,10 @@ settling.web settling.set_beliefs revising.rivals history.of_sentences history.c
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
 beliefs.for_own_card audit.matching canon.matching perspectives.pairs
+capture.unseen capture.add_events capture.matching capture.of_peer capture.get_all
+capture.drop_events code.digests code.clear code.candidates code.naming code.texts briefing.held
+skills.latest_sessions skills.material skills.all skills.draft tree.peers tree.sessions
+tree.entities tree.repos tree.files jobs.is_waiting
 """
 
 

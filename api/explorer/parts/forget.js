@@ -10,6 +10,7 @@ const COUNTED = {
   peers: ["peer"],
   sessions: ["session"],
   messages: ["message"],
+  events: ["tool call"],
   observations: ["observation"],
   conclusions: ["belief"],
   summary_lines: ["summary line"],

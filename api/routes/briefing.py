@@ -1,0 +1,38 @@
+"""The memory that a hook puts into a coding assistant's prompt."""
+
+from typing import Annotated
+
+from litestar import Router, post
+from litestar.params import FromPath, JSONBody
+from pydantic import Field
+
+from graphmem.context import briefing
+from graphmem.context.briefing import Briefing
+from graphmem.store.graph import without_replanning
+
+from ..dependencies import TheEngine, TheWorkspace
+from ..fields import WITHOUT_NUL, Id
+from ..narrowing import LensOptions
+from ..paths import PEER
+from ..reach import Reach, reads
+
+
+class BriefingIn(LensOptions):
+    """`tokens` is a hard limit. `exclude` has the ids that the assistant was given already."""
+
+    query: Annotated[str, Field(max_length=4_000), WITHOUT_NUL] | None = None
+    tokens: Annotated[int, Field(ge=0, le=10_000)] = 600
+    exclude: list[Id] = Field(default_factory=list, max_length=1_000)
+
+
+@post(f"{PEER}/briefing", status_code=200, opt=reads(Reach.PEER))
+async def get_briefing(
+    engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[BriefingIn]
+) -> Briefing:
+    """Always under the `coding` profile. With a `query`, only what bears on it."""
+    lens = data.applied((await named.or_empty()).lens(peer_id))
+    with without_replanning():
+        return await briefing.brief(engine, lens, data.tokens, data.query, frozenset(data.exclude))
+
+
+router = Router("/", route_handlers=[get_briefing], tags=["assistants"])

@@ -1,0 +1,128 @@
+"""The few lines that a coding assistant is given when a session starts, and before a prompt."""
+
+import asyncio
+import contextlib
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import zip_longest
+
+from graphmem.capture.injected import wrapped
+from graphmem.code import linking
+from graphmem.context.representation import NOTICE
+from graphmem.engine import Engine
+from graphmem.hygiene.credentials import redacted
+from graphmem.language.sentences import one_line
+from graphmem.language.tokens import count_tokens
+from graphmem.recall.nearest import distance
+from graphmem.records import Json, Lens
+from graphmem.skills import library, topics
+from graphmem.skills.wording import Skill
+from graphmem.store import handouts
+from graphmem.store.graph import Row
+
+MOST_READ = 300
+_LONGEST_LINE = 400
+# A person is waiting. Without the vector, shared words and named files still match.
+_EMBEDDING_SECONDS = 0.5
+_NEAR = 0.55
+_PREFACE = "Remembered from earlier sessions. It may be out of date."
+_WISHES, _FACTS, _SKILLS = "Working preferences:", "About this project:", "Procedures that worked:"
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """`ids` are those of the conclusions and skills in it."""
+
+    text: str
+    ids: list[str]
+
+
+@dataclass(frozen=True)
+class _Line:
+    id: str
+    heading: str
+    text: str
+
+
+async def brief(
+    engine: Engine, lens: Lens, tokens: int, query: str | None = None, exclude: Collection[str] = ()
+) -> Briefing:
+    """Under the `coding` profile. With a `query`, only what bears on it."""
+    lens = replace(lens, profile="coding")
+    if query is None:
+        lines = await _opening(engine, lens, exclude)
+    else:
+        lines = await _bearing_on(engine, lens, redacted(query), exclude)
+    kept = await asyncio.to_thread(_fitting, [it for it in lines if it.id not in exclude], tokens)
+    believed = [line.id for line in kept if line.heading != _SKILLS]
+    await handouts.record(engine.graph, lens.workspace, [], believed)
+    return Briefing(_text(kept), [line.id for line in kept])
+
+
+async def _opening(engine: Engine, lens: Lens, exclude: Collection[str]) -> list[_Line]:
+    """The three kinds take turns, so that none crowds out the others."""
+    lines = [*map(_of_belief, await _held(engine, lens, exclude))]
+    lines += map(_of_skill, await library.approved(engine.graph, lens))
+    kinds = ([it for it in lines if it.heading == name] for name in (_FACTS, _WISHES, _SKILLS))
+    return [line for turn in zip_longest(*kinds) for line in turn if line]
+
+
+async def _bearing_on(
+    engine: Engine, lens: Lens, query: str, exclude: Collection[str]
+) -> list[_Line]:
+    wanted: Json = {"code": await linking.named_in(engine.graph, lens, query)}
+    if embedder := engine.models and engine.models.embedder:
+        with contextlib.suppress(TimeoutError):
+            vector = await asyncio.wait_for(embedder.embed_query(query), _EMBEDDING_SECONDS)
+            wanted |= {"model": embedder.name, "vector": vector}
+    asked = topics.telling(query).keys()
+
+    def bearing(row: Row) -> tuple[bool, int, bool]:
+        is_near = row["cosine"] is not None and distance(row["cosine"], wanted["model"]) <= _NEAR
+        return row["names_the_code"], len(asked & topics.telling(row["content"]).keys()), is_near
+
+    scored = [(bearing(row), row) for row in await _held(engine, lens, exclude, **wanted)]
+    scored.sort(key=lambda pair: pair[0], reverse=True)
+    skills = await library.matching(engine.graph, lens, query)
+    return [*map(_of_skill, skills), *(_of_belief(row) for how, row in scored if any(how))]
+
+
+async def _held(
+    engine: Engine, lens: Lens, exclude: Collection[str], **wanted: object
+) -> list[Row]:
+    given = {"code": [], "exclude": list(exclude), "limit": MOST_READ} | wanted
+    return await engine.graph.read("briefing.held", **given, **asdict(lens))
+
+
+def _of_belief(row: Row) -> _Line:
+    heading = _FACTS if row["kind"] == "project_fact" else _WISHES
+    return _Line(
+        row["id"], heading, f"[{row['since']:%Y-%m-%d}] {one_line(row['content'], _LONGEST_LINE)}"
+    )
+
+
+def _of_skill(skill: Skill) -> _Line:
+    text = f"{skill.name} (graphmem's /skills/{skill.name}.md): {skill.description}"
+    return _Line(skill.id, _SKILLS, one_line(text, _LONGEST_LINE))
+
+
+def _fitting(lines: Sequence[_Line], tokens: int) -> list[_Line]:
+    """A long line that does not fit leaves its room to shorter ones."""
+    kept: list[_Line] = []
+    room = tokens
+    for line in lines:
+        if (
+            count_tokens(line.text) <= room
+            and (size := count_tokens(_text([*kept, line]))) <= tokens
+        ):
+            kept.append(line)
+            room = tokens - size
+    return kept
+
+
+def _text(lines: Sequence[_Line]) -> str:
+    shown = [_PREFACE]
+    for heading in (_WISHES, _FACTS, _SKILLS):
+        if its := [f"- {line.text}" for line in lines if line.heading == heading]:
+            shown += [heading, *its, *[NOTICE] * (heading == _WISHES)]
+    return wrapped(shown) if lines else ""

@@ -1,0 +1,49 @@
+"""Searching the tree's files line by line."""
+
+import time
+from contextlib import aclosing
+from dataclasses import dataclass
+
+import re2
+
+from graphmem.errors import InvalidInputError
+from graphmem.tree import browsing
+from graphmem.tree.pages import Line, View
+
+MOST_FILES, MOST_SECONDS = 5_000, 20
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Matches:
+    """If it is `truncated`, the search stopped early. A narrower path gets further."""
+
+    matches: list[Match]
+    truncated: bool
+
+
+async def grep(view: View, pattern: str, path: str, ignore_case: bool, limit: int) -> Matches:
+    options = re2.Options()
+    options.log_errors, options.case_sensitive = False, not ignore_case
+    try:
+        wanted = re2.compile(pattern, options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        raise InvalidInputError(f"pattern: not a regular expression for RE2: {cause}") from None
+    found: list[tuple[Match, Line]] = []
+    deadline, read, truncated = time.monotonic() + MOST_SECONDS, 0, False
+    async with aclosing(browsing.walk(view, browsing.place_of(path))) as pages:
+        async for name, lines in pages:
+            numbered = enumerate(lines, 1)
+            found += [(Match(name, n, it.text), it) for n, it in numbered if wanted.search(it.text)]
+            read += 1
+            if truncated := len(found) > limit or read >= MOST_FILES or time.monotonic() > deadline:
+                break
+    await browsing.hand_out(view, (line for _, line in found[:limit]))
+    return Matches([match for match, _ in found[:limit]], truncated)
