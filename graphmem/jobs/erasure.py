@@ -19,7 +19,7 @@ IN_WORKSPACE = {
     **dict.fromkeys(
         ["Act", "Held", "Webhook", "Trace", "Summary", "Card", "Observation", "Message"], "id"
     ),
-    **dict.fromkeys(["Skill", "Event", "Repo"], "id"),
+    **dict.fromkeys(["Skill", "Event", "Repo", "Origin", "Batch"], "id"),
     **dict.fromkeys(["Attempt", "Dream", "Entity", "Scope", "Session", "Peer", "Ledger"], "id"),
 }
 

@@ -1,0 +1,1 @@
+"""The client side of `graphmem import`: reading a source, planning and sending."""
