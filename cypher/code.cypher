@@ -23,6 +23,13 @@ UNWIND [file.id, e.id] AS loose
 FILTER loose IS NOT NULL
 RETURN DISTINCT loose AS id
 
+// name: inherit_mentions
+// So that a removed file stays for as long as the remarks on its symbols do, and no longer.
+UNWIND $ids AS id
+MATCH (file:Entity {workspace: $workspace, id: id})-[:DEFINES]->()<-[:MENTIONS]-(n)
+WITH DISTINCT file, n
+MERGE (n)-[:MENTIONS]->(file)
+
 // name: put
 // Returns how many can be named that could not be before.
 UNWIND $entities AS entity

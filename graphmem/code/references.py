@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from graphmem.language.words import UNSPACED
+
 MOST_IN_A_TEXT = 50
 _LONGEST = 1000
-_TOKEN = re.compile(r"[\w.@~/\\$+-]+")
+# Web frameworks name their routes' folders `[id]` and `(group)`.
+_TOKEN = re.compile(r"(?:[\w.@~/\\$+-]|(?<=[/\\])(?:\[{1,2}[\w.-]+\]{1,2}|\([\w-]+\)))+")
 _ADDRESS = re.compile(r"\b(?!file:)[a-z]{2,10}://\S+")
 _HAS_EXTENSION = re.compile(r"(?:\w\w|^|/\w?)\.[A-Za-z]\w*$|^\w\.(?:py|[jt]sx?|[ch]|go|rs)$")
 _LOOKS_LIKE_CODE = re.compile(
@@ -27,6 +30,8 @@ def references(text: str) -> list[Reference]:
     """A plain word counts only in backticks or before "(": `main` is a symbol, and main is not."""
     found: dict[Reference, None] = {}
     text = _ADDRESS.sub(" ", text)
+    if UNSPACED.search(text):  # Such letters may be part of a path, or only stand beside it.
+        text = f"{text} {UNSPACED.sub(' ', text)}"
     for match in _TOKEN.finditer(text):
         token = match[0].replace("\\", "/").rstrip(".-").removeprefix("@").removeprefix("./")
         before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from graphmem.code import linking
 from graphmem.derive import duplicates, echoes, reading, wording
 from graphmem.derive.candidates import Passed
 from graphmem.engine import Engine
@@ -9,6 +10,7 @@ from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs import queue
 from graphmem.jobs.queue import Job, Result
+from graphmem.policy import venues
 from graphmem.policy.rules import NO_CONSENT
 from graphmem.records import Fact, OutcomeState
 from graphmem.revise import reviser
@@ -53,6 +55,7 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         for node, (fact, vector) in found.items():
             made_by = makers(model=read.authors[fact.content])
             await observations.add(tx, turn, node, fact, vector, made_by)
+        await _link_to_code(tx, turn, found)
         await reviser.record(tx, turn.workspace, comparisons, complete=undisturbed)
         change = await settling.settle(tx, turn.workspace, found)
         await ledger.note_lesson(tx, turn.workspace)
@@ -66,6 +69,14 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
+
+
+async def _link_to_code(
+    tx: Transaction, turn: Turn, found: dict[str, tuple[Fact, list[float]]]
+) -> None:
+    repo = venues.as_fields(turn.venue).get("repo")
+    said = [{"id": node, "content": it.content, "repo": repo} for node, (it, _) in found.items()]
+    await linking.link(tx, turn.workspace, "Observation", said)
 
 
 async def _set_outcome(

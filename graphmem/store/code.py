@@ -48,6 +48,9 @@ async def update(
             await queue.add_unless_waiting(tx, job, _LINKING_DELAY_SECONDS)
         for name, pairs in links.items():
             await tx.run_text(query("code.join", type=name), place | {"links": pairs})
+        if removed:
+            gone = [naming.file_id(repo, path) for path in removed]
+            await tx.run("code.inherit_mentions", ids=gone, **place)
         kept = {node["id"] for node in nodes}
         await entities.drop_unmentioned(tx, workspace.uid, loose - kept)
         if removed:
