@@ -3,9 +3,7 @@
 import os
 from pathlib import Path
 
-from graphmem.identity import short_hash
-
-from ..ports import LOOPBACK, local_url
+from ..ports import local_url
 from .fields import as_object, text_at
 from .options import Options
 from .wire import Address
@@ -18,11 +16,6 @@ def address_of(options: Options) -> Address:
         return Address(own.url, options.api_key or own.key)
     url = options.url or local_url(options.port, options.host)
     return Address(url, options.api_key, is_guess=not options.url)
-
-
-def lane_of(url: str | None) -> str:
-    """Events wait apart by destination. Even a loopback port may be a tunnel to another server."""
-    return f"to-{short_hash(url.replace('://localhost:', f'://{LOOPBACK}:'))}" if url else "own"
 
 
 def own_server(home: Path) -> Address | None:

@@ -1,19 +1,16 @@
 """What the assistant is told, and what it has been told already in a session."""
 
 import contextlib
-import threading
 import time
 from pathlib import Path
 
 from graphmem.identity import short_hash
 
 from . import log
-from .address import address_of
 from .dialects import Json
 from .fields import as_list, as_object, text_at
 from .options import PROMPT_SECONDS, START_SECONDS, Options
 from .spool import store
-from .wire import post
 
 _LONGEST_QUERY, _MOST_IDS = 4_000, 1_000
 _KEPT_SECONDS = 14 * 24 * 3600
@@ -47,6 +44,11 @@ def forget_told(options: Options, session: str) -> None:
 
 def _asked(options: Options, body: Json, seconds: float) -> Json:
     """In a thread, since a socket's time-out bounds neither a name's look-up nor a slow drip."""
+    import threading
+
+    from .address import address_of
+    from .wire import post
+
     path = f"/v3/workspaces/{options.workspace}/peers/{options.peer}/briefing"
     replies: list[Json] = []
 

@@ -85,8 +85,9 @@ def config_files(assistant: str, project: Path | None) -> tuple[Path, Path]:
 def installed(program: str) -> Path:
     """In this interpreter's environment, whatever the assistant's PATH will be."""
     schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
-    folders = [Path(sys.executable).parent, *(sysconfig.get_path("scripts", it) for it in schemes)]
-    for path in (Path(it, program).absolute() for it in folders):
+    scripts = (Path(sysconfig.get_path("scripts", it)) for it in schemes)
+    for folder in Path(sys.executable).parent, *scripts:
+        path = (folder / program).absolute()
         if path.is_file():
             return path
     raise SetupError(f"{program} is not installed beside {sys.executable}. Install graphmem again.")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from . import log
-from .address import lane_of, own_server
+from .address import own_server
 from .dialects import Json
-from .spool import Spool
+from .spool import Spool, lane_of
 from .wire import Address, Reply, post
 
 _SECONDS = 10

@@ -2,32 +2,28 @@
 
 import contextlib
 import os
-import select
 from collections.abc import Callable, Iterator
 
 
 @contextlib.contextmanager
-def afterwards(work: Callable[[], None], patience: float) -> Iterator[None]:
-    """Do `work` in a detached process after the block, and wait for it `patience` seconds at most.
+def afterwards(work: Callable[[], None]) -> Iterator[None]:
+    """Do `work` in a detached process after the block, which nothing waits for.
 
     The fork comes first: the block may start threads, or be killed.
     """
-    (begun, begin), (ended, end) = os.pipe(), os.pipe()
+    begun, begin = os.pipe()
     if _is_child():
         try:
-            _leave_assistant(keep=(begun, end))
+            _leave_assistant(keep=begun)
             os.read(begun, 1)
             work()
         finally:
             os._exit(0)
     os.close(begun)
-    os.close(end)
     try:
         yield
     finally:
         os.close(begin)
-        select.select([ended], [], [], patience)
-        os.close(ended)
 
 
 def _is_child() -> bool:
@@ -38,12 +34,11 @@ def _is_child() -> bool:
         return False
 
 
-def _leave_assistant(keep: tuple[int, int]) -> None:
+def _leave_assistant(keep: int) -> None:
     """An assistant waits until the hook's pipes close, and may then kill its process group."""
     os.setsid()
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nothing, stream)
-    for descriptor in range(3, 256):
-        if descriptor not in keep:
-            os.closerange(descriptor, descriptor + 1)
+    os.closerange(3, keep)
+    os.closerange(keep + 1, max(256, keep + 2))

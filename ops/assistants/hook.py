@@ -1,6 +1,7 @@
 """`graphmem-hook`, which an assistant runs on every event. It always exits with 0.
 
 It uses only the standard library, and little of that: each import delays the assistant.
+So a capture leaves the network code to the process that delivers it.
 """
 
 import contextlib
@@ -11,9 +12,6 @@ import sys
 from functools import partial
 
 from . import log
-from .address import address_of, lane_of
-from .briefing import brief, forget_told
-from .delivery import deliver, send
 from .detaching import afterwards
 from .dialects import DIALECTS, Json, Moment, answer
 from .events import events_of, prompt_of, session_of
@@ -21,10 +19,8 @@ from .fields import as_object, text_at
 from .options import USAGE, Options, home_in, read_options
 from .places import folder_of, is_for_another_hook, repo_for
 from .repos import Repo
-from .spool import Spool
+from .spool import Spool, lane_of
 
-# After a reply the assistant may exit, and take its container along. Elsewhere nothing waits.
-_PATIENCE: dict[Moment, float] = {"reply": 0.05, "end": 0.05}
 _INPUT_SECONDS, _LONGEST_INPUT = 2, 32 * 2**20
 
 
@@ -71,7 +67,7 @@ def _handle(options: Options, payload: Json, event: str) -> str:
         spool.add(unspooled)
         unspooled = []
     # Delivery comes after the briefing, which should not find the prompt that it is for.
-    sending = afterwards(partial(_deliver, options, spool, unspooled), _PATIENCE.get(moment, 0))
+    sending = afterwards(partial(_deliver, options, spool, unspooled))
     with sending if unspooled or not spool.is_empty() else contextlib.nullcontext():
         return _context(options, moment, payload, repo)
 
@@ -89,6 +85,9 @@ def _entries(options: Options, moment: Moment, payload: Json, repo: Repo) -> lis
 
 
 def _deliver(options: Options, spool: Spool, unspooled: list[Json]) -> None:
+    from .address import address_of
+    from .delivery import deliver, send
+
     with log.Caught(options.home, "deliver the spool"):
         if not spool.is_empty():
             deliver(spool, address_of(options))
@@ -97,8 +96,12 @@ def _deliver(options: Options, spool: Spool, unspooled: list[Json]) -> None:
 
 
 def _context(options: Options, moment: Moment, payload: Json, repo: Repo) -> str:
+    if moment in ("tool", "failure", "reply"):
+        return ""
+    from .briefing import brief, forget_told
+
     session = session_of(payload)
-    if moment in ("start", "compaction", "end"):
+    if moment != "prompt":
         with log.Caught(options.home, "forget what the session was told"):
             forget_told(options, session)
     prompt = prompt_of(payload) if moment == "prompt" else None

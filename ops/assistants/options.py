@@ -44,8 +44,8 @@ def read_options(arguments: list[str]) -> Options:
     return Options(
         assistant=arguments[0],
         home=home,
-        workspace=as_id(given.get("workspace") or "default"),
-        peer=as_id(given.get("peer") or login_peer()),
+        workspace=_id(home, given.get("workspace") or "default"),
+        peer=_id(home, given.get("peer") or login_peer()),
         project=Path(os.path.realpath(given["project"])) if "project" in given else None,
         url=(variables.get("url") or given.get("url", "")).strip().rstrip("/") or None,
         api_key=given.get("api_key", "").strip() or None,
@@ -61,6 +61,13 @@ def home_in(arguments: list[str]) -> Path:
     """Found even among bad arguments, since they are logged there."""
     flag = dict(_pairs(arguments)).get("--home")
     return Path(flag or os.getenv("GRAPHMEM_HOME") or _usual_home()).expanduser().absolute()
+
+
+def _id(home: Path, name: str) -> str:
+    """Other commands refuse a bad id. A hook that did would lose the event."""
+    if (usable := as_id(name)) != name:
+        log.note(home, f"Used {usable} for {name}. An id has only ASCII letters, digits, _ and -.")
+    return usable
 
 
 def _usual_home() -> str:

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from graphmem.identity import short_hash
+
 from . import log
 from .dialects import Json
 from .events import LONGEST_CONTENT
@@ -109,6 +111,11 @@ class Spool:
             if file.name.endswith(_RAW) and (entry := self.read(file)):
                 store(file, _redacted(entry))
                 file.replace(file.with_name(file.name.replace(_RAW, _REDACTED)))
+
+
+def lane_of(url: str | None) -> str:
+    """Events wait apart by destination. Even a loopback port may be a tunnel to another server."""
+    return f"to-{short_hash(url.replace('://localhost:', '://127.0.0.1:'))}" if url else "own"
 
 
 def store(path: Path, value: object) -> None:

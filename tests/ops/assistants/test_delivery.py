@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphmem.ops.assistants import spool as spooling
-from graphmem.ops.assistants.address import address_of, lane_of
+from graphmem.ops.assistants.address import address_of
 from graphmem.ops.assistants.delivery import deliver, deliver_to_own_server
 from graphmem.ops.assistants.options import read_options
-from graphmem.ops.assistants.spool import Spool
+from graphmem.ops.assistants.spool import Spool, lane_of
 from graphmem.ops.assistants.wire import Address
 from graphmem.ops.instance import server_address, sole_instance
 from graphmem.settings import load_settings

@@ -11,14 +11,17 @@ from graphmem.ops.assistants.places import folder_of, is_for_another_hook, repo_
 from tests.ops.assistants.payloads import ClaudeCode, Codex, Cursor
 
 
-def test_it_imports_only_the_standard_library():
-    code = (
-        "import sys; before = set(sys.modules); import graphmem.ops.assistants.hook;"
-        "print(*set(sys.modules) - before)"
-    )
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+def loaded_by(*modules):
+    imports = "; ".join(f"import graphmem.ops.assistants.{it}" for it in modules)
+    code = f"import sys; before = set(sys.modules); {imports}; print(*set(sys.modules) - before)"
+    return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_it_imports_only_the_standard_library_and_little_of_that():
+    loaded = loaded_by("hook", "briefing", "delivery")
     assert {it.partition(".")[0] for it in loaded} - sys.stdlib_module_names == {"graphmem"}
     assert not loaded & {"argparse", "asyncio", "dataclasses", "http.client", "logging", "ssl"}
+    assert "socket" not in loaded_by("hook")
 
 
 @pytest.mark.parametrize("payload", [b"", b"\xff not JSON", b'{"hook_event_name": ["Stop"]}'])
@@ -73,6 +76,14 @@ def test_a_briefing_is_given_up_on_and_can_be_turned_off(double):
     with pytest.raises(TimeoutError):
         briefing.brief(options, "shop", "s", "Add a test.")
     released.set()
+
+
+def test_a_bad_id_or_settings_file_is_logged(hook):
+    hook.home.mkdir()
+    (hook.home / "graphmem.toml").write_text("port = ")
+    options = read_options(["codex", "--home", str(hook.home), "--workspace", "work."])
+    assert f"Used {options.workspace} for work." in hook.log
+    assert "graphmem.toml: Invalid value" in hook.log
 
 
 def acts(payload, *arguments):

@@ -4,6 +4,7 @@ import shutil
 from functools import partial
 
 import pytest
+from honcho import Honcho
 
 from graphmem.ops.assistants.delivery import deliver_to_own_server
 from graphmem.ops.commands.up import stay_up
@@ -104,3 +105,17 @@ async def test_with_the_server_down_events_wait_and_arrive_once_and_in_order(
     said = await listed(thinking, session, "messages", "content")
     assert said == [("Try it again.",), ("It builds.",), ("Try it again.",)]
     assert await listed(thinking, session, "events", "command") == [("make",)]
+
+
+async def test_what_honcho_s_sdk_stores_in_the_repo_reaches_an_assistant(
+    connected, thinking_url, drain, workspace, repo
+):
+    def store():
+        honcho = Honcho(base_url=thinking_url, workspace_id=workspace.id)
+        session = honcho.session("review", metadata={"venue": {"repo": "example.org/acme/shop"}})
+        session.add_messages(honcho.peer("Ana").message(DECISION))
+
+    await in_thread(store)
+    await drain(workspace)
+    session = Codex(repo("shop"))
+    assert "pnpm instead of npm" in await connected.play(session, session.start())
