@@ -32,8 +32,9 @@ def about(house, path):
 
 
 async def test_a_remark_about_one_of_our_own_files_is_recalled_by_its_path(house, index, repo):
-    # A copy, so that a file saved while the test runs is no change.
-    repo.write({path: (ROOT / path).read_bytes() for path in Listing(ROOT).paths})
+    # A copy, so that a file saved meanwhile is no change. The tests would only make it slower.
+    ours = (path for path in Listing(ROOT).paths if not path.startswith("tests/"))
+    repo.write({path: (ROOT / path).read_bytes() for path in ours})
     first = await index(repo.root)
     assert FILE in first["sent"]
     assert not any(path.startswith((".git/", ".venv/")) for path in first["sent"])
