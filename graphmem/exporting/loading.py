@@ -1,0 +1,188 @@
+"""Importing an export, a batch of lines at a time.
+
+The workspace records how far it has come in the transaction of each batch, so none is taken twice.
+"""
+
+import asyncio
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from neo4j.exceptions import Neo4jError
+
+from graphmem import configuration
+from graphmem.errors import ConflictError, InvalidInputError, NotFoundError
+from graphmem.exporting import schema
+from graphmem.exporting.cleaning import cleaned
+from graphmem.exporting.lines import Edge, End, Header, Line, Node
+from graphmem.exporting.parsing import parsed
+from graphmem.ids import fingerprint
+from graphmem.jobs import queue
+from graphmem.records import Json, Workspace
+from graphmem.store import metadata
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.queries import query
+
+# Setting a policy or taking an export makes these, in a workspace that holds no memory.
+_BOOKKEEPING = ("Act", "Ledger")
+_PATIENCE_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The `lines` of the export `digest` from `position` on. Its header is at 0."""
+
+    digest: str
+    position: int
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`position` is that of the line to send next, and None once all are in."""
+
+    position: int | None
+    queued: int = 0
+
+
+async def batch_of(digest: str, position: int, texts: Sequence[str]) -> Batch:
+    def line_at(at: int, text: str) -> Line:
+        try:
+            line = parsed(text)
+        except InvalidInputError as error:
+            raise InvalidInputError(f"Line {at + 1} of the export: {error}") from None
+        is_last = at == position + len(texts) - 1
+        if isinstance(line, Header) != (at == 0) or (isinstance(line, End) and not is_last):
+            raise InvalidInputError(f"Line {at + 1} of the export is out of its place.")
+        return line
+
+    lines = await asyncio.to_thread(lambda: [line_at(*it) for it in enumerate(texts, position)])
+    return Batch(digest, position, lines)
+
+
+async def load(graph: Graph, workspace: Workspace, batch: Batch) -> Progress:
+    """A batch that is not the next one changes nothing, and is told which is."""
+    nodes, edges = await asyncio.to_thread(_rows, workspace, batch)
+    place, first, last = {"workspace": workspace.uid}, batch.lines[0], batch.lines[-1]
+
+    async def work(tx: Transaction) -> Progress:
+        if not await tx.run("workspaces.hold", uid=workspace.uid):
+            raise NotFoundError(f"There is no workspace {workspace.id!r}.")
+        [stored] = await tx.run("exporting.progress", **place)
+        if stored["digest"] == batch.digest:
+            if stored["position"] != batch.position:
+                return Progress(stored["position"])
+        elif isinstance(first, Header):
+            await _begin(tx, workspace, batch.digest, first, stored["position"] is not None)
+        else:
+            return Progress(0)
+        await _add_nodes(tx, workspace, nodes)
+        await _add_edges(tx, workspace, edges)
+        position = batch.position + len(batch.lines)
+        progress = (
+            await _finish(tx, workspace, last, position)
+            if isinstance(last, End)
+            else Progress(position)
+        )
+        await tx.run("exporting.advance", position=progress.position, **place)
+        return progress
+
+    try:
+        return await graph.writing(work)
+    except Neo4jError as error:
+        raise InvalidInputError(
+            f"Neo4j refused one of the lines {batch.position + 1} to "
+            f"{batch.position + len(batch.lines)} of the export: {error.message}"
+        ) from error
+
+
+def _rows(
+    workspace: Workspace, batch: Batch
+) -> tuple[list[Json], dict[tuple[str, str], list[Json]]]:
+    """The nodes, and the edges by the labels of their ends."""
+    nodes, edges = [], defaultdict(list)
+    for at, line in enumerate(batch.lines, batch.position):
+        if isinstance(line, Node):
+            nodes.append(_node_row(workspace, line))
+        elif isinstance(line, Edge):
+            row = {"at": at, "source": line.source.id, "target": line.target.id, "type": line.type}
+            row["is_premise"] = line.shape == ("Observation", "DERIVED_FROM", "Observation")
+            row["fields"] = cleaned(line.type, line.properties)
+            edges[line.source.label, line.target.label].append(row)
+    return nodes, edges
+
+
+def _node_row(workspace: Workspace, node: Node) -> Json:
+    (label, key), labels = node.key, [node.key.label]
+    fields = cleaned(label, node.properties) | {"id": key}
+    as_json = {name: fields[name] for name, it in schema.NODES[label].items() if it is dict}
+    fields |= metadata.properties(**as_json)
+    if label == "Observation":
+        labels.append(schema.LEVELS[fields["level"]])
+    if label == "Entity" and "kind" in fields:
+        fields["uid"] = fingerprint(workspace.uid, key)
+    return {"labels": labels, "fields": fields}
+
+
+async def _begin(
+    tx: Transaction, workspace: Workspace, digest: str, header: Header, is_importing: bool
+) -> None:
+    place = {"workspace": workspace.uid}
+    for label in (it for it in schema.NODES if it not in _BOOKKEEPING):
+        if await tx.run_text(query("exporting.holds_any", label=label), place):
+            holds = "holds part of another export" if is_importing else "is not empty"
+            raise ConflictError(
+                f"The workspace {workspace.id!r} {holds}. An export goes only into a new or "
+                "empty one: name another, or delete this one first."
+            )
+    given = header.properties
+    merged = metadata.properties(
+        workspace.metadata | given["metadata"], workspace.configuration | given["configuration"]
+    )
+    await tx.run("exporting.begin", digest=digest, properties=given | merged, **place)
+
+
+async def _add_nodes(tx: Transaction, workspace: Workspace, rows: list[Json]) -> None:
+    place = {"workspace": workspace.uid}
+    for ledger in (row["fields"] for row in rows if row["labels"] == ["Ledger"]):
+        await tx.run("exporting.set_ledger", id=ledger["id"], fields=ledger, **place)
+    if others := [row for row in rows if row["labels"] != ["Ledger"]]:
+        await tx.run("exporting.add_nodes", rows=others, **place)
+
+
+async def _add_edges(
+    tx: Transaction, workspace: Workspace, edges: dict[tuple[str, str], list[Json]]
+) -> None:
+    for (source, target), rows in edges.items():
+        text = query("exporting.add_edges", source=source, label=target)
+        [result] = await tx.run_text(text, {"workspace": workspace.uid, "rows": rows})
+        if missed := {row["at"] for row in rows}.difference(result["added"]):
+            raise InvalidInputError(
+                f"Line {min(missed) + 1} of the export: An end of this edge does not exist, or is "
+                "a premise whose depth is not less than its conclusion's."
+            )
+
+
+async def _finish(tx: Transaction, workspace: Workspace, end: End, lines: int) -> Progress:
+    if (between := lines - 2) != end.nodes + end.edges:
+        raise InvalidInputError(f"The closing line counts {end}, and follows {between:,} of them.")
+    rows = await tx.run("exporting.underived", workspace=workspace.uid)
+    indexing = queue.new("reembed", workspace.uid)
+    jobs = [_derivation(workspace, **row) for row in rows]
+    await queue.add(tx, [indexing, *jobs])
+    waiting = [job["id"] for job in jobs if not job["error"]]
+    patience = _PATIENCE_SECONDS * 1000
+    await tx.run("exporting.wait_for_vectors", first=indexing["id"], ids=waiting, patience=patience)
+    await tx.run("exporting.keep_failed", ids=[job["id"] for job in jobs if job["error"]])
+    return Progress(None, len(waiting))
+
+
+def _derivation(workspace: Workspace, message: Json, **session: str) -> Json:
+    """One that had failed comes back as failed, so that it can be retried."""
+    layers = json.loads(session["configuration"]), workspace.configuration
+    instructions = configuration.instructions("reasoning", *layers)
+    place = workspace.uid, message["session"], [message["id"]]
+    error = (message["outcome_reason"] or "It failed.") if message["outcome"] == "failed" else None
+    whose = {"sender": message["peer"], "observers": message["observers"], "seq": message["seq"]}
+    return queue.new("derive", *place, instructions=instructions) | whose | {"error": error}
