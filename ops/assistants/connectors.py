@@ -1,5 +1,6 @@
 """Which files connect each assistant, and what goes in them."""
 
+import compileall
 import os
 import shlex
 import sys
@@ -91,6 +92,11 @@ def installed(program: str) -> Path:
         if path.is_file():
             return path
     raise SetupError(f"{program} is not installed beside {sys.executable}. Install graphmem again.")
+
+
+def compile_hook() -> None:
+    """Where Python saves no bytecode of its own accord, every event would compile it anew."""
+    compileall.compile_dir(Path(__file__).parent, quiet=2)
 
 
 def _moved(variable: str) -> Path | None:

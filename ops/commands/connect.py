@@ -79,7 +79,7 @@ def connect(
 
     The rest of its config stays as it is. Run this again to change the options.
     """
-    from ..assistants.connectors import Connection, plan
+    from ..assistants.connectors import Connection, compile_hook, plan
 
     if os.name != "posix":
         raise SetupError("The hooks need Linux or macOS. On Windows, use WSL.")
@@ -90,6 +90,8 @@ def connect(
     budget = start_tokens, prompt_tokens, wait
     connection = Connection(settings.workspace, peer, settings.home, _url(settings, url), *budget)
     title = DIALECTS[assistant].title
+    if not dry_run:
+        compile_hook()
     if _carry_out(plan(assistant, project, connection), dry_run, f"{title} is already connected."):
         say(f"{title} is connected, as {peer} in the workspace {settings.workspace}.", "bold")
         say(_NEXT_STEPS[assistant])

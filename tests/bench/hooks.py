@@ -20,7 +20,7 @@ from statistics import median, quantiles
 import httpx
 
 from graphmem.ids import new_id
-from graphmem.ops.assistants.connectors import installed
+from graphmem.ops.assistants.connectors import compile_hook, installed
 from graphmem.ops.instance import server_address
 from graphmem.ops.ports import LOOPBACK, local_url
 from graphmem.settings import load_settings
@@ -74,6 +74,7 @@ def main():
     url, key = server_address(load_settings(home=arguments.home))
     workspace, headers = f"hooks-{new_id()}", {"Authorization": f"Bearer {key}"} if key else {}
 
+    compile_hook()
     print(f"{'milliseconds':<44}{'median':>8}{'p95':>8}{'most':>8}")
     bare = [milliseconds([sys.executable, "-c", ""], {}, None) for _ in range(arguments.runs)]
     report("Python alone", bare)
