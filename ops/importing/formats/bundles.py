@@ -1,0 +1,74 @@
+"""Finding the files to read in a folder or a zip."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from graphmem.errors import InvalidInputError
+
+from .texts import File
+
+_CONVERSATIONS = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
+_INNER_ZIP = re.compile(r"(?:conversations|memories).*\.zip", re.IGNORECASE)
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+
+
+@contextmanager
+def files_in(source: str) -> Iterator[list[File]]:
+    """A file itself, an export's conversations and memories, or else all JSON Lines files."""
+    path = Path(source).expanduser()
+    with ExitStack() as stack:
+        try:
+            if path.suffix.lower() in _WORKBOOKS:
+                raise InvalidInputError(f"{path.name} is a workbook. Save its sheet as CSV.")
+            if path.is_dir():
+                found = _chosen([*_within(sorted(path.rglob("*")), stack)], path)
+            elif _is_zip(path):
+                found = _chosen([*_unzipped(path, stack)], path)
+            else:
+                found = [path]
+        except zipfile.BadZipFile as error:
+            raise InvalidInputError(
+                f"{path.name} is cut off or damaged ({error}). Download it again."
+            ) from error
+        except OSError as error:
+            raise InvalidInputError(f"{source} cannot be read: {error.strerror}.") from error
+        yield found
+
+
+def _is_zip(path: Path) -> bool:
+    if path.exists() and not path.is_file():
+        raise InvalidInputError(f"{path} cannot be read twice. Save it as a file first.")
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def _unzipped(file: File, stack: ExitStack) -> Iterator[File]:
+    archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open("rb"))))
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise InvalidInputError(f"{file.name} has a password. Unpack it, and give the folder.")
+    names = sorted(archive.namelist())
+    return _within([zipfile.Path(archive, name) for name in names], stack)
+
+
+def _within(files: list[Path] | list[zipfile.Path], stack: ExitStack) -> Iterator[File]:
+    for file in files:
+        # Names that begin with "._" hold what macOS knows of a file.
+        if file.is_file() and not file.name.startswith("._"):
+            yield from _unzipped(file, stack) if _INNER_ZIP.fullmatch(file.name) else [file]
+
+
+def _chosen(files: list[File], source: Path) -> list[File]:
+    if conversations := [it for it in files if _CONVERSATIONS.fullmatch(it.name)]:
+        return conversations + [it for it in files if it.name == "memories.json"]
+    if (
+        found := [it for it in files if it.name.lower().endswith(".jsonl")]
+        or files[: len(files) == 1]
+    ):
+        return found
+    raise InvalidInputError(
+        f"{source} holds no conversations.json and no Claude Code transcripts. "
+        "Give the path of the one file to import."
+    )

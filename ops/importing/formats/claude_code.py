@@ -1,0 +1,175 @@
+"""Claude Code's transcripts: a JSON Lines file for each session, and one for each subagent."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+
+from graphmem.identity import short_hash
+from graphmem.importing.rows import Row
+from graphmem.records import Json
+
+from ...assistants.repos import repo_of
+from . import chats, documents
+from .chats import Chat, Turn
+from .entries import Entry, object_in, text_in
+from .options import Options
+from .texts import File
+
+_SPOKEN = ("user", "assistant")
+_TITLES = ("customTitle", "aiTitle", "summary")
+_LINES_TO_FIRST_TURN = 200
+_ADDED = re.compile(r"<(system-reminder|ide_\w+|user-prompt-submit-hook)>.*?</\1>", re.DOTALL)
+_NOT_TYPED = re.compile(
+    r"\s*(?:<(?:command-|local-command-|bash-|task-notification|teammate-message)"
+    r"|\[Request interrupted by user)"
+)
+
+
+@dataclass
+class _Outline:
+    """What has to be known of a whole transcript before its first row."""
+
+    titles: dict[str, str] = field(default_factory=dict)
+    parents: dict[str, str] = field(default_factory=dict)
+    spoken: set[str] = field(default_factory=set)
+    prompts: list[str] = field(default_factory=list)
+
+
+def first_turn(file: File, options: Options) -> Json:
+    """Empty if the file is no transcript."""
+    found = (
+        it.fields for it in islice(documents.lines(file, options.encoding), _LINES_TO_FIRST_TURN)
+    )
+    return next(filter(is_turn, found), {})
+
+
+def is_turn(fields: Json) -> bool:
+    return (
+        "sessionId" in fields and "uuid" in fields and ("parentUuid" in fields or "cwd" in fields)
+    )
+
+
+def read(files: Iterable[File], options: Options) -> Iterator[Row]:
+    """Oldest first, since a session that is resumed or forked begins with a copy of the old one."""
+    firsts = [(first_turn(file, options), file) for file in files]
+    firsts.sort(key=lambda it: (text_in(it[0].get("timestamp")), bool(it[0].get("isSidechain"))))
+    opened: dict[str, Chat] = {}
+    seen: set[str] = set()
+    for first, file in firsts:
+        if first or len(firsts) == 1:
+            label = f"{file.name}, " if len(firsts) > 1 else ""
+            yield from _transcript(file, label, opened, seen, options)
+
+
+def _transcript(
+    file: File, label: str, opened: dict[str, Chat], seen: set[str], options: Options
+) -> Iterator[Row]:
+    outline = _outline(documents.lines(file, options.encoding))
+    abandoned = _abandoned(outline)
+    title = next(filter(None, map(outline.titles.get, _TITLES)), None)
+    for entry in documents.lines(file, options.encoding):
+        entry, fields = replace(entry, place=label + entry.place), entry.fields
+        if not entry.problem and fields.get("type") not in (*_SPOKEN, "system", "attachment", None):
+            continue  # Titles, snapshots and progress are bookkeeping.
+        session, name = text_in(fields.get("sessionId")), text_in(fields.get("uuid"))
+        if not (session and name):
+            problem = "It lacks a `sessionId` or a `uuid`. Remove it, or name the file's --format."
+            yield chats.unreadable(entry, problem)
+            continue
+        if session not in opened:
+            opened[session] = Chat(session, "claude-code", options)
+            venue = _venue(text_in(fields.get("cwd")))
+            yield opened[session].opening(
+                entry.place, fields.get("timestamp"), title=title, venue=venue
+            )
+        turn = _turn(entry)
+        if name in seen:
+            own, reason = f"{name}@{short_hash(entry.place)}", "It is a copy of an earlier line."
+            turn = replace(turn, id=own, lane="superseded", reason=reason)
+        elif name in abandoned and turn.lane == "approved":
+            turn = replace(turn, lane="superseded", reason=chats.ABANDONED)
+        seen.add(name)
+        yield from opened[session].rows(turn)
+
+
+def _turn(entry: Entry) -> Turn:
+    fields, message = entry.fields, object_in(entry.fields.get("message"))
+    attachment = object_in(fields.get("attachment"))
+    # What the user types while the assistant works is delivered as an attachment.
+    is_queued = (
+        attachment.get("type") == "queued_command" and attachment.get("commandMode") == "prompt"
+    )
+    role = "user" if is_queued else text_in(fields.get("type"))
+    content = message.get("content") or fields.get("content") or attachment.get("content")
+    text, asides = chats.blocks_of(attachment.get("prompt") if is_queued else content)
+    if role == "user":
+        asides += tuple((it[0], chats.INJECTED) for it in _ADDED.finditer(text))
+        text = _ADDED.sub("", text)
+    turn = Turn(
+        text_in(fields.get("uuid")), entry.place, role, fields.get("timestamp"), text, asides
+    )
+    reason = _why_raw(fields, turn)
+    return replace(turn, lane="raw", reason=reason) if reason else turn
+
+
+def _why_raw(fields: Json, turn: Turn) -> str:
+    if fields.get("isSidechain") or fields.get("teamName"):
+        return "It is part of a subagent's work."
+    if fields.get("isCompactSummary"):
+        return "It is the summary of earlier turns, made at compaction."
+    if turn.role in ("system", "attachment") or fields.get("isMeta"):
+        return chats.INJECTED
+    if object_in(fields.get("message")).get("model") == "<synthetic>":
+        return "It is a notice from Claude Code, not a reply."
+    if turn.role == "user" and _NOT_TYPED.match(turn.text):
+        return "It is a command, its output or a notice, not a prompt."
+    return ""
+
+
+def _outline(entries: Iterable[Entry]) -> _Outline:
+    outline = _Outline()
+    for entry in entries:
+        fields = entry.fields
+        outline.titles |= {it: fields[it] for it in _TITLES if text_in(fields.get(it))}
+        if (name := text_in(fields.get("uuid"))) and name not in outline.parents:
+            parent = text_in(fields.get("parentUuid") or fields.get("logicalParentUuid"))
+            # Only an earlier line can be a parent, which rules out loops.
+            outline.parents[name] = parent if parent in outline.parents else ""
+            if fields.get("type") in _SPOKEN or fields.get("subtype") == "compact_boundary":
+                outline.spoken.add(name)
+            if fields.get("type") == "user":
+                turn = _turn(entry)
+                if turn.lane == "approved" and turn.text.strip():
+                    outline.prompts.append(name)
+    return outline
+
+
+def _abandoned(outline: _Outline) -> set[str]:
+    """Parallel tool calls fork the tree too, so only prompts that follow the same turn are rivals.
+
+    Of those, the one whose branch was written to last is current.
+    """
+    latest = {name: number for number, name in enumerate(outline.parents)}
+    for name, parent in reversed(outline.parents.items()):
+        latest[parent] = max(latest.get(parent, 0), latest[name])
+    rivals = defaultdict(list)
+    for name in outline.prompts:
+        before = outline.parents[name]
+        while before and before not in outline.spoken:
+            before = outline.parents[before]
+        rivals[before or name].append(name)
+    found = {it for group in rivals.values() for it in sorted(group, key=latest.__getitem__)[:-1]}
+    for name, parent in outline.parents.items():
+        if parent in found:
+            found.add(name)
+    return found
+
+
+def _venue(folder: str) -> Json:
+    """A Windows path means nothing here, and would be taken as relative to this folder."""
+    if Path(folder).is_absolute() and "\0" not in folder:
+        return {"repo": repo_of(Path(folder)).name}
+    return {"repo": f"{PureWindowsPath(folder).name}-{short_hash(folder)}"} if folder else {}

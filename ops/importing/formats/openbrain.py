@@ -1,0 +1,74 @@
+"""The `thoughts` table of an OpenBrain (OB1), with the columns that its optional schemas add."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graphmem.identity import login_peer
+from graphmem.importing.rows import Row
+
+from .cells import Cells, Names, entries_of, renamed
+from .entries import list_in, object_in
+from .options import Options
+from .texts import File
+from .tidying import identified, premises_first
+from .times import Clock
+
+NAMES: Names = {
+    "content": ("content",),
+    "id": ("id",),
+    "created_at": ("createdat",),
+    "metadata": ("metadata",),
+    "premises": ("derivedfrom",),
+    "sensitivity": ("sensitivitytier",),
+    "supersedes": ("supersedes",),
+    "superseded_by": ("supersededby",),
+    "superseded_at": ("supersededat",),
+    "deleted_at": ("deletedat",),
+}
+_NOT_KEPT = ("embedding", "contentfingerprint", "updatedat")
+_PRIVATE_TIERS = ("personal", "restricted")
+
+
+def read(file: File, options: Options) -> Iterator[Row]:
+    names, clock = renamed(NAMES, options), Clock(options)
+
+    def thoughts() -> Iterator[Cells]:
+        return (Cells(entry, names, clock) for entry in entries_of(file, names, options))
+
+    # A thought names the one that it replaces, which may stand anywhere in the file.
+    newer = {old: it.entry.place for it in thoughts() if (old := it.text("supersedes"))}
+    yield from premises_first(identified(_thought(it, newer, options) for it in thoughts()))
+
+
+def _thought(cells: Cells, newer: dict[str, str], options: Options) -> Row:
+    user = options.peer or login_peer()
+    metadata = cells.others(*_NOT_KEPT) | cells.mapping("metadata")
+    if tier := cells.text("sensitivity"):
+        metadata["sensitivity_tier"] = tier
+    row = Row(
+        type="message",
+        place=cells.entry.place,
+        content=cells.content(),
+        peer=user,
+        session=options.session or "openbrain",
+        created_at=cells.time(cells.value("created_at")),
+        metadata=metadata,
+        private=str(metadata.get("sensitivity_tier")).lower() in _PRIVATE_TIERS,
+        source_id=cells.text("id") or None,
+    )
+    if options.type != "message":
+        mirrored = list_in(object_in(metadata.get("provenance")).get("derived_from"))
+        premises = cells.listed("premises") or tuple(map(str, mirrored))
+        row = replace(row, type="fact", about=user, session=options.session, premises=premises)
+        row = replace(row, level="inductive") if premises else row
+    if reason := _why_superseded(cells, newer):
+        row = replace(row, lane="superseded", reason=reason)
+    return cells.checked(row)
+
+
+def _why_superseded(cells: Cells, newer: dict[str, str]) -> str:
+    if cells.text("deleted_at"):
+        return "It was deleted."
+    if by := newer.get(cells.text("id")) or cells.text("superseded_by"):
+        return f"It was replaced by {by}."
+    return "It was retired." if cells.text("superseded_at") else ""

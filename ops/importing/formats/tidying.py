@@ -1,0 +1,135 @@
+"""What every reader's rows go through: valid ids, storable text, and an order to import them in."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from graphmem.files.cutting import pieces
+from graphmem.identity import as_id
+from graphmem.importing.rows import Row
+
+LONGEST_MESSAGE = 25_000
+# Short of the limit, since redaction can lengthen a text.
+_PIECE = 24_000
+_HALF_PAIR = re.compile(r"[\ud800-\udfff]")
+
+
+def tidied(rows: Iterable[Row]) -> Iterator[Row]:
+    """Readers give peers and sessions by name. A name that is no id is kept as metadata."""
+    introduced: set[str | None] = set()
+    for row in rows:
+        row = replace(row, **{name: _storable(value) for name, value in vars(row).items()})
+        for it in (*_introductions(row), row):
+            if it is row or it.source_id not in introduced:
+                yield from _split(_with_ids(it))
+            if it.type in ("peer", "session"):
+                introduced.add(f"{it.type}:{_id(it.peer or it.session)}")
+
+
+def identified(rows: Iterable[Row]) -> Iterator[Row]:
+    """A row with no id gets one from what it says. One that repeats an id is blocked."""
+    copies: Counter[str] = Counter()
+    places: dict[str, str] = {}
+    for row in rows:
+        if not row.source_id:
+            mark = digest(row.type, row.peer, row.about, row.session, row.created_at, row.content)
+            copies[mark] += 1
+            yield replace(row, source_id=f"{mark}-{copies[mark]}")
+        elif first := places.get(row.source_id):
+            copies[row.source_id] += 1
+            reason = f"{first.capitalize()} has the id {row.source_id!r} too. Change or remove one."
+            own = f"{row.source_id}#{copies[row.source_id] + 1}"
+            yield replace(row, source_id=own, lane="blocked", reason=reason)
+        else:
+            places[row.source_id] = row.place
+            yield row
+
+
+def premises_first(rows: Iterable[Row]) -> Iterator[Row]:
+    """Holds a fact back until its premises have passed. Those never seen go into its metadata."""
+    passed: set[str | None] = set()
+    waiting: defaultdict[str | None, list[Row]] = defaultdict(list)
+
+    def offer(first: Row) -> Iterator[Row]:
+        ready = [first]
+        for row in ready:
+            if unseen := next((it for it in row.premises if it not in passed), None):
+                waiting[unseen].append(row)
+            else:
+                passed.add(row.source_id)
+                ready += waiting.pop(row.source_id, [])
+                yield row
+
+    for row in rows:
+        yield from offer(row)
+    held = [row for group in waiting.values() for row in group]
+    known = passed | {row.source_id for row in held}
+    waiting.clear()
+    for row in held:
+        if missing := [it for it in row.premises if it not in known]:
+            kept = tuple(it for it in row.premises if it in known)
+            row = replace(row, premises=kept, metadata=row.metadata | {"missing_premises": missing})
+        yield from offer(row)
+    for premise, group in waiting.items():
+        reason = f"Its premises run in a circle, by way of {premise!r}. Remove one of the links."
+        yield from (replace(row, premises=(), lane="blocked", reason=reason) for row in group)
+
+
+def digest(*parts: object) -> str:
+    text = json.dumps(parts, default=str, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def _introductions(row: Row) -> Iterator[Row]:
+    for name in filter(None, (row.peer, row.about, *row.members)):
+        if _id(name) != name:
+            own = f"peer:{_id(name)}"
+            yield Row(type="peer", place=row.place, peer=name, source_id=own)
+    if row.session and row.type != "session" and _id(row.session) != row.session:
+        own = f"session:{_id(row.session)}"
+        yield Row(type="session", place=row.place, session=row.session, source_id=own)
+
+
+def _with_ids(row: Row) -> Row:
+    name = {"peer": row.peer, "session": row.session}.get(row.type)
+    return replace(
+        row,
+        peer=_id(row.peer),
+        about=_id(row.about),
+        session=_id(row.session),
+        members={_id(peer) or peer: settings for peer, settings in row.members.items()},
+        metadata={"name": name} | row.metadata if name and _id(name) != name else row.metadata,
+    )
+
+
+def _id(name: str | None) -> str | None:
+    """An accent can be typed as one character or as two, and the name is the same."""
+    return as_id(unicodedata.normalize("NFC", name)) if name else None
+
+
+def _split(row: Row) -> Iterator[Row]:
+    if row.type != "message" or len(row.content) <= LONGEST_MESSAGE:
+        yield row
+        return
+    for number, piece in enumerate(pieces(row.content, _PIECE), 1):
+        yield replace(
+            row,
+            content=piece,
+            place=f"{row.place}, part {number}",
+            source_id=row.source_id if number == 1 else f"{row.source_id}-part-{number}",
+        )
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        return (value if value.isascii() else _HALF_PAIR.sub("\ufffd", value)).replace("\0", "")
+    if isinstance(value, dict):
+        return {_storable(key): _storable(it) for key, it in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_storable, value))
+    return value
