@@ -27,7 +27,7 @@ SESSION = f"{WORKSPACE}/sessions/{{session_id:str}}"
 SCOPE = f"{WORKSPACE}/scopes/{{scope_id:str}}"
 
 _DISGUISED_LIST = "<list>"
-_COLLECTIONS = ("workspaces", "peers", "sessions", "scopes")
+_COLLECTIONS = ("workspaces", "peers", "sessions", "scopes", "imports")
 
 
 class Application(Litestar):

@@ -18,8 +18,8 @@ RETURN p {{records.peer}} AS item
 // name: uncovered
 // A contradiction goes with its sides.
 MATCH (p:Peer {workspace: $workspace, id: $peer})<-[:ABOUT]-(o:Observation)
-WHERE p.uid = $uid AND o.level <> 'contradiction'
-  AND (p.consent = 'none' OR (p.consent = 'stated' AND o.attribution = 'inferred'))
+WHERE p.uid = $uid AND (o.level <> 'contradiction' OR o.imported)
+  AND (p.consent = 'none' OR (p.consent = 'stated' AND (o.attribution = 'inferred' OR o.imported)))
 RETURN o.id AS id LIMIT $limit
 
 // name: drop_the_rest

@@ -65,8 +65,8 @@ RETURN COLLECT {
 // contradiction goes with its sides, and would be drawn again if it were taken before them.
 MATCH (p:Peer {workspace: $workspace, id: $peer}) WHERE p.uid = $uid
 RETURN COLLECT { MATCH (p)-[:SENT]->(m:Message) RETURN m.id LIMIT $limit } AS messages,
-  COLLECT { MATCH (p)<-[:ABOUT]-(o:Observation) WHERE o.level <> 'contradiction' RETURN o.id LIMIT $limit } AS nodes,
-  COLLECT { MATCH (p)-[:OBSERVES]->(o:Observation) WHERE o.level <> 'contradiction' RETURN o.id LIMIT $limit } AS held,
+  COLLECT { MATCH (p)<-[:ABOUT]-(o:Observation) WHERE o.level <> 'contradiction' OR o.imported RETURN o.id LIMIT $limit } AS nodes,
+  COLLECT { MATCH (p)-[:OBSERVES]->(o:Observation) WHERE o.level <> 'contradiction' OR o.imported RETURN o.id LIMIT $limit } AS held,
   COUNT { MATCH (p)--(c:Card) RETURN DISTINCT c } AS cards
 
 // name: lock_peer

@@ -1,11 +1,16 @@
 // A job is pending, running, done or failed. `due` is when a worker may take it, in milliseconds by
 // the database's clock: for a running job that is the end of its lease. Finished jobs have none.
+// The backlog, such as an import's jobs, is due in decades, and is taken when nothing else is due.
+
+// name: in_backlog
+j.due > timestamp() + 1e12
 
 // name: add
 // The fraction keeps jobs that are queued together in order.
 UNWIND range(0, size($jobs) - 1) AS index
 CREATE (j:Job)
-SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.due = timestamp() - 1 + index / 1000.0 + $delay
+SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.queued_at = datetime(),
+  j.due = timestamp() - 1 + index / 1000.0 + $delay
 
 // name: is_waiting
 MATCH (j:Job {kind: $kind})
@@ -52,14 +57,21 @@ CALL (j) {
 // name: due_kinds
 UNWIND $kinds AS kind
 FILTER EXISTS { MATCH (j:Job {kind: kind}) WHERE j.due <= timestamp() }
+  OR EXISTS { MATCH (j:Job {kind: kind}) WHERE {{jobs.in_backlog}} }
 RETURN kind
 
 // name: claim
 // Reads take no lock, so the job is locked and then checked again.
-MATCH (j:Job {kind: $kind}) WHERE j.due <= timestamp()
-WITH j ORDER BY j.kind, j.due LIMIT 1
+CALL () {
+  MATCH (j:Job {kind: $kind}) WHERE j.due <= timestamp()
+  RETURN j ORDER BY j.kind, j.due LIMIT 1
+  UNION ALL
+  MATCH (j:Job {kind: $kind}) WHERE {{jobs.in_backlog}}
+  RETURN j ORDER BY j.kind, j.due LIMIT 1
+}
+WITH j ORDER BY j.due LIMIT 1
 SET j.lock = true REMOVE j.lock
-WITH j, coalesce(j.due <= timestamp(), false) AS free
+WITH j, coalesce(j.due <= timestamp() OR {{jobs.in_backlog}}, false) AS free
 CALL (j, free) {
   FILTER free
   SET j.state = 'running', j.token = $token, j.due = timestamp() + $lease, j.attempts = j.attempts + 1

@@ -3,7 +3,7 @@
 from functools import partial
 
 from graphmem.code import linking
-from graphmem.derive import duplicates, echoes, reading, wording
+from graphmem.derive import duplicates, echoes, reading, redoing, wording
 from graphmem.derive.candidates import Passed
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Models, Urgency
@@ -20,6 +20,7 @@ from graphmem.store import ledger, observations, settling
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.ledger import Tally
 from graphmem.store.observations import Makers, Turn
+from graphmem.truth.web import Loss
 
 
 async def derive(engine: Engine, job: Job) -> Result | None:
@@ -33,13 +34,17 @@ async def derive(engine: Engine, job: Job) -> Result | None:
     read = await reading.read(models, turn, limit, instructions)
     facts = await echoes.without_echoes(graph, models.verifier, turn, read.facts)
     passed = read.passed + ([Passed.ECHO] if len(facts) < len(read.facts) else [])
+    recall_past = partial(redoing.past, workspace=job.workspace, message=turn.message.id)
+    is_again, unlike = bool(job.details.get("again")), set()
+    if is_again:
+        former = await graph.reading(recall_past)
+        facts, unlike = [*filter(former.allows, facts)], former.worded_here
     texts = [fact.content for fact in facts]
     vectors = await models.embedder.embed_passages(texts, Urgency.BACKGROUND)
     found: dict[str, tuple[Fact, list[float]]] = {}
     for fact, vector in zip(facts, vectors, strict=True):
-        found.setdefault(
-            await duplicates.node_for(graph, models, turn, fact, vector), (fact, vector)
-        )
+        node = await duplicates.node_for(graph, models, turn, fact, vector, unlike)
+        found.setdefault(node, (fact, vector))
     tally = await ledger.read(graph, turn.workspace) if found else Tally()
     comparisons = await _compared(graph, models, turn, found)
     makers = partial(
@@ -52,19 +57,24 @@ async def derive(engine: Engine, job: Job) -> Result | None:
     async def learn(tx: Transaction) -> bool:
         # What another worker added meanwhile was not among the rivals.
         undisturbed = (await ledger.lock(tx, turn.workspace)).lessons == tally.lessons
-        for node, (fact, vector) in found.items():
+        past = await recall_past(tx) if is_again else None  # A user may have had a say meanwhile.
+        kept = {node: it for node, it in found.items() if past is None or past.allows(it[0])}
+        for node, (fact, vector) in kept.items():
             made_by = makers(model=read.authors[fact.content])
             await observations.add(tx, turn, node, fact, vector, made_by)
-        await _link_to_code(tx, turn, found)
+        await _link_to_code(tx, turn, kept)
         await reviser.record(tx, turn.workspace, comparisons, complete=undisturbed)
-        change = await settling.settle(tx, turn.workspace, found)
+        outdated = past.replaceable - kept.keys() if past else set()
+        loss = Loss(sayings=frozenset((node, turn.message.id) for node in outdated))
+        change = await settling.settle(tx, turn.workspace, [*kept, *outdated], loss)
         await ledger.note_lesson(tx, turn.workspace)
         if not undisturbed:
             await queue.add(tx, [queue.new("revise", turn.workspace)])
-        return not change.after.nodes.keys().isdisjoint(found)
+        has_others = past is not None and any(it["node"] not in outdated for it in past.sayings)
+        return has_others or not change.after.nodes.keys().isdisjoint(kept)
 
     async def write(tx: Transaction) -> None:
-        learned = bool(found) and await learn(tx)
+        learned = (bool(found) or is_again) and await learn(tx)
         reason = _reason(learned, [Passed.FORGOTTEN] if found else passed, read.unread)
         await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 

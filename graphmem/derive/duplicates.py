@@ -1,5 +1,7 @@
 """A fact heard twice is one node, unless it holds in two venues."""
 
+from collections.abc import Collection
+
 from graphmem.ids import fingerprint
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.language.words import specifics, terms, words
@@ -20,7 +22,12 @@ def identity(turn: Turn, fact: Fact) -> str:
 
 
 async def node_for(
-    graph: Graph, models: Models, turn: Turn, fact: Fact, vector: list[float]
+    graph: Graph,
+    models: Models,
+    turn: Turn,
+    fact: Fact,
+    vector: list[float],
+    unlike: Collection[str] = (),
 ) -> str:
     """The id of the observation that already says `fact` in other words, or else its own."""
     own = identity(turn, fact)
@@ -28,7 +35,7 @@ async def node_for(
     if own in alike:
         return own
     for other, content in alike.items():
-        if _could_be_the_same(fact.content, content):
+        if other not in unlike and _could_be_the_same(fact.content, content):
             # Both ways, or a witness of the lesser fact would be shown the greater.
             pairs = [(fact.content, content), (content, fact.content)]
             if min(await models.verifier.entailment(pairs, Urgency.BACKGROUND)) >= _MIN_ENTAILMENT:

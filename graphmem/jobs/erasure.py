@@ -1,8 +1,9 @@
-"""The job that erases a deleted session, peer or workspace. It can stop anywhere and run again."""
+"""The job that erases a session, peer, import or workspace. It can stop anywhere and run again."""
 
 from functools import partial
 
 from graphmem.engine import Engine
+from graphmem.importing import undoing
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Json
 from graphmem.store import consent, events, forgetting
@@ -29,6 +30,9 @@ async def erase(engine: Engine, job: Job) -> Result | None:
     if "peer" in job.details:
         await forgetting.erase_peer(graph, job.workspace, **job.details)
         return _withdrawal(job)
+    if "batch" in job.details:
+        await undoing.roll_back(graph, job.workspace, **job.details)
+        return None
     if whose := job.details.get("withdrawn_by"):
         await consent.erase_uncovered(graph, job.workspace, **whose)
         return _withdrawal(job)

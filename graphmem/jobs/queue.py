@@ -28,6 +28,9 @@ Result = Callable[[Transaction], Awaitable[None]]
 KEPT_HOURS = 24
 # A summary is better for the observations of its messages, but does not wait out a long backlog.
 SUMMARY_PATIENCE_SECONDS = 300
+_BACKLOG_PATIENCE_SECONDS = 30 * 24 * 3600
+# As a delay, it puts a job behind all others of its kind. See `in_backlog` in jobs.cypher.
+BACKLOG = 2e9
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,12 @@ async def add_unless_waiting(tx: Transaction, job: Json, delay_seconds: float = 
         await add(tx, [job], delay_seconds)
 
 
-async def add_after_derivation(tx: Transaction, jobs: list[Json]) -> None:
+async def add_after_derivation(tx: Transaction, jobs: list[Json], is_backlog: bool = False) -> None:
     if jobs:
-        await add(tx, jobs)
+        await add(tx, jobs, BACKLOG * is_backlog)
         ids = [job["id"] for job in jobs]
-        await tx.run("jobs.follow_derivation", ids=ids, patience=SUMMARY_PATIENCE_SECONDS * 1000)
+        seconds = _BACKLOG_PATIENCE_SECONDS if is_backlog else SUMMARY_PATIENCE_SECONDS
+        await tx.run("jobs.follow_derivation", ids=ids, patience=seconds * 1000)
 
 
 async def add_after_backlog(tx: Transaction, job: Json, patience_seconds: float) -> None:

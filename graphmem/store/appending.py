@@ -23,6 +23,7 @@ async def append(
     session: Session,
     batch: Mapping[str, NewMessage],
     token_counts: Mapping[str, int] | None = None,
+    is_backlog: bool = False,
 ) -> dict[str, Message]:
     """With their jobs. `batch` is by the ids to give, and the caller holds the session's lock."""
     if not batch:
@@ -45,8 +46,9 @@ async def append(
         for node in nodes
         if node["outcome"] == "pending"
     ]
-    await queue.add(tx, [*derivations, queue.new("embed", workspace.uid, session.id, list(batch))])
-    await queue.add_after_derivation(tx, _summaries_due(messages, session, workspace))
+    embedding = queue.new("embed", workspace.uid, session.id, list(batch))
+    await queue.add(tx, [*derivations, embedding], queue.BACKLOG * is_backlog)
+    await queue.add_after_derivation(tx, _summaries_due(messages, session, workspace), is_backlog)
     return {message.id: message for message in messages}
 
 
@@ -81,6 +83,7 @@ def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Wor
         "observers": observers,
         "outcome": "skipped" if reason else "pending",
         "outcome_reason": reason,
+        "unlearned": [],
         "project": marks.project_of(new.metadata, session.metadata),
         "venue": venues.in_metadata(new.metadata, session.metadata) or None,
         "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,

@@ -27,7 +27,9 @@ Action = Literal[
     "set_consent",
     "set_policy",
 ]
-Subject = Literal["conclusion", "message", "session", "peer", "workspace", "event", "skill"]
+Subject = Literal[
+    "conclusion", "message", "session", "peer", "workspace", "event", "skill", "import"
+]
 
 # The key of the request that is being served.
 actor: ContextVar[Grant | None] = ContextVar("actor", default=None)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from graphmem import configuration
+from graphmem.code import linking
 from graphmem.context.labels import card_fields
 from graphmem.dream.premises import Draft, Held
 from graphmem.errors import NotFoundError
@@ -264,6 +265,9 @@ async def _store(
         mentioned = named_in(finding.content, [subject], subject.id)
         mentioned += common_in(finding.content, subject)
         await entities.mention(tx, workspace, "Observation", {key: mentioned})
+        repo = venues.as_fields(venues.joined(it.venue for it in supports)).get("repo")
+        said = {"id": key, "content": finding.content, "repo": repo}
+        await linking.link(tx, workspace, "Observation", [said])
 
 
 def _as_held(run: Run, finding: Finding, node: str, conclusion: str) -> Held:

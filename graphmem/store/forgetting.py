@@ -79,6 +79,7 @@ async def erase_messages(
     await summaries.drop_lines_of(tx, workspace, ids)
     await settling.settle(tx, workspace, learned, Loss(messages=frozenset(ids)))
     mentioned = await tx.run("forgetting.drop_messages", **place)
+    await tx.run("imports.unplace", **place)
     await entities.drop_unmentioned(
         tx, workspace, (e for row in mentioned for e in row["entities"])
     )

@@ -15,6 +15,7 @@ from graphmem.truth.settling import settled
 from graphmem.truth.web import Belief, Loss, Node, Web
 
 _NO_LOSS = Loss()
+_WHOLE_MESSAGE = 2**31
 
 
 @dataclass
@@ -76,7 +77,21 @@ async def settle(
     """`seeds` are the observations whose sources, conflicts or beliefs changed, or are to go."""
     change = await foresee(tx, workspace, seeds, loss)
     await write(tx, workspace, change)
+    if spans := _unlearned(change, loss):
+        await tx.run("rederiving.note", workspace=workspace, spans=spans)
     return change
+
+
+def _unlearned(change: Change, loss: Loss) -> list[Json]:
+    """The words behind what was deleted, which must not be derived again."""
+    spans = set()
+    for node in change.before.nodes.values():
+        deleted = [it for it in node.beliefs if node.id in loss.nodes or it.id in loss.beliefs]
+        for hearing in node.hearings if deleted else ():
+            start = hearing.moment[3]
+            spans.add((hearing.message, start, start + len(hearing.quote)))
+        spans |= {(said, 0, _WHOLE_MESSAGE) for it in deleted for said in it.rests_on or ()}
+    return [{"message": said, "start": start, "end": end} for said, start, end in sorted(spans)]
 
 
 async def write(tx: Transaction, workspace: str, change: Change) -> None:
@@ -87,7 +102,9 @@ async def write(tx: Transaction, workspace: str, change: Change) -> None:
     unsaid = [*change.gone, *change.reworded]
     mentioned = await run("unlink", ids=[node.id for node in unsaid])
     await summaries.drop_wordings(tx, workspace, change.unworded)
-    await run("drop_beliefs", ids=[belief.id for belief in change.lost])
+    if lost := [belief.id for belief in change.lost]:
+        await run("drop_beliefs", ids=lost)
+        await tx.run("imports.unplace", workspace=workspace, ids=lost)
     await run("drop_nodes", ids=[node.id for node in change.gone])
     await entities.drop_unmentioned(tx, workspace, [row["id"] for row in mentioned])
     made = [new for old, new in change.kept if old is None]

@@ -60,7 +60,7 @@ async def add(tx: Transaction, workspace: Workspace, batch: Mapping[str, NewConc
     held = await _sessions_of(tx, workspace, batch)
     await consent.require(tx, workspace, (new.observed for new in batch.values()))
     stated: list[Json] = [
-        {"id": belief} | _stored(new, held.get(new.session or ""), workspace)
+        {"id": belief} | stored(new, held.get(new.session or ""), workspace, datetime.now(UTC))
         for belief, new in batch.items()
     ]
     await tx.run("conclusions.state", workspace=workspace.uid, stated=stated)
@@ -76,11 +76,11 @@ async def _sessions_of(
     return {name: await sessions.lock_existing(tx, workspace, name) for name in named}
 
 
-def _stored(new: NewConclusion, session: Session | None, workspace: Workspace) -> Json:
+def stored(new: NewConclusion, session: Session | None, workspace: Workspace, at: datetime) -> Json:
     layers = session.configuration if session else {}, workspace.configuration
     said_in = venues.in_metadata(session.metadata if session else {})
     venue = said_in if new.venue is None else new.venue
-    found = sort(new.content, "stated", Setting(datetime.now(UTC), venue, new.session), new.kind)
+    found = sort(new.content, "stated", Setting(at, venue, new.session), new.kind)
     if new.venue:
         found = replace(found, venue=venue, carries="repo" not in venues.as_fields(venue))
     fields = {

@@ -28,8 +28,11 @@ async def load(tx: Transaction, workspace: str, seeds: Iterable[str]) -> Web:
 
 def properties_of(belief: Belief) -> Json:
     stored = {name: getattr(belief, name) for name in _BELIEF_FIELDS if name != "observer"}
-    grounds = [[(it.node, it.at.isoformat()) for it in ground] for ground in belief.grounds]
-    return stored | {"grounds": json.dumps(grounds) if grounds else None}
+    return stored | {"grounds": as_text(belief.grounds) if belief.grounds else None}
+
+
+def as_text(grounds: tuple[Ground, ...]) -> str:
+    return json.dumps([[(it.node, it.at.isoformat()) for it in ground] for ground in grounds])
 
 
 def _node(row: Row) -> Node:

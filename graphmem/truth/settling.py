@@ -18,7 +18,7 @@ def settled(stored: Web, loss: Loss) -> Web:
     for node in reached:
         if node.content != stored.nodes[node.id].content:
             _undo_lost_edits(web, node)
-    inferred = [node for node in reached if node.level != "contradiction"]
+    inferred = [node for node in reached if not node.is_a_dispute]
     for node in sorted(inferred, key=lambda node: node.depth):
         node.beliefs = [it for peer in node.observers for it in _beliefs(web, node, peer)]
         node.hearings = [_with_enders(web, node, hearing) for hearing in node.hearings]
@@ -27,7 +27,7 @@ def settled(stored: Web, loss: Loss) -> Web:
             del web.nodes[node.id]
     standing = disputes.contradictions(web)
     for node in reached:
-        if node.level == "contradiction":
+        if node.is_a_dispute:
             del web.nodes[node.id]
     web.nodes |= {node.id: node for node in standing}
     web.reach |= {node.id for node in standing}
@@ -75,6 +75,7 @@ def _what_is_left(node: Node, loss: Loss) -> Node:
         replace(it, observers=tuple(peer for peer in it.observers if still_learned(it, peer)))
         for it in node.hearings
         if loss.messages.isdisjoint((it.message, *it.leans_on))
+        and (node.id, it.message) not in loss.sayings
     ]
     heard = [hearing for hearing in heard if hearing.observers]
     return replace(

@@ -116,7 +116,7 @@ class Node:
     """An observation. One with premises has a `depth`, which is greater than theirs.
 
     `borrowed` are the terms of its content that came from them. One that was widened has the venue
-    that it was `said_in`.
+    that it was `said_in`. One that is `imported` was inferred by another system, by its own rules.
     """
 
     id: str
@@ -145,6 +145,7 @@ class Node:
     hearings: list[Hearing] = field(default_factory=list)
     beliefs: list[Belief] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    imported: bool = False
 
     def heard_by(self, observer: str) -> list[Hearing]:
         return [hearing for hearing in self.hearings if observer in hearing.observers]
@@ -155,7 +156,12 @@ class Node:
     @property
     def is_a_pattern(self) -> bool:
         """A user's edit of one is not: it rests on its original alone."""
-        return self.level == "inductive" and not self.amends
+        return self.level == "inductive" and not (self.amends or self.imported)
+
+    @property
+    def is_a_dispute(self) -> bool:
+        """It is drawn anew from its two sides whenever they change."""
+        return self.level == "contradiction" and not self.imported
 
     @property
     def observers(self) -> list[str]:
@@ -173,9 +179,13 @@ class Web:
 
 @dataclass(frozen=True)
 class Loss:
-    """What is to be as if it had never been. With a `peer` go all its beliefs."""
+    """What is to be as if it had never been. With a `peer` go all its beliefs.
+
+    `sayings` are pairs of an observation and a message that no longer gives it.
+    """
 
     messages: frozenset[str] = frozenset()
     nodes: frozenset[str] = frozenset()
     beliefs: frozenset[str] = frozenset()
     peer: str | None = None
+    sayings: frozenset[tuple[str, str]] = frozenset()

@@ -83,7 +83,7 @@ const DID = { set_consent: "set the consent of", set_policy: "changed the policy
 
 export function Audit() {
   function row(it) {
-    const what = it.peer ?? `a ${{ conclusion: "belief", event: "tool call" }[it.subject] ?? it.subject}`;
+    const what = it.peer ?? `a ${{ conclusion: "belief", event: "tool call", import: "batch of imports" }[it.subject] ?? it.subject}`;
     const canOpen = it.subject === "conclusion" && it.action !== "forgot" && !it.details.written_by;
     const detail = it.details.consent ?? it.details.of?.join(", ") ?? it.details.lifted?.map((level) => `any ${level}`).join(", ");
     return html`<li key=${it.id}>

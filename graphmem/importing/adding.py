@@ -1,0 +1,174 @@
+"""Adding some rows of a batch, all in one transaction. A row is only ever added once."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from graphmem.errors import ConflictError, NotFoundError
+from graphmem.hygiene import noise
+from graphmem.hygiene.credentials import redacted, without_credentials
+from graphmem.ids import fingerprint, new_id
+from graphmem.importing import facts
+from graphmem.importing.intake import Intake, Keyed, Outcome
+from graphmem.importing.rows import Row
+from graphmem.language.names import declared_name
+from graphmem.marks import marked_consent, marked_private
+from graphmem.records import Json, MemberSettings, NewMessage, Workspace
+from graphmem.store import sessions
+from graphmem.store.appending import append
+from graphmem.store.graph import Graph, Transaction
+from graphmem.store.metadata import BLANK, properties
+from graphmem.store.queries import query
+from graphmem.store.roster import Roster
+
+_UNREASONED = {"reasoning": {"enabled": False}}
+_ADDED = Outcome("added")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`source` is the name of the file or the server."""
+
+    source: str
+    format: str
+    expected: int | None = None
+
+
+async def add(
+    graph: Graph, workspace: Workspace, batch: str, heading: Heading, rows: Sequence[Keyed]
+) -> dict[str, Outcome]:
+    """By key."""
+    clean = await asyncio.to_thread(lambda: {it.key: _cleaned(it) for it in rows})
+    fields = without_credentials(vars(heading))
+
+    async def work(tx: Transaction) -> dict[str, Outcome]:
+        intake = Intake(tx, workspace, batch)
+        if not await tx.run("workspaces.hold", uid=workspace.uid):
+            raise NotFoundError(f"The workspace {workspace.id!r} was deleted.")
+        [opened] = await tx.run("imports.open", fields=fields, **intake.place)
+        if opened["former"] == "rolling_back":
+            raise ConflictError(f"The import {batch!r} is being rolled back. Wait for that.")
+        new = await _unseen(intake, [*clean.values()])
+        await _make_room(intake, new)
+        await _add_messages(intake, [it for it in new if it.row.type == "message"])
+        await facts.add(intake, [it for it in new if it.row.type == "fact"])
+        await _add_cards(intake, [it for it in new if it.row.type == "card"])
+        return intake.outcomes
+
+    return await graph.writing(work)
+
+
+def _cleaned(keyed: Keyed) -> Keyed:
+    row = keyed.row
+    texts = {"content": redacted(row.content), "place": redacted(row.place)}
+    metadata = without_credentials(row.metadata)
+    return replace(keyed, row=replace(row, metadata=metadata, **texts))
+
+
+async def _unseen(intake: Intake, rows: list[Keyed]) -> list[Keyed]:
+    for seen in await intake.tx.run("imports.seen", keys=[it.key for it in rows], **intake.place):
+        is_own = seen["batch"] == intake.batch
+        intake.outcomes[seen["key"]] = Outcome("resumed" if is_own else "repeated")
+    rows = [it for it in rows if it.key not in intake.outcomes]
+    kept = [it for it in rows if it.row.keeps_id and it.row.type in ("message", "fact")]
+    ids = [it.row.source_id for it in kept]
+    found = await intake.tx.run("imports.taken", ids=ids, **intake.place) if ids else []
+    taken = {row["id"] for row in found}
+    for keyed in kept:
+        if keyed.row.source_id in taken:
+            intake.outcomes[keyed.key] = Outcome("repeated", "Something here has that id.")
+        taken.add(keyed.row.source_id)
+    return [it for it in rows if it.key not in intake.outcomes]
+
+
+async def _make_room(intake: Intake, rows: list[Keyed]) -> None:
+    """Makes the peers and sessions that the rows name, and joins their members."""
+    tx, workspace = intake.tx, intake.workspace
+    for name in sorted({it.row.session for it in rows if it.row.session}):
+        intake.sessions[name], created = await sessions.lock(tx, workspace, name)
+        if created:
+            await tx.run("imports.claim_session", id=name, **intake.place)
+    names = {name for it in rows for name in (it.row.peer, it.row.about, *it.row.members) if name}
+    peers = [{"id": name, "uid": new_id()} for name in sorted(names)]
+    for peer in await tx.run("imports.ensure_peers", peers=peers, blank=BLANK, **intake.place):
+        intake.consents[peer["id"]] = peer["consent"] or workspace.rules.usual_consent
+    for keyed in rows:
+        row = keyed.row
+        if row.type in ("peer", "session"):
+            await _describe(intake, keyed)
+        if row.members and row.session and intake.outcomes.get(keyed.key, _ADDED) == _ADDED:
+            members = {peer: MemberSettings(**given) for peer, given in row.members.items()}
+            await (await Roster.load(tx, workspace, row.session)).add(members)
+
+
+async def _describe(intake: Intake, keyed: Keyed) -> None:
+    row = keyed.row
+    name = str(row.peer if row.type == "peer" else row.session)
+    stored, consent = properties(row.metadata, row.configuration), marked_consent(row.metadata)
+    if row.type == "peer":
+        stored["name"] = declared_name(json.loads(stored["metadata"]))
+        stored |= {"consent": consent, "imported_consent": consent} if consent else {}
+    given = {"id": name, "properties": stored, "created_at": row.created_at} | intake.place
+    found = await intake.tx.run_text(query("imports.describe", label=row.type.title()), given)
+    if not found:
+        intake.outcomes[keyed.key] = Outcome("repeated", f"The {row.type} is here already.")
+        return
+    await intake.note([(keyed, found[0]["uid"])])
+    if row.type == "session":
+        changes = {"metadata": row.metadata, "configuration": row.configuration}
+        intake.sessions[name] = replace(intake.sessions[name], **changes)
+    elif consent:
+        intake.consents[name] = consent
+
+
+async def _add_messages(intake: Intake, rows: list[Keyed]) -> None:
+    tx, workspace, added = intake.tx, intake.workspace, []
+    in_order = sorted(rows, key=lambda it: str(it.row.session))
+    for (name, visitor), run in groupby(in_order, _run_of):
+        batch = {}
+        for keyed in run:
+            new = _message(keyed.row)
+            if rule := noise.rule_against(new, workspace.rules.noise):
+                intake.refuse(keyed, f"It meets the workspace's noise rule {rule}.")
+            else:
+                added.append((keyed, str(keyed.row.source_id) if keyed.row.keeps_id else new_id()))
+                batch[added[-1][1]] = new
+        session, roster = intake.sessions[name], await _roster(intake, name, visitor)
+        await append(tx, workspace, session, batch, is_backlog=True)
+        intake.sessions[name] = replace(session, last_seq=session.last_seq + len(batch))
+        if roster and visitor and visitor not in roster.members:
+            await roster.remove([visitor])
+    await intake.note(added)
+
+
+def _run_of(keyed: Keyed) -> tuple[str, str | None]:
+    return str(keyed.row.session), keyed.row.peer if keyed.visiting else None
+
+
+async def _roster(intake: Intake, session: str, visitor: str | None) -> Roster | None:
+    return await Roster.load(intake.tx, intake.workspace, session) if visitor else None
+
+
+def _message(row: Row) -> NewMessage:
+    configuration: Json = {} if row.derived else _UNREASONED
+    private = row.private or bool(marked_private(row.metadata))
+    fields = row.content, row.metadata, configuration, row.created_at, private
+    return NewMessage(str(row.peer), *fields)
+
+
+async def _add_cards(intake: Intake, rows: list[Keyed]) -> None:
+    for keyed in rows:
+        row = keyed.row
+        about = str(row.about or row.peer)
+        card = {"id": fingerprint(row.peer, about)} | intake.place
+        if intake.consents[about] == "none":
+            intake.refuse(keyed, facts.NO_CONSENT)
+        elif await intake.tx.run("imports.has_card", **card):
+            intake.outcomes[keyed.key] = Outcome("repeated", "A card is set here already.")
+        else:
+            pair = {"observer": row.peer, "observed": about}
+            await intake.tx.run("cards.set", lines=row.content.splitlines(), **pair, **card)
+            await intake.tx.run("imports.mark_card", **card)
+            await intake.note([(keyed, card["id"])])

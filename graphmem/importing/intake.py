@@ -1,0 +1,63 @@
+"""What the parts of one request's import share."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from graphmem.importing.rows import Row
+from graphmem.policy.rules import Consent
+from graphmem.records import Json, Session, Workspace
+from graphmem.store.graph import Transaction
+
+# An earlier run of this batch added one that is `resumed`. One that is `repeated` came another way.
+Fate = Literal["added", "resumed", "repeated", "refused"]
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """`key` is the same whenever this row is sent, and the row's `premises` are keys too.
+
+    The author of a message that is `visiting` is no member of its session now.
+    """
+
+    key: str
+    row: Row
+    visiting: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fate: Fate
+    reason: str | None = None
+
+
+@dataclass
+class Intake:
+    """The transaction holds the locks of the batch and of its `sessions`."""
+
+    tx: Transaction
+    workspace: Workspace
+    batch: str
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    sessions: dict[str, Session] = field(default_factory=dict)
+    consents: dict[str, Consent] = field(default_factory=dict)
+
+    @property
+    def place(self) -> Json:
+        return {"workspace": self.workspace.uid, "batch": self.batch}
+
+    def refuse(self, keyed: Keyed, reason: str) -> None:
+        self.outcomes[keyed.key] = Outcome("refused", reason)
+
+    async def note(self, added: list[tuple[Keyed, str]]) -> None:
+        """Each row comes with the id of what it became."""
+        origins = []
+        for keyed, subject in added:
+            self.outcomes[keyed.key] = Outcome("added")
+            row = keyed.row
+            own = {"id": keyed.key, "type": row.type, "subject": subject}
+            # The place of any other row may name a peer, which can be forgotten.
+            is_placed = row.type in ("message", "fact")
+            where = {"place": row.place, "source_id": row.source_id} if is_placed else {"place": ""}
+            origins.append(own | where)
+        if origins:
+            await self.tx.run("imports.add_origins", rows=origins, **self.place)

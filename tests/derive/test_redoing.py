@@ -1,0 +1,69 @@
+from graphmem.derive import redoing
+from graphmem.store import conclusions, correcting
+from tests.support.jobs import cypher, run_jobs
+
+SAID = [
+    f"I collect {it}." for it in ("wild bees", "old clocks", "red figs", "big vans", "tiny boats")
+]
+
+
+async def again(talk, dry_run=False):
+    count = await redoing.schedule(talk.engine.graph, talk.workspace, None, None, dry_run)
+    await run_jobs(talk.engine, talk.workspace)
+    return count
+
+
+def worsen(script):
+    """The first model's wordings fail their check, which leaves quotations."""
+    script.update(dict.fromkeys(SAID, "Ana is a pilot."))
+
+
+async def test_a_better_model_replaces_all_that_no_user_has_had_a_say_on(talk, script, graph):
+    worsen(script)
+    await talk.join("ana", "ben")
+    message = await talk.say("ana", " ".join(SAID))
+    _, clocks, figs, vans, boats = await talk.beliefs("ana")
+    await correcting.reject(graph, talk.workspace, clocks.id)
+    await correcting.edit(graph, talk.workspace, figs.id, "Ana grows olives.")
+    await conclusions.delete(graph, talk.workspace, vans.id)
+    await correcting.confirm(graph, talk.workspace, boats.id)
+    script.clear()
+
+    assert await again(talk, dry_run=True) == 1
+    assert "Ana said: “I collect wild bees.”" in await talk.known("ana")
+    assert await again(talk) == 1
+    held = await talk.beliefs("ana")
+    assert {it.content for it in held} == {
+        "Ana collects wild bees.",
+        "Ana grows olives.",
+        boats.content,
+    }
+    assert set(await talk.known("ben")) == {
+        "Ana collects wild bees.",
+        *(it.content for it in (clocks, figs, vans, boats)),
+    }
+    assert (await talk.outcome(message)).state == "derived"
+
+    await again(talk)
+    assert await talk.beliefs("ana") == held
+
+
+async def test_what_the_new_model_does_not_find_goes_and_what_it_ended_returns(talk, script):
+    await talk.say("ana", "I live in Oslo.")
+    moved = await talk.say("ana", "I live in Porto.")
+    assert await talk.known("ana") == ["Ana lives in Porto."]
+    script["Porto"] = None
+    await again(talk)
+    assert await talk.known("ana") == ["Ana lives in Oslo."]
+    assert (await talk.outcome(moved)).state == "nothing_to_learn"
+
+
+async def test_a_message_with_no_record_of_deletions_brings_none_back(talk, script, graph):
+    worsen(script)
+    await talk.say("ana", " ".join(SAID[:2]))
+    unnoted = "MATCH (m:Message {workspace: $uid}) WHERE m.id IS NOT NULL REMOVE m.unlearned"
+    await cypher(graph, unnoted, uid=talk.workspace.uid)
+    await conclusions.delete(graph, talk.workspace, (await talk.beliefs("ana"))[1].id)
+    script.clear()
+    await again(talk)
+    assert await talk.known("ana") == ["Ana collects wild bees."]
