@@ -21,11 +21,11 @@ _COUNTS = ("pending", "in_progress", "completed", "failed")
 @click.command()
 @home_option
 def status(home: Path | None) -> None:
-    """Show the server's state, models and queues.
+    """Show the server's state, models, queues and hygiene.
 
     Exits with 1 if no server answers.
     """
-    from ..client import Client
+    from ..client import Client, workspace_path
 
     with Client(*server_address(configure(home=home))) as client:
         readiness = client.readiness()
@@ -38,7 +38,14 @@ def status(home: Path | None) -> None:
             if usage := client.call("GET", "/v3/server").get("usage"):
                 console().print(_usage_table(usage), "")
         queues = {name: client.queue_status(name) for name in client.workspaces()}
-    console().print(_queue_table(queues) if queues else "There are no workspaces yet.")
+        console().print(_queue_table(queues) if queues else "There are no workspaces yet.")
+        try:
+            hygiene = {name: client.call("GET", workspace_path(name, "hygiene")) for name in queues}
+        except GraphmemError as error:  # An older server has no such route.
+            say(f"Hygiene is not known. {error}", "yellow")
+            return
+    if hygiene:
+        console().print("", _hygiene_table(hygiene))
 
 
 def _models_line(readiness: Json) -> str:
@@ -62,3 +69,27 @@ def _queue_table(queues: Mapping[str, Json]) -> Table:
     for workspace, queue in queues.items():
         table.add_row(plain(workspace), *(str(queue[f"{count}_work_units"]) for count in _COUNTS))
     return table
+
+
+def _hygiene_table(hygiene: Mapping[str, Json]) -> Table:
+    titles = ("facts", "duplicates", "observers per fact", "rejected")
+    columns = [Column(title, justify="right") for title in titles]
+    table = Table("workspace", *columns, "oldest waiting job", box=None, pad_edge=False)
+    for workspace, its in hygiene.items():
+        job = its["oldest_waiting_job"]
+        table.add_row(
+            plain(workspace),
+            str(its["facts"]),
+            str(its["duplicates"]),
+            f"{its['observers_per_fact']:.1f}",
+            str(its["rejected_facts"]),
+            plain(f"{job['kind']}, {_age(job['seconds'])}" if job else "none"),
+        )
+    return table
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("h", 3_600), ("min", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length:.0f} {unit}"
+    return f"{seconds:.0f} s"
