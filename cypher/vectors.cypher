@@ -10,6 +10,35 @@ WITH former WHERE former <> $model OR (former IS NOT NULL AND layout <> $layout)
 MATCH (w:Workspace)
 RETURN w.uid AS workspace
 
+// name: model
+MATCH (cache:VectorCache {name: 'embeddings'})
+RETURN cache.model AS model
+
+// name: counts
+MATCH (cache:VectorCache {name: 'embeddings'})
+MATCH (w:Workspace) WHERE w.id IS NOT NULL
+CALL (w) {
+  MATCH (n:Message {workspace: w.uid}) WHERE n.id IS NOT NULL RETURN n
+  UNION ALL
+  MATCH (n:Observation {workspace: w.uid}) WHERE n.id IS NOT NULL RETURN n
+  UNION ALL
+  MATCH (n:Summary {workspace: w.uid}) WHERE n.id IS NOT NULL RETURN n
+}
+RETURN w.uid AS workspace, count(n) AS total,
+  count(n) - count(CASE WHEN n.embedding_model = cache.model AND n.layout = $layout THEN 1 END) AS stale
+
+// name: rebuilds
+MATCH (w:Workspace)
+MATCH (j:Job {workspace: w.uid}) WHERE j.state IN ['pending', 'running', 'failed'] AND j.kind = 'reembed'
+
+// name: rebuilding
+{{vectors.rebuilds}}
+RETURN count(j.due) AS unfinished, collect(DISTINCT CASE j.state WHEN 'failed' THEN j.error END) AS failures
+
+// name: drop_failed_rebuilds
+{{vectors.rebuilds}} AND j.state = 'failed'
+DETACH DELETE j
+
 // name: message_text
 n {.id, .content, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name])}
 

@@ -2,11 +2,15 @@
 
 import asyncio
 import contextlib
+from typing import TYPE_CHECKING
 
 from graphmem.errors import UnavailableError
 from graphmem.inference.interfaces import Models
 from graphmem.settings import Settings
 from graphmem.store.graph import Graph
+
+if TYPE_CHECKING:
+    from graphmem.jobs.reindexing import Reindexer
 
 # Inside the 60 seconds after which Honcho's SDKs give up.
 _PATIENCE_SECONDS = 45
@@ -20,6 +24,7 @@ class Engine:
         self.settings = settings
         self.models: Models | None = None
         self.model_problem: str | None = None
+        self.reindexer: Reindexer | None = None
         self._settled = asyncio.Event()
         self._listeners: list[asyncio.Event] = []
         if models:

@@ -11,11 +11,12 @@ from graphmem.answer import composing, filling, planning
 from graphmem.derive import wording
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, ModelError, SetupError
-from graphmem.inference.interfaces import Generator, Models, Urgency
+from graphmem.inference.interfaces import Embedder, Generator, Models, Urgency
 from graphmem.inference.lane import Lane
-from graphmem.inference.loading import load_models
+from graphmem.inference.loading import load_embedder, load_models
 from graphmem.inference.prompts import load_prompt
 from graphmem.inference.routes import LEVEL_ROLES
+from graphmem.jobs.reindexing import Reindexer
 from graphmem.jobs.worker import work
 from graphmem.network import is_loopback
 from graphmem.settings import Settings
@@ -23,6 +24,7 @@ from graphmem.store import posting
 from graphmem.store.connecting import open_graph
 from graphmem.store.graph import Connection
 
+from .settings_file import keep_embedding_model
 from .tasks import forever, in_background, in_thread
 
 log = logging.getLogger(__name__)
@@ -62,6 +64,9 @@ class ModelSupply:
             if role in self._settings.routes:
                 await _prepare(outcome.answerer_at(level), (*_LESS_USED_PROMPTS, composing.PROMPT))
 
+    async def embedder(self, model: str) -> Embedder:
+        return await in_thread(partial(load_embedder, model, self._settings, self._lane))
+
     def close(self) -> None:
         if self._loading:
             self._loading.cancel()
@@ -88,13 +93,21 @@ async def _prepare(generator: Generator, prompts: tuple[str, ...]) -> None:
 
 @asynccontextmanager
 async def opened_engine(
-    settings: Settings, connection: Connection, supply: ModelSupply | None
+    settings: Settings, connection: Connection, supply: ModelSupply | None, leads: bool = True
 ) -> AsyncIterator[Engine]:
-    """An engine that takes writes, and gets its models once they have loaded."""
+    """An engine that takes writes, and gets its models once they have loaded.
+
+    If it `leads`, its embedding model becomes the graph's. Otherwise it takes the graph's.
+    """
     engine = Engine(await open_graph(connection), settings)
     try:
         await posting.rehearse(engine.graph)
-        async with in_background(supply.deliver_to(engine) if supply else forever()):
+        duties = []
+        if supply:
+            keep = partial(keep_embedding_model, settings)
+            engine.reindexer = Reindexer(engine, supply.embedder, keep)
+            duties = [supply.deliver_to(engine), engine.reindexer.run(leads)]
+        async with in_background(*duties):
             yield engine
     finally:
         await engine.graph.close()

@@ -8,7 +8,7 @@ from graphmem.errors import ModelError
 from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry, Role
 from graphmem.inference.hardware import Hardware, detect
-from graphmem.inference.interfaces import Generator, Models, Reranker
+from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
 from graphmem.inference.lane import Lane
 from graphmem.inference.routing import LocalLoader, routers
 from graphmem.settings import Settings
@@ -44,6 +44,18 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     prober = probe_of(verifier)
     readers = judge, judge, prober, prober
     return Models(deriver, answerer, embedder, verifier, reranker, answerer.quick, *readers, routes)
+
+
+def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
+    """Another, beside the models that are loaded."""
+    from graphmem.inference.encoders import TransformerEmbedder
+
+    hardware = detect(settings)
+    found = _obtain("embed", model, settings, hardware)
+    try:
+        return TransformerEmbedder(*found, lane, hardware)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"Could not load {model}: {error}") from error
 
 
 def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:

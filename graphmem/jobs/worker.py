@@ -67,9 +67,15 @@ async def work(engine: Engine) -> None:
 
 async def work_once(engine: Engine, kind: Kind) -> bool:
     """Do the job that has been due longest, and say whether there was one."""
+    reindexer = engine.reindexer if HANDLERS[kind].needs_models else None
+    model = await reindexer.model_in_step() if reindexer else None
+    if reindexer and not model:
+        return False  # Its vectors would replace those of the graph's model.
     job = await queue.claim(engine.graph, kind, engine.settings.job_lease_seconds)
     if job:
         await perform(engine, job)
+        if reindexer and model:
+            await reindexer.mend(job.workspace, model)
         engine.announce_jobs()
     return job is not None
 
@@ -104,7 +110,8 @@ async def _ring_for_due_jobs(engine: Engine, bells: Mapping[Kind, list[asyncio.E
 async def _keep_house(engine: Engine) -> None:
     with contextlib.suppress(UnavailableError):
         await engine.loaded_models(patience=None)
-    embedder = engine.models.embedder.name if engine.models else None
+    # A reindexer settles the graph's model itself, and this one may be out of date by then.
+    embedder = engine.models.embedder.name if engine.models and not engine.reindexer else None
     tidy = partial(housekeeping.tidy, engine.graph, embedder)
     await _repeat(tidy, asyncio.Event(), _SWEEP_SECONDS)
 

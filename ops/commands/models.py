@@ -11,10 +11,10 @@ from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry
 from graphmem.inference.hardware import detect
 from graphmem.inference.routes import INHERITS, Target, shown
-from graphmem.settings import Settings, settings_text
+from graphmem.settings import Settings
 
-from ..files import write_private
 from ..roles import SETTING_OF, catalogue_role, endpoint_of, role_choices, served_roles
+from ..settings_file import write_setting
 from ..terminal import console, plain, say
 from .options import configure, home_option
 
@@ -79,7 +79,8 @@ def pull(name: str | None, role: str | None, home: Path | None) -> None:
 def use(name: str, role: str | None, home: Path | None) -> None:
     """Download a model and choose it in graphmem.toml.
 
-    A running server keeps its models until it is restarted.
+    A running server keeps its models until it is restarted. `graphmem reindex` changes its
+    embedding model at once.
     """
     settings = configure(home=home)
     role = role or _role_of(name)
@@ -87,7 +88,7 @@ def use(name: str, role: str | None, home: Path | None) -> None:
         entry = catalogue.find(name, catalogue_role(role))
         downloads.fetch(entry, settings.cache)
         name = entry.name
-    _write_setting(settings.file, SETTING_OF[role], name)
+    write_setting(settings.file, SETTING_OF[role], name)
     say(f"Set {SETTING_OF[role]} to {name} in {settings.file}. It applies from the next start.")
     for winner in _overriding(role, settings):
         say(f"{winner} is set too, and takes precedence.", "yellow")
@@ -125,14 +126,6 @@ def _in_use(settings: Settings) -> dict[Entry, list[str]]:
             entry = downloads.best_cached(choices, settings.cache) or choices[0]
             in_use.setdefault(entry, []).append(role)
     return in_use
-
-
-def _write_setting(file: Path, name: str, value: str) -> None:
-    import tomlkit
-
-    document = tomlkit.parse(settings_text(file))
-    document[name] = value
-    write_private(file.resolve(), tomlkit.dumps(document))
 
 
 def _overriding(role: str, settings: Settings) -> list[str]:

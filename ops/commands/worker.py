@@ -36,7 +36,7 @@ async def _work(settings: Settings) -> None:
     from ..runtime import ModelSupply, opened_engine
 
     with closing(ModelSupply(settings)) as supply:
-        async with opened_engine(settings, connection, supply) as engine:
+        async with opened_engine(settings, connection, supply, leads=False) as engine:
             try:
                 await engine.loaded_models(patience=None)
             except UnavailableError as error:
