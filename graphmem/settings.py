@@ -55,6 +55,7 @@ class Settings(BaseModel):
 
     workspace: Name = "default"
     peer: Name | None = None
+    openbrain: bool = False
     claim_minutes: float = Field(default=30, gt=0, le=100_000)
 
     neo4j_uri: str | None = None

@@ -1,15 +1,19 @@
 """MCP over streamable HTTP. It keeps no state, so any process can serve any request."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 import httpx
+from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-from graphmem.client import Client
+from graphmem.client import Client, RefusalError
+from graphmem.errors import AccessError, SetupError, UnavailableError
 
-from .scene import Defaults
-from .server import create_server
+from .scene import Defaults, Scene
+
+_HERE = "http://localhost"
 
 
 class _InProcess(httpx.BaseTransport):
@@ -26,9 +30,25 @@ class _InProcess(httpx.BaseTransport):
         return httpx.Response(reply.status_code, headers=reply.headers, content=await reply.aread())
 
 
-async def answer(app: Any, key: str | None, defaults: Defaults, *exchange: Any) -> None:
+async def check_key(app: Any, key: str | None) -> None:
+    try:
+        with Client(_HERE, key, _InProcess(app)) as client:
+            await asyncio.to_thread(client.call, "GET", "/v3/whoami")
+    except SetupError:
+        raise AccessError("This key is not known.") from None
+    except RefusalError as refusal:
+        raise (AccessError if refusal.status < 500 else UnavailableError)(str(refusal)) from None
+
+
+async def answer(
+    create_server: Callable[[Callable[[], Scene]], Server[Any]],
+    app: Any,
+    key: str | None,
+    defaults: Defaults,
+    *exchange: Any,
+) -> None:
     """`exchange` is the request's ASGI scope, receive and send."""
-    with Client("http://localhost", key, _InProcess(app)) as client:
+    with Client(_HERE, key, _InProcess(app)) as client:
         server = create_server(lambda: defaults.scene(client))
         manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
         async with manager.run():

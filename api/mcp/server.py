@@ -1,13 +1,11 @@
 """The tools and the file tree, as an MCP server that any transport can carry."""
 
-import inspect
 import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
-import anyio
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -18,6 +16,7 @@ from graphmem import __version__
 from graphmem.client import RefusalError
 from graphmem.errors import GraphmemError
 
+from .calls import as_text, called, described, explained, in_scene
 from .scene import Scene
 from .tools import TOOLS
 
@@ -38,12 +37,9 @@ _ENOUGH_FOR_A_PAGE = 200
 def create_server(find_scene: Callable[[], Scene]) -> Server[Any]:
     """`find_scene` runs in a thread, once for each request."""
 
-    async def in_scene(work: Callable[[Scene], T]) -> T:
-        return await anyio.to_thread.run_sync(lambda: work(find_scene()), abandon_on_cancel=True)
-
     async def reading(work: Callable[[Scene], T]) -> T:
         try:
-            return await in_scene(work)
+            return await in_scene(find_scene, work)
         except GraphmemError as error:
             is_ours = not isinstance(error, RefusalError) or error.status >= 500
             code = types.INTERNAL_ERROR if is_ours else types.INVALID_PARAMS
@@ -53,14 +49,12 @@ def create_server(find_scene: Callable[[], Scene]) -> Server[Any]:
         return types.ListToolsResult(tools=_described())
 
     async def call_tool(_: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
-        if call.name not in TOOLS:
-            raise MCPError(types.INVALID_PARAMS, f"The tools are {', '.join(TOOLS)}.")
         try:
-            tool = TOOLS[call.name].model_validate(call.arguments or {})
-            result = await in_scene(lambda scene: tool.run(scene.at(tool)))
+            tool = called(TOOLS, call)
+            result = await in_scene(find_scene, lambda scene: tool.run(scene.at(tool)))
         except (GraphmemError, ValidationError) as error:
-            return types.CallToolResult(content=[_text(_explained(error))], is_error=True)
-        shown = _text(json.dumps(result, ensure_ascii=False))
+            return types.CallToolResult(content=[as_text(explained(error))], is_error=True)
+        shown = as_text(json.dumps(result, ensure_ascii=False))
         return types.CallToolResult(content=[shown], structured_content=result)
 
     async def list_resources(
@@ -101,32 +95,7 @@ def create_server(find_scene: Callable[[], Scene]) -> Server[Any]:
 
 @cache
 def _described() -> list[types.Tool]:
-    return [
-        types.Tool(
-            name=name,
-            description=" ".join(inspect.cleandoc(tool.__doc__ or "").split()),
-            input_schema=_plain(tool.model_json_schema()),
-            annotations=types.ToolAnnotations(
-                read_only_hint=tool.effect == "reads",
-                destructive_hint=tool.effect == "destroys",
-                open_world_hint=False,
-            ),
-        )
-        for name, tool in TOOLS.items()
-    ]
-
-
-def _plain(schema: dict[str, Any]) -> dict[str, Any]:
-    """An optional argument is simply not required. Some clients cannot read `anyOf`."""
-    properties = {}
-    for name, given in schema["properties"].items():
-        own = given | given.get("anyOf", [{}])[0]
-        kept = {key: it for key, it in own.items() if key not in ("anyOf", "title")}
-        properties[name] = {key: it for key, it in kept.items() if it is not None}
-    required = schema.get("required", [])
-    ordered = dict(sorted(properties.items(), key=lambda pair: pair[0] not in required))
-    closed = {"type": "object", "additionalProperties": False}
-    return closed | {"properties": ordered, "required": required}
+    return described(TOOLS)
 
 
 def _resources(scene: Scene, cursor: str | None) -> types.ListResourcesResult:
@@ -148,16 +117,3 @@ def _resources(scene: Scene, cursor: str | None) -> types.ListResourcesResult:
         for path in paths
     ]
     return types.ListResourcesResult(resources=resources, next_cursor=next(iter(folders), None))
-
-
-def _text(text: str) -> types.TextContent:
-    return types.TextContent(type="text", text=text)
-
-
-def _explained(error: Exception) -> str:
-    if not isinstance(error, ValidationError):
-        return str(error)
-    faults = error.errors(include_input=False)
-    return "; ".join(
-        f"{'.'.join(map(str, it['loc'])) or 'arguments'}: {it['msg']}" for it in faults
-    )

@@ -1,4 +1,4 @@
-"""The tools. Each class's docstring is what an agent reads, and its fields are the arguments."""
+"""graphmem's own tools."""
 
 from abc import abstractmethod
 from datetime import datetime
@@ -11,9 +11,9 @@ from graphmem.client.memory import Direction, Level
 from graphmem.records import Json
 
 from ..fields import Id
+from .calls import Described, Effect
 from .scene import Placed, Scene
 
-Effect = Literal["reads", "adds", "destroys"]
 _FIELDS = """
 type id name content peer_id observed_id session_id kind level attribution stated_by venue since
 until ended_because expires_at withheld
@@ -21,9 +21,7 @@ until ended_because expires_at withheld
 _SHOWN = frozenset(_FIELDS.split())
 
 
-class Tool(Placed):
-    effect: ClassVar[Effect] = "reads"
-
+class Tool(Placed, Described):
     @abstractmethod
     def run(self, scene: Scene) -> Json: ...
 

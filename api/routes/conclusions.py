@@ -14,7 +14,16 @@ from graphmem.records import NewConclusion
 from graphmem.store import conclusions, stating
 
 from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Id, PageOut, SearchText, at_most_tokens, paged
+from ..fields import (
+    WITHOUT_NUL,
+    Body,
+    Id,
+    PageOut,
+    SearchText,
+    at_most_tokens,
+    omitted_when_none,
+    paged,
+)
 from ..narrowing import LensFiltered
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
@@ -49,6 +58,13 @@ class ConclusionQuery(LensFiltered):
     query: SearchText
     top_k: Annotated[int, Field(ge=1, le=100)] = 10
     distance: Annotated[float, Field(ge=0, le=1)] | None = None
+    explain: bool = False
+
+
+class NearConclusion(ConclusionOut):
+    """It has a `distance` with `explain`, unless shared words had to decide."""
+
+    distance: float | None = omitted_when_none()
 
 
 class ConclusionSelection(LensFiltered):
@@ -82,7 +98,7 @@ async def create_conclusions(
 @post("/query", status_code=200, opt=reads(Reach.WORKSPACE))
 async def query_conclusions(
     engine: TheEngine, named: TheWorkspace, data: JSONBody[ConclusionQuery]
-) -> list[ConclusionOut]:
+) -> list[NearConclusion]:
     """Nearest first. `filters` must name the observer and the observed peer."""
     workspace = await named.or_empty()
     lens = data.applied(workspace.lens())
@@ -96,7 +112,10 @@ async def query_conclusions(
         lens.project,
         lens,
     )
-    return [ConclusionOut.of(conclusion) for conclusion in found]
+    return [
+        NearConclusion.of(item).model_copy(update={"distance": far if data.explain else None})
+        for item, far in found
+    ]
 
 
 @post("/list", status_code=200, opt=reads(Reach.WORKSPACE))

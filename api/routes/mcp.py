@@ -2,6 +2,7 @@
 
 import asyncio
 from importlib import import_module
+from types import ModuleType
 
 from litestar import Request, Router, asgi
 from litestar.types import Receive, Scope, Send
@@ -27,12 +28,20 @@ class _Address(Body):
 @asgi("/mcp", opt=reads(Reach.NAMED_IN_BODY), copy_scope=False)
 async def serve_mcp(scope: Scope, receive: Receive, send: Send) -> None:
     request: AnyRequest = Request(scope)
-    given = validated(_Address, "query", dict(request.query_params))
+    key, defaults = bearer(request.headers) or None, defaults_of(request, _Address)
+    http, tools = await imported("http"), await imported("server")
+    await http.answer(tools.create_server, request.app, key, defaults, scope, receive, send)
+
+
+def defaults_of(request: AnyRequest, address: type[Body]) -> Defaults:
+    given = validated(address, "query", dict(request.query_params))
     settings = request.app.state.engine.settings
-    defaults = Defaults(settings.workspace, settings.peer or login_peer(), **given.model_dump())
-    # The SDK takes a second to import, which would delay every start.
-    http = await asyncio.to_thread(import_module, "..mcp.http", __package__)
-    await http.answer(request.app, bearer(request.headers) or None, defaults, scope, receive, send)
+    return Defaults(settings.workspace, settings.peer or login_peer(), **given.model_dump())
+
+
+async def imported(module: str) -> ModuleType:
+    """The SDK takes a second to import, which would delay every start."""
+    return await asyncio.to_thread(import_module, f"..mcp.{module}", __package__)
 
 
 router = Router("/", route_handlers=[serve_mcp])

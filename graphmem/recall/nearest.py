@@ -32,7 +32,7 @@ async def query(
     max_distance: float | None,
     project: str | None,
     lens: Lens | None = None,
-) -> list[Conclusion]:
+) -> list[tuple[Conclusion, float | None]]:
     """Among the conclusions that pass `filters`. They are noted as handed out."""
     observer, observed = (
         filters.get(f"{role}_id", filters.get(role, "")) for role in ("observer", "observed")
@@ -51,22 +51,23 @@ async def query(
         values | {"workspace_id": workspace.id},
     )
     found = await nearest(engine, pair, text, limit, max_distance)
-    await handouts.record(engine.graph, workspace.uid, found)
+    await handouts.record(engine.graph, workspace.uid, [item for item, _ in found])
     return found
 
 
 async def nearest(
     engine: Engine, pair: Pair, text: str, limit: int, max_distance: float | None = None
-) -> list[Conclusion]:
-    """Nearest first. While the embedding model is missing or slow, shared words decide."""
+) -> list[tuple[Conclusion, float | None]]:
+    """Nearest first, with distances. While the model is missing or slow, shared words decide."""
     if engine.models:
         with contextlib.suppress(TimeoutError):
             found = await _by_meaning(engine.graph, engine.models.embedder, pair, text, limit)
-            return [item for item, far in found if max_distance is None or far <= max_distance]
+            return [(it, far) for it, far in found if max_distance is None or far <= max_distance]
     newest = await pair.first(engine.graph, "newest", _COMPARED_BY_WORDS)
     scores = bm25(text, [item.content for item in newest])
     ranking = sorted(zip(newest, scores, strict=True), key=lambda scored: -scored[1])
-    return [item for item, score in ranking if score > 0 or max_distance is None][:limit]
+    kept = [item for item, score in ranking if score > 0 or max_distance is None]
+    return [(item, None) for item in kept[:limit]]
 
 
 def distance(cosine: float, model: str) -> float:

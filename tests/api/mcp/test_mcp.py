@@ -1,25 +1,15 @@
 """The official client, against both transports."""
 
 import sys
-from contextlib import asynccontextmanager
 
 import httpx
-import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 
+from tests.support.mcp_client import over_http
+
 TOOLS = ["remember", "recall", "ask", "why", "browse", "correct", "forget"]
-
-
-@asynccontextmanager
-async def over_http(url, headers=None, mode="auto"):
-    async with (
-        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=30) as http,
-        Client(streamable_http_client(url, http_client=http), mode=mode) as client,
-    ):
-        yield client
 
 
 @pytest.fixture
