@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import MAXYEAR, UTC, datetime, timedelta
 from typing import Any
 
 from graphmem.errors import InvalidInputError
@@ -52,18 +52,14 @@ def entries_of(file: File, names: Names, options: Options) -> Iterator[Entry]:
         for entry in documents.objects(file, _ANY_LIST, options.encoding):
             yield from _unnested(entry, names["content"])
         return
-    content = options.columns.get("content") or names["content"][0]
-    needed = (
-        f"the columns {', '.join([*{content: None, **dict.fromkeys(options.columns.values())}])}"
+    given = options.columns
+    needed = "a column for the text, such as `content` (give --column content=HEADER for another)"
+    wanted = tables.Wanted(
+        each=[names["content"], *(names[field] for field in given)],
+        known={it for aliases in names.values() for it in aliases},
+        described=" and ".join([needed] * ("content" not in given) + [*map(repr, given.values())]),
     )
-    given = {*map(folded, options.columns.values())}
-    found = tables.rows_of(
-        file,
-        lambda header: given <= header and not header.isdisjoint(names["content"]),
-        f"{needed} (if the text is under another header, give --column content=HEADER)",
-        options.encoding,
-    )
-    yield from (entry for _, entry in found)
+    yield from (entry for _, entry in tables.rows_of(file, wanted, options.encoding))
 
 
 def _unnested(entry: Entry, content: tuple[str, ...]) -> Iterator[Entry]:
@@ -113,6 +109,9 @@ class Cells:
             found = int(found)
         return "" if found is None else str(found).strip()
 
+    def id(self, field: str = "id") -> str | None:
+        return _as_written(self.text(field)) or None
+
     def content(self) -> str:
         found = self.value("content")
         if isinstance(found, list) and all(map(_is_text_block, found)):
@@ -120,7 +119,8 @@ class Cells:
         else:
             text = self.text("content")
         if not text and not self.problems:
-            fix = "Fill it in, or remove the row."
+            rest = " ".join(str(it) for it in self.entry.fields.values() if it)
+            fix = f"Fill it in, or remove the row, which holds {shown(rest)}."
             if not self.header("content"):
                 fix = (
                     f"Name its field with --column content=NAME, of {shown([*self.entry.fields])}."
@@ -150,7 +150,7 @@ class Cells:
         found = _structure(self.value(field))
         if not isinstance(found, list):
             found = re.split(r"[,;|]", self.text(field).strip("{}[]"))
-        return tuple(dict.fromkeys(text for it in found if (text := str(it).strip())))
+        return tuple(dict.fromkeys(text for it in found if (text := _as_written(str(it).strip()))))
 
     def others(self, *unwanted: str) -> Json:
         """The fields that the format has no name for, as metadata."""
@@ -164,22 +164,32 @@ class Cells:
 
     def checked(self, row: Row) -> Row:
         """Blocked if a value was bad, and stale if its `expires_at` has passed."""
-        if end := self.time(self.value("expires_at")):
-            # A day with no time of day holds until that day is over.
-            end += timedelta(
-                days=not re.search(r":|\d{9}", self.text("expires_at")) and end.year < 9999
-            )
+        if end := self._expiry():
             row = replace(row, metadata=row.metadata | {"expires_at": end.isoformat()})
             if end <= datetime.now(UTC) and row.lane == "approved":
                 row = replace(row, lane="stale", reason=f"It expired at {end:%Y-%m-%d %H:%M} UTC.")
         if not self.problems:
             return row
         reason = self.entry.problem or " ".join(dict.fromkeys(self.problems))
-        return replace(row, content=row.content or self.entry.text, lane="blocked", reason=reason)
+        content = row.content or self.entry.text or shown(self.entry.fields)
+        return replace(row, content=content, lane="blocked", reason=reason)
+
+    def _expiry(self) -> datetime | None:
+        """A day with no time of day holds until that day is over."""
+        end = self.time(self.value("expires_at"))
+        if end is None or end.year == MAXYEAR:
+            return None
+        has_time = re.search(r":|\d{9}", self.text("expires_at"))
+        return end if has_time else end + timedelta(days=1)
 
 
 def is_null(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip() in _NULLS)
+
+
+def _as_written(name: str) -> str:
+    """pandas turns the 12 in a column with gaps into 12.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", name)
 
 
 def _is_text_block(block: object) -> bool:

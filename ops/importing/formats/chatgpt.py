@@ -87,7 +87,7 @@ def _turn(name: str, place: str, message: Json) -> Turn:
 
 def _why_raw(message: Json, kind: str, role: str) -> str:
     if role in ("system", "tool"):
-        return "It is a system prompt." if role == "system" else chats.TOOL_RESULT
+        return chats.SYSTEM_PROMPT if role == "system" else chats.TOOL_RESULT
     if kind in _REASONS:
         return _REASONS[kind]
     if message.get("recipient") not in (None, "", "all"):

@@ -11,7 +11,7 @@ from graphmem.identity import login_peer
 from graphmem.importing.rows import Lane, Row
 from graphmem.records import Json
 
-from .entries import Entry, list_in, object_in, shown, text_in
+from .entries import Entry, folded, list_in, object_in, shown, text_in
 from .options import Options
 from .times import BadTimeError, Clock
 
@@ -25,7 +25,7 @@ THINKING = "It is the assistant's thinking."
 TOOL_CALL = "It is a tool call."
 TOOL_RESULT = "It is a tool's result."
 INJECTED = "It is context that the program added."
-NO_TEXT = "It holds no text."
+SYSTEM_PROMPT = "It is a system prompt."
 ABANDONED = "It is on a branch that was edited or answered again."
 
 _BLOCK_REASONS = {"thinking": THINKING, "tool_use": TOOL_CALL, "tool_result": TOOL_RESULT}
@@ -56,13 +56,13 @@ class Chat:
     def opening(self, place: str, time: object, **metadata: object) -> Row:
         row = session_row(place, self._session, self._agent)
         given = {name: value for name, value in metadata.items() if value}
-        members = {self._user: {}} | row.members
+        members: dict[str, Json] = {self._user: {}, **row.members}
         # A session is needed by its messages, which have times of their own.
         timed = self._timed(row, time)
         return replace(row, metadata=given, members=members, created_at=timed.created_at)
 
     def rows(self, turn: Turn) -> Iterator[Row]:
-        role = ROLES.get(turn.role.lower())
+        role = ROLES.get(folded(turn.role))
         row = Row(
             type="message",
             place=turn.place,
@@ -116,7 +116,7 @@ def blocks_of(content: object) -> tuple[str, tuple[tuple[str, str], ...]]:
     """The text and the asides in a message of Anthropic's, which is text or a list of blocks."""
     texts, asides = [text_in(content)], []
     for block in list_in(content):
-        kind = text_in(object_in(block).get("type"))
+        kind = text_in(object_in(block).get("type")).strip().lower()
         if kind in ("text", "voice_note") or isinstance(block, str):
             texts.append(_words(block))
         else:
@@ -142,6 +142,6 @@ def _judged(row: Row, role: str | None, said: str) -> Row:
     if not role:
         reason = f"Its author is {shown(said)}. Write user, assistant, system or tool."
         return replace(row, lane="blocked", reason=reason)
-    reason = {"system": "It is a system prompt.", "tool": TOOL_RESULT}.get(role)
-    reason = reason or ("" if row.content else NO_TEXT)
+    reason = {"system": SYSTEM_PROMPT, "tool": TOOL_RESULT}.get(role, "")
+    reason = reason or ("" if row.content else "It holds no text.")
     return replace(row, lane="raw", reason=reason) if reason else row

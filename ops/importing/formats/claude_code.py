@@ -14,9 +14,9 @@ from graphmem.records import Json
 from ...assistants.repos import repo_of
 from . import chats, documents
 from .chats import Chat, Turn
-from .entries import Entry, object_in, text_in
+from .entries import Entry, folded, object_in, text_in
 from .options import Options
-from .texts import File
+from .texts import File, beginning
 
 _SPOKEN = ("user", "assistant")
 _TITLES = ("customTitle", "aiTitle", "summary")
@@ -40,9 +40,7 @@ class _Outline:
 
 def first_turn(file: File, options: Options) -> Json:
     """Empty if the file is no transcript."""
-    found = (
-        it.fields for it in islice(documents.lines(file, options.encoding), _LINES_TO_FIRST_TURN)
-    )
+    found = (it.fields for it in islice(_entries(file, options), _LINES_TO_FIRST_TURN))
     return next(filter(is_turn, found), {})
 
 
@@ -64,16 +62,23 @@ def read(files: Iterable[File], options: Options) -> Iterator[Row]:
             yield from _transcript(file, label, opened, seen, options)
 
 
+def _entries(file: File, options: Options) -> Iterator[Entry]:
+    """Its lines, or the array that `jq --slurp` makes of them."""
+    if beginning(file, options.encoding).startswith("["):
+        return documents.objects(file, (), options.encoding)
+    return documents.lines(file, options.encoding)
+
+
 def _transcript(
     file: File, label: str, opened: dict[str, Chat], seen: set[str], options: Options
 ) -> Iterator[Row]:
-    outline = _outline(documents.lines(file, options.encoding))
+    outline = _outline(_entries(file, options))
     abandoned = _abandoned(outline)
     title = next(filter(None, map(outline.titles.get, _TITLES)), None)
-    for entry in documents.lines(file, options.encoding):
+    for entry in _entries(file, options):
         entry, fields = replace(entry, place=label + entry.place), entry.fields
-        if not entry.problem and fields.get("type") not in (*_SPOKEN, "system", "attachment", None):
-            continue  # Titles, snapshots and progress are bookkeeping.
+        if _is_bookkeeping(fields):
+            continue
         session, name = text_in(fields.get("sessionId")), text_in(fields.get("uuid"))
         if not (session and name):
             problem = "It lacks a `sessionId` or a `uuid`. Remove it, or name the file's --format."
@@ -95,6 +100,12 @@ def _transcript(
         yield from opened[session].rows(turn)
 
 
+def _is_bookkeeping(fields: Json) -> bool:
+    """Such as titles, file snapshots and progress, in which nothing is said."""
+    is_said = "message" in fields or fields.get("type") in (*_SPOKEN, "system", "attachment")
+    return "type" in fields and not is_said
+
+
 def _turn(entry: Entry) -> Turn:
     fields, message = entry.fields, object_in(entry.fields.get("message"))
     attachment = object_in(fields.get("attachment"))
@@ -102,7 +113,7 @@ def _turn(entry: Entry) -> Turn:
     is_queued = (
         attachment.get("type") == "queued_command" and attachment.get("commandMode") == "prompt"
     )
-    role = "user" if is_queued else text_in(fields.get("type"))
+    role = "user" if is_queued else folded(text_in(fields.get("type")))
     content = message.get("content") or fields.get("content") or attachment.get("content")
     text, asides = chats.blocks_of(attachment.get("prompt") if is_queued else content)
     if role == "user":
@@ -138,9 +149,9 @@ def _outline(entries: Iterable[Entry]) -> _Outline:
             parent = text_in(fields.get("parentUuid") or fields.get("logicalParentUuid"))
             # Only an earlier line can be a parent, which rules out loops.
             outline.parents[name] = parent if parent in outline.parents else ""
-            if fields.get("type") in _SPOKEN or fields.get("subtype") == "compact_boundary":
+            if "message" in fields or fields.get("subtype") == "compact_boundary":
                 outline.spoken.add(name)
-            if fields.get("type") == "user":
+            if folded(text_in(fields.get("type"))) == "user":
                 turn = _turn(entry)
                 if turn.lane == "approved" and turn.text.strip():
                     outline.prompts.append(name)
@@ -160,7 +171,8 @@ def _abandoned(outline: _Outline) -> set[str]:
         before = outline.parents[name]
         while before and before not in outline.spoken:
             before = outline.parents[before]
-        rivals[before or name].append(name)
+        if before:
+            rivals[before].append(name)
     found = {it for group in rivals.values() for it in sorted(group, key=latest.__getitem__)[:-1]}
     for name, parent in outline.parents.items():
         if parent in found:

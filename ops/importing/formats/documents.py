@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,9 +16,7 @@ from .texts import File, beginning, opened
 
 _CHUNK = 2**16
 _BREAK = re.compile(r"[\r\n]+")
-_SURROGATES = re.compile(
-    r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE
-)
+_SURROGATES = re.compile(r"\\(?i:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))")
 
 
 def is_json_lines(file: File, head: str) -> bool:
@@ -33,7 +31,7 @@ def first_line(head: str) -> Json:
     return _parsed("", _BREAK.split(head, maxsplit=1)[0]).fields
 
 
-def objects(file: File, lists: Collection[str], encoding: str | None) -> Iterator[Entry]:
+def objects(file: File, lists: Sequence[str], encoding: str | None) -> Iterator[Entry]:
     """Those of an array, of the lines, or of an object's `lists`. Else the object itself."""
     head = beginning(file, encoding)
     if is_json_lines(file, head):
@@ -54,8 +52,8 @@ def objects(file: File, lists: Collection[str], encoding: str | None) -> Iterato
 def lines(file: File, encoding: str | None) -> Iterator[Entry]:
     with opened(file, encoding) as text:
         for number, line in enumerate(text, 1):
-            # Files that were joined have a byte order mark at each seam.
-            if line := line.strip().strip("\ufeff\x1a"):
+            # Joined files have a byte order mark at each seam, and lines cut from an array a comma.
+            if line := line.strip().strip("\ufeff\x1a,"):
                 yield _parsed(f"line {number}", line)
 
 
@@ -83,7 +81,7 @@ def _items(file: File, name: str, outer: Json, encoding: str | None) -> Iterator
             yield entry_of(f"{name} item {number}".lstrip(), value, outer)
 
 
-def _outline(file: File, lists: Collection[str], encoding: str | None) -> tuple[Json, list[str]]:
+def _outline(file: File, lists: Sequence[str], encoding: str | None) -> tuple[Json, list[str]]:
     """An object without its long lists, and the names of those."""
     builder, found = ijson.ObjectBuilder(), []
     with _stream(file, encoding) as stream:
@@ -94,7 +92,7 @@ def _outline(file: File, lists: Collection[str], encoding: str | None) -> tuple[
                 next(it for it in events if it[0] == prefix and it[1] == "end_array")
             else:
                 builder.event(event, value)
-    return builder.value, found
+    return builder.value, sorted(found, key=lambda name: lists.index(folded(name)))
 
 
 @contextmanager

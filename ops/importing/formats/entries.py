@@ -1,6 +1,7 @@
 """One record of a file, before any format has given it a meaning."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -25,7 +26,7 @@ class Entry:
 @lru_cache(maxsize=1024)
 def folded(name: str) -> str:
     """The same for `Created At`, `createdAt` and `created_at`."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def shown(value: object) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from graphmem.importing.rows import Row
 
 from .cells import Cells, Names, entries_of, renamed
-from .entries import object_in
 from .options import Options
 from .texts import File
 from .tidying import identified
@@ -56,7 +55,7 @@ def _memory(cells: Cells, options: Options) -> Row:
         session=cells.text("session") or options.session,
         created_at=created or updated,
         metadata=metadata,
-        source_id=cells.text("id") or None,
+        source_id=cells.id(),
     )
     if cells.text("event").upper() == "DELETE":
         row = replace(row, lane="superseded", reason="Mem0 deleted it.")
@@ -66,7 +65,7 @@ def _memory(cells: Cells, options: Options) -> Row:
 
 
 def _relation(cells: Cells) -> Row | None:
-    fields = object_in(cells.entry.fields)
+    fields = cells.entry.fields
     if cells.header("content") or "relationship" not in fields:
         return None
     ends = (

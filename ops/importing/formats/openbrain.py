@@ -7,10 +7,10 @@ from graphmem.identity import login_peer
 from graphmem.importing.rows import Row
 
 from .cells import Cells, Names, entries_of, renamed
-from .entries import list_in, object_in
+from .entries import folded, list_in, object_in
 from .options import Options
 from .texts import File
-from .tidying import identified, premises_first
+from .tidying import LONGEST_MESSAGE, identified, premises_first
 from .times import Clock
 
 NAMES: Names = {
@@ -26,7 +26,8 @@ NAMES: Names = {
     "deleted_at": ("deletedat",),
 }
 _NOT_KEPT = ("embedding", "contentfingerprint", "updatedat")
-_PRIVATE_TIERS = ("personal", "restricted")
+# Any other tier is private, so that a misspelt one is not shared.
+_OPEN_TIERS = ("standard", "public")
 
 
 def read(file: File, options: Options) -> Iterator[Row]:
@@ -36,7 +37,7 @@ def read(file: File, options: Options) -> Iterator[Row]:
         return (Cells(entry, names, clock) for entry in entries_of(file, names, options))
 
     # A thought names the one that it replaces, which may stand anywhere in the file.
-    newer = {old: it.entry.place for it in thoughts() if (old := it.text("supersedes"))}
+    newer = {old: it.entry.place for it in thoughts() if (old := it.id("supersedes"))}
     yield from premises_first(identified(_thought(it, newer, options) for it in thoughts()))
 
 
@@ -53,10 +54,11 @@ def _thought(cells: Cells, newer: dict[str, str], options: Options) -> Row:
         session=options.session or "openbrain",
         created_at=cells.time(cells.value("created_at")),
         metadata=metadata,
-        private=str(metadata.get("sensitivity_tier")).lower() in _PRIVATE_TIERS,
-        source_id=cells.text("id") or None,
+        private=folded(str(metadata.get("sensitivity_tier") or "standard")) not in _OPEN_TIERS,
+        source_id=cells.id(),
     )
-    if options.type != "message":
+    # Only a message can be private, or be cut into parts.
+    if options.type != "message" and not row.private and len(row.content) <= LONGEST_MESSAGE:
         mirrored = list_in(object_in(metadata.get("provenance")).get("derived_from"))
         premises = cells.listed("premises") or tuple(map(str, mirrored))
         row = replace(row, type="fact", about=user, session=options.session, premises=premises)
@@ -69,6 +71,6 @@ def _thought(cells: Cells, newer: dict[str, str], options: Options) -> Row:
 def _why_superseded(cells: Cells, newer: dict[str, str]) -> str:
     if cells.text("deleted_at"):
         return "It was deleted."
-    if by := newer.get(cells.text("id")) or cells.text("superseded_by"):
+    if by := newer.get(cells.id() or "") or cells.text("superseded_by"):
         return f"It was replaced by {by}."
     return "It was retired." if cells.text("superseded_at") else ""

@@ -20,7 +20,7 @@ _AUTHORS = ("author", "sender", "speaker", "from")
 _USERS = ("user", "userid", "username")
 _SESSIONS = ("session", "sessionid", "conversation", "conversationid", "thread", "threadid")
 NAMES: Names = {
-    "content": ("content", "text", "message", "body", *_OF_FACTS, "note"),
+    "content": ("content", "text", "message", "body", *_OF_FACTS),
     "peer": ("peer", "peerid", "observer", "observerid", *_AUTHORS, *_USERS, "name"),
     "about": ("about", "observed", "observedid"),
     "session": (*_SESSIONS, "chat", "chatid", "channel"),
@@ -35,7 +35,7 @@ NAMES: Names = {
     "private": ("private",),
     "metadata": ("metadata",),
 }
-DEFAULT_SESSION = "imported"
+_DEFAULT_SESSION = "imported"
 
 
 def read(file: File, options: Options) -> Iterator[Row]:
@@ -55,7 +55,7 @@ def _row(cells: Cells, options: Options) -> Row:
         created_at=cells.time(_when(cells)),
         metadata=metadata,
         private=cells.flag("private"),
-        source_id=cells.text("id") or None,
+        source_id=cells.id(),
     )
     is_fact = _type(cells, options) == "fact"
     row = _fact(row, cells, options) if is_fact else _message(row, cells, options)
@@ -112,7 +112,7 @@ def _fact(row: Row, cells: Cells, options: Options) -> Row:
 def _message(row: Row, cells: Cells, options: Options) -> Row:
     named, outer = cells.text("peer"), cells.entry.outer
     said = cells.text("role")
-    role = ROLES.get((said or named).lower())
+    role = ROLES.get(folded(said or named))
     if role and not said:
         named = ""
     if role == "user" or not role:
@@ -140,7 +140,7 @@ def _conversation(outer: Json, options: Options) -> str:
     if named := _around(outer, (*NAMES["session"], "id", "uuid")) or options.session:
         return named
     return (
-        f"{DEFAULT_SESSION}-{digest(outer['opening'])}" if "opening" in outer else DEFAULT_SESSION
+        f"{_DEFAULT_SESSION}-{digest(outer['opening'])}" if "opening" in outer else _DEFAULT_SESSION
     )
 
 

@@ -116,6 +116,8 @@ def _maker_of(entry: Entry) -> str | None:
         return "chatgpt"
     if entry.fields.keys() & {"chat_messages", *claude.MEMORY_FIELDS}:
         return "claude"
+    if claude_code.is_turn(entry.fields):
+        return "claude-code"
     names = {*map(folded, entry.fields)}
     if "memory" in names and names & _ONLY_MEM0:
         return "mem0"

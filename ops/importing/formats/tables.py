@@ -1,7 +1,8 @@
 """Delimited files, as people and spreadsheets save them."""
 
 import csv
-from collections.abc import Callable, Collection, Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,13 @@ _SEPARATORS = ",;\t|"
 _LINES_TO_HEADER = 50
 _LONGEST_CELL = 2**31 - 1
 
-HeaderTest = Callable[[set[str]], bool]
+
+class Wanted(NamedTuple):
+    """A header has one name from `each` group. All names are folded."""
+
+    each: Sequence[Collection[str]]
+    known: Collection[str]
+    described: str
 
 
 class _Header(NamedTuple):
@@ -29,37 +36,42 @@ def records(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's first line, and its cells by lower-cased header. A broken row is an error."""
     names = {folded(name): name.lower() for name in wanted}
-    needed = f"the columns {', '.join(wanted)}"
-    for line, entry in rows_of(path, lambda found: found >= set(names), needed, encoding):
+    needed = Wanted([[name] for name in names], names, f"the columns {', '.join(wanted)}")
+    for line, entry in rows_of(path, needed, encoding):
         if entry.problem:
             raise InvalidInputError(f"{path.name}, {entry.place}: {entry.problem}")
         yield line, {names.get(folded(it), it.lower()): cell for it, cell in entry.fields.items()}
 
 
-def rows_of(
-    file: File, is_header: HeaderTest, needed: str, encoding: str | None
-) -> Iterator[tuple[int, Entry]]:
-    """`is_header` is given a row's folded cells, and `needed` says in words what it looks for."""
+def rows_of(file: File, wanted: Wanted, encoding: str | None) -> Iterator[tuple[int, Entry]]:
     csv.field_size_limit(_LONGEST_CELL)
     with opened(file, encoding) as text:
         top = [*islice(text, _LINES_TO_HEADER)]
-        header = _find_header(top, is_header)
+        header = _find_header(top, wanted)
         if not header:
             first = next((line.strip() for line in top if line.strip()), "")
             seen = f"It begins {shown(first)}" if first else "It is empty"
-            raise InvalidInputError(f"{file.name} needs a header row with {needed}. {seen}.")
+            raise InvalidInputError(f"{file.name} needs a header with {wanted.described}. {seen}.")
         yield from _body(chain(top[header.line :], text), header, _names(header, file))
 
 
-def _find_header(lines: list[str], is_header: HeaderTest) -> _Header | None:
-    found = [
-        _Header(number, separator, cells)
-        for number, line in enumerate(lines, 1)
-        for separator in _SEPARATORS
-        if is_header({*map(folded, cells := _split(line, separator))})
-    ]
+def _find_header(lines: list[str], wanted: Wanted) -> _Header | None:
+    found = [it for separator in _SEPARATORS for it in _candidates(lines, separator, wanted)]
     # A title of one word can pass for a header, so a row of several names comes first.
     return min(found, key=lambda it: (sum(map(bool, it.cells)) < 2, it.line), default=None)
+
+
+def _candidates(lines: list[str], separator: str, wanted: Wanted) -> Iterator[_Header]:
+    widest = 0
+    for number, line in enumerate(lines, 1):
+        cells = _split(line, separator)
+        names = [folded(cell) for cell in cells if cell]
+        if all(any(name in group for name in names) for group in wanted.each):
+            # Under a row as wide, this is more likely data with a word such as "message" in it.
+            is_sure = len(wanted.each) > 1 or all(name in wanted.known for name in names)
+            if is_sure or len(names) > widest:
+                yield _Header(number, separator, cells)
+        widest = max(widest, len(names))
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -85,37 +97,19 @@ def _body(lines: Iterable[str], header: _Header, names: list[str]) -> Iterator[t
             taken.append(line)
             yield line
 
-    reader = csv.reader(feed(), delimiter=header.separator, skipinitialspace=True, strict=True)
-    while True:
-        taken.clear()
-        line = header.line + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            if (padded := _padded_cells(taken, header.separator)) is None:
-                yield line, _misquoted(line, taken)
-                continue
-            cells = padded
-        cells = [cell.strip().strip("\ufeff\x1a") for cell in cells]
-        if any(cells) and cells != header.cells:
+    # The reader's strict mode would also refuse a space after a closing quote.
+    separator = re.escape(header.separator)
+    cell = f'(?: *"(?:[^"]++|"")*+" *|(?! *")[^{separator}]*+)'
+    well_quoted = re.compile(f"{cell}(?:{separator}{cell})*+")
+    line = header.line + 1
+    for found in csv.reader(feed(), delimiter=header.separator, skipinitialspace=True):
+        cells = [cell.strip().strip("\ufeff\x1a") for cell in found]
+        if not well_quoted.fullmatch("".join(taken).rstrip()):
+            yield line, _misquoted(line, taken)
+        elif any(cells) and cells != header.cells:
             yield line, _entry(line, cells, names, header.separator)
-
-
-def _padded_cells(taken: list[str], separator: str) -> list[str] | None:
-    """The cells of a whole row whose only fault is space after its closing quotes."""
-    text = "".join(taken)
-    pieces = text.split('"')
-    if len(pieces) % 2 == 0:
-        return None
-    pieces[2::2] = [it.lstrip(" ") if it.strip(" ") else it for it in pieces[2::2]]
-    try:
-        return next(
-            csv.reader(['"'.join(pieces)], delimiter=separator, skipinitialspace=True, strict=True)
-        )
-    except csv.Error:
-        return None
+        line += len(taken)
+        taken.clear()
 
 
 def _misquoted(line: int, taken: list[str]) -> Entry:

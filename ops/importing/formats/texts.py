@@ -18,8 +18,12 @@ File = Path | zipfile.Path
 
 _CHUNK = 2**20
 _GZIP = b"\x1f\x8b"
-# Western text has its accents a few at a time. A run of them is another script, or UTF-8.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]|[\xc3\xe2][\x80-\x9f\xa1-\xba]")
+# Signs that a text is not Windows-1252, as which almost any bytes would decode.
+_NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]"  # Another script.
+    rb"|[\xc3-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}"  # UTF-8 with a fault elsewhere.
+    rb"|[A-Za-z][\x82-\x84\x86-\x8a\x8e\x9f\xb3\xb9\xbf][a-z]"  # DOS, old Macs, Central Europe.
+)
 
 
 @contextmanager

@@ -81,8 +81,9 @@ def premises_first(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def digest(*parts: object) -> str:
-    text = json.dumps(parts, default=str, sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:20]
+    text = json.dumps(parts, default=str, sort_keys=True, ensure_ascii=False)
+    composed = unicodedata.normalize("NFC", text)
+    return hashlib.sha256(composed.encode(errors="replace")).hexdigest()[:20]
 
 
 def _introductions(row: Row) -> Iterator[Row]:
