@@ -6,8 +6,7 @@ from typing import Any
 from graphmem.hygiene.credentials import MARK, redacted, without_credentials
 from graphmem.records import Json
 
-# Ids must stay as other lines have them. Metadata is redacted where it is stored, and a
-# configuration never is, since its patterns may describe credentials.
+# Ids must stay as other lines have them. Metadata and configurations are cleaned as a client's are.
 _LEFT_ALONE = {
     *("id", "uid", "session", "peer", "peers", "about", "stated_by", "asked_by"),
     *("observer", "observers", "observed", "metadata", "configuration"),

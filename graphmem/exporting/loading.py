@@ -6,7 +6,7 @@ The workspace records how far it has come in the transaction of each batch, so n
 import asyncio
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from neo4j.exceptions import Neo4jError
@@ -46,10 +46,12 @@ class Progress:
     queued: int = 0
 
 
-async def batch_of(digest: str, position: int, texts: Sequence[str]) -> Batch:
+async def batch_of(
+    digest: str, position: int, texts: Sequence[str], vetted: Callable[[Line], Line]
+) -> Batch:
     def line_at(at: int, text: str) -> Line:
         try:
-            line = parsed(text)
+            line = vetted(parsed(text))
         except InvalidInputError as error:
             raise InvalidInputError(f"Line {at + 1} of the export: {error}") from None
         is_last = at == position + len(texts) - 1

@@ -1,0 +1,82 @@
+"""Writing an export of a workspace or a peer."""
+
+import asyncio
+from tempfile import SpooledTemporaryFile
+from typing import IO, Literal
+
+from graphmem.errors import ConflictError, NotFoundError
+from graphmem.exporting import peers
+from graphmem.exporting.lines import End, Header, written
+from graphmem.exporting.parsing import parsed
+from graphmem.exporting.prose import Book
+from graphmem.exporting.source import Source
+from graphmem.records import Workspace
+from graphmem.skills import library
+from graphmem.store import dossiers, ledger, workspaces
+from graphmem.store.graph import Graph, Transaction
+
+Notation = Literal["jsonl", "markdown"]
+
+_IN_MEMORY = 16 * 2**20
+
+
+async def export(
+    graph: Graph, workspace: Workspace, peer: str | None = None, notation: Notation = "jsonl"
+) -> IO[bytes]:
+    """A file with no name, to read and close.
+
+    No belief may change while the graph is read, so that must not wait for a slow client.
+    """
+    file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+    try:
+        await graph.writing(lambda tx: _write(graph, tx, workspace, peer, file))
+        if notation == "markdown":
+            skills = [] if peer else await library.listed(graph, workspace.lens(private="all"))
+            file.seek(0)
+            book = await asyncio.to_thread(Book, (parsed(it.decode()) for it in file), skills)
+            file.seek(0)
+            file.truncate()
+            await asyncio.to_thread(file.writelines, (f"{it}\n".encode() for it in book.lines()))
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    return file
+
+
+async def _write(
+    graph: Graph, tx: Transaction, workspace: Workspace, peer: str | None, file: IO[bytes]
+) -> None:
+    await ledger.lock(tx, workspace.uid)
+    header, source = await _header(graph, tx, workspace, peer), Source(tx, workspace.uid)
+    if peer:
+        dossier = await dossiers.of(graph, workspace, peer, sees_all=False)
+        lines = peers.part_of(source, workspace, dossier)
+    else:
+        lines = source.everything()
+    file.seek(0)
+    file.truncate()
+    file.write(f"{written(header)}\n".encode())
+    end = End()
+    async for line in lines:
+        file.write(f"{written(line)}\n".encode())
+        end = end.counting(line)
+    file.write(f"{written(end)}\n".encode())
+
+
+async def _header(graph: Graph, tx: Transaction, named: Workspace, peer: str | None) -> Header:
+    # Read again, since the lock may have been long in coming.
+    if (workspace := await workspaces.by_uid(graph, named.uid)) is None:
+        raise NotFoundError(f"There is no workspace {named.id!r}.")
+    [state] = await tx.run("exporting.state", workspace=workspace.uid)
+    if state["is_erasing"]:
+        raise ConflictError(
+            f"Something that was deleted from {workspace.id!r} is still being erased, and an "
+            "export would hold it. Try again in a moment."
+        )
+    if state["is_importing"]:
+        raise ConflictError(
+            f"An import into {workspace.id!r} has not finished. Run it again, and then export."
+        )
+    own = {name: getattr(workspace, name) for name in ("created_at", "metadata", "configuration")}
+    return Header(workspace.id, peer, own | {"seed": state["seed"]})
