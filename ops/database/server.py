@@ -22,6 +22,7 @@ from .classes import ClassArchive
 from .conf import conf_text
 from .java import Java
 from .swapping import finish_swap
+from .upgrading import ready_for_this_version
 
 log = logging.getLogger(__name__)
 
@@ -95,10 +96,9 @@ def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServ
     home, quick_start = settings.home, settings.neo4j_quick_start
     quick_start = processes.has_few_cores() if quick_start is None else quick_start
     java = Java(installation, neo4j_folder(home), quick_start)
-    with _owning(home):
-        _end_orphan(home)
+    with stopped_neo4j(home):
+        ready_for_this_version(home)
         with writing_in(java.folder):
-            finish_swap(home)
             access = _prepare(settings, java)
             archive = ClassArchive(java)
             command = java.server_command(settings.neo4j_heap, archive.server_options())
@@ -109,6 +109,17 @@ def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServ
         finally:
             server.stop()
             process_file(home).unlink(missing_ok=True)
+
+
+@contextmanager
+def stopped_neo4j(home: Path) -> Iterator[None]:
+    """The store's files, whole and with no other process on them."""
+    with _owning(home):
+        _end_orphan(home)
+        with writing_in(neo4j_folder(home)):
+            neo4j_folder(home).chmod(0o700)
+            finish_swap(home)
+        yield
 
 
 def running_access(home: Path) -> Access | None:
@@ -145,7 +156,6 @@ def _end_orphan(home: Path) -> None:
 
 def _prepare(settings: Settings, java: Java) -> Access:
     folder = java.folder
-    folder.chmod(0o700)
     for name in ("conf", "logs", "web"):
         (folder / name).mkdir(exist_ok=True)
     last = read_access(settings.home)

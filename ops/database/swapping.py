@@ -1,4 +1,4 @@
-"""Putting a scrubbed store in place of the old, so that a crash at any point loses nothing."""
+"""Putting a scrubbed or restored store in place of the old, so that a crash loses nothing."""
 
 import shutil
 from pathlib import Path
