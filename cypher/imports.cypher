@@ -70,12 +70,13 @@ SET row = fields, row.workspace = $workspace, row.batch = $batch
 MATCH (row:Origin {workspace: $workspace, subject: $subject}) WHERE row.place IS NOT NULL
 MATCH (n:Batch {workspace: $workspace, id: row.batch})
 RETURN n.id AS import_id, n.source AS source, n.format AS format, row.type AS type,
-  row.place AS place, row.source_id AS source_id, n.created_at AS imported_at
+  row.place AS place, row.source_id AS source_id, n.created_at AS imported_at,
+  coalesce(row.metadata, '{}') AS metadata
 
 // name: unplace
 UNWIND $ids AS id
 MATCH (row:Origin {workspace: $workspace, subject: id})
-REMOVE row.place, row.source_id
+REMOVE row.place, row.source_id, row.metadata
 
 // name: ensure_peers
 UNWIND $peers AS peer

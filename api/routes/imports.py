@@ -57,7 +57,9 @@ class RowIn(Body):
         return self
 
     def keyed(self) -> Keyed:
-        fields = self.model_dump(exclude={"key", "visiting"}) | {"premises": tuple(self.premises)}
+        fields: Json = self.model_dump(exclude={"key", "visiting"}) | {
+            "premises": tuple(self.premises)
+        }
         return Keyed(self.key, Row(**fields), self.visiting)
 
 

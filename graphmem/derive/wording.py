@@ -12,6 +12,7 @@ from graphmem.language.words import words
 PROMPT = "restate"
 _FIRST_PERSON = ("I", "my", "myself", "we", "our")
 _GENDERED = (("she", "her", "hers", "herself"), ("he", "him", "his", "himself"))
+_CODE = re.compile(r"(?<![^\W_])[^\W_]++(?:[./_]++[^\W_]++)++")
 
 
 async def restate(
@@ -40,7 +41,18 @@ async def restate(
     reply = await generator.generate(task)
     if reply is None:
         return ""
-    return None if reply["fact"] is None else " ".join(str(reply["fact"]).split())
+    if reply["fact"] is None:
+        return None
+    return _as_spelled(" ".join(str(reply["fact"]).split()), candidate.said.text)
+
+
+def _as_spelled(fact: str, said: str) -> str:
+    """ "setup.py" is another file with a capital, even at the start of a sentence."""
+    written = _CODE.findall(said)
+    spellings = {name.casefold(): name for name in written}
+    return _CODE.sub(
+        lambda it: it[0] if it[0] in written else spellings.get(it[0].casefold(), it[0]), fact
+    )
 
 
 def _opening(candidate: Candidate) -> str:

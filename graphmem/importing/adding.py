@@ -62,7 +62,7 @@ async def add(
 
 def _cleaned(keyed: Keyed) -> Keyed:
     row = keyed.row
-    texts = {"content": redacted(row.content), "place": redacted(row.place)}
+    texts: Json = {"content": redacted(row.content), "place": redacted(row.place)}
     metadata = without_credentials(row.metadata)
     return replace(keyed, row=replace(row, metadata=metadata, **texts))
 
@@ -117,7 +117,7 @@ async def _describe(intake: Intake, keyed: Keyed) -> None:
         return
     await intake.note([(keyed, found[0]["uid"])])
     if row.type == "session":
-        changes = {"metadata": row.metadata, "configuration": row.configuration}
+        changes: Json = {"metadata": row.metadata, "configuration": row.configuration}
         intake.sessions[name] = replace(intake.sessions[name], **changes)
     elif consent:
         intake.consents[name] = consent

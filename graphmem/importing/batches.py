@@ -9,6 +9,7 @@ from graphmem.importing.rows import RowType
 from graphmem.records import Json, Page, Paging, Workspace
 from graphmem.store.graph import Graph
 from graphmem.store.listing import CREATED_AT, Listing
+from graphmem.store.metadata import decoded
 
 State = Literal["open", "rolling_back", "rolled_back"]
 
@@ -32,6 +33,8 @@ class Batch:
 
 @dataclass(frozen=True)
 class Origin:
+    """`metadata` is what a fact had in its source."""
+
     import_id: str
     source: str
     format: str
@@ -39,6 +42,7 @@ class Origin:
     place: str
     source_id: str | None
     imported_at: datetime
+    metadata: Json
 
 
 def _as_batch(rows: list[Json], **stored: Any) -> Batch:
@@ -61,5 +65,5 @@ async def page(graph: Graph, workspace: Workspace, paging: Paging) -> Page[Batch
 
 async def origin(graph: Graph, workspace: Workspace, subject: str) -> Origin:
     if rows := await graph.read("imports.origin", workspace=workspace.uid, subject=subject):
-        return Origin(**rows[0])
+        return Origin(**decoded(rows[0]))
     raise NotFoundError(f"No message or conclusion {subject!r} was imported.")

@@ -13,6 +13,7 @@ from graphmem.language.words import terms
 from graphmem.policy import venues
 from graphmem.records import Json, NewConclusion
 from graphmem.store import ledger, settling, stating, webs
+from graphmem.times import in_utc
 from graphmem.truth.web import Belief, Premise
 
 NO_CONSENT = "The peer that it is about has not consented to that being remembered."
@@ -53,8 +54,16 @@ def _fact(intake: Intake, row: Row) -> Json:
         fields |= {"imported": True} | card_fields(row.content, "inferred")
     key = str(row.source_id) if row.keeps_id else new_id()
     belief = Belief(key, observer, since, session=row.session)
-    belief = replace(belief, off_card=found["off_card"], lapses=found["lapses"])
+    belief = replace(belief, off_card=found["off_card"], lapses=_expiry(row) or found["lapses"])
     return {"fields": fields, "belief": webs.properties_of(belief), "label": row.level.title()}
+
+
+def _expiry(row: Row) -> tuple[datetime] | None:
+    """Metadata is the source's own, so what is no time there is only metadata."""
+    try:
+        return (in_utc(datetime.fromisoformat(row.metadata["expires_at"])),)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
 
 
 async def _store(intake: Intake, facts: list[tuple[Keyed, Json]]) -> list[str]:

@@ -1,5 +1,6 @@
 """What the parts of one request's import share."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -58,6 +59,8 @@ class Intake:
             # The place of any other row may name a peer, which can be forgotten.
             is_placed = row.type in ("message", "fact")
             where = {"place": row.place, "source_id": row.source_id} if is_placed else {"place": ""}
-            origins.append(own | where)
+            # A conclusion has no metadata of its own.
+            kept = json.dumps(row.metadata) if row.type == "fact" and row.metadata else None
+            origins.append(own | where | {"metadata": kept})
         if origins:
             await self.tx.run("imports.add_origins", rows=origins, **self.place)

@@ -4,15 +4,13 @@ import csv
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import cast
 
 from graphmem.errors import ConflictError, InvalidInputError, SetupError
 from graphmem.hygiene.credentials import redacted
 from graphmem.importing.lanes import Verdict
-from graphmem.importing.rows import Lane
 from graphmem.language.sentences import one_line
 
-from .formats import tables
+from .formats.tables import records
 from .staging import LANES, Stage, Staged
 
 _COLUMNS = ("lane", "reason", "text", "type", "peer", "about", "session", "time", "place", "key")
@@ -41,7 +39,7 @@ def write(stage: Stage, path: Path) -> None:
 def follow(stage: Stage, path: Path) -> int:
     """Gives each row the plan's lane. Returns how many it does not name, which are held back."""
     problems = []
-    for line, cells in tables.records(path, ("lane", "key")):
+    for line, cells in records(path, ("lane", "key")):
         key, lane = (cells.get(name, "").strip().lower() for name in ("key", "lane"))
         if problem := _followed(stage, key, lane):
             problems.append(f"Line {line}: {problem}")
@@ -66,7 +64,7 @@ def _followed(stage: Stage, key: str, lane: str) -> str | None:
         )
     if staged.is_bad and lane == "approved":
         return f"{staged.row.place} of the source cannot be imported. {staged.row.reason}"
-    if not stage.follow(key, Verdict(cast("Lane", lane), "The plan says so.")):
+    if not stage.follow(key, Verdict(lane, "The plan says so.")):
         return f"the row {key!r} is in the plan twice."
     return None
 
@@ -79,7 +77,7 @@ def _lines(stage: Stage) -> Iterator[Sequence[str]]:
 def _cells(staged: Staged) -> tuple[str | None, ...]:
     row = staged.row
     text = one_line(redacted(row.content.encode(errors="replace").decode()), _LONGEST_TEXT)
-    time = row.created_at and f"{row.created_at:%Y-%m-%d %H:%M}"
+    time = f"{row.created_at:%Y-%m-%d %H:%M}" if row.created_at else None
     whose = row.peer, row.about, row.session
     return row.lane, redacted(row.reason), text, row.type, *whose, time, row.place, staged.key
 

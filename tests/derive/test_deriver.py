@@ -212,3 +212,9 @@ async def test_an_aside_to_the_listener_does_not_cost_the_fact(talk, script):
     script["vegan"] = "Ana owns a zoo."
     await talk.say("ana", "I'm vegan, just so you know.")
     assert await talk.known() == ["Ana said: “I'm vegan, just so you know.”"]
+
+
+async def test_a_file_keeps_its_spelling_at_the_start_of_a_fact(talk, script):
+    script["holds"] = "Setup_db.py holds the schema of App.tsx."
+    await talk.say("ana", "setup_db.py holds the schema of App.tsx.")
+    assert await talk.known() == ["According to Ana, setup_db.py holds the schema of App.tsx."]

@@ -34,7 +34,10 @@ def send(desk):
 
 async def test_ids_times_perspectives_levels_and_links_are_kept(send, desk, talk):
     kept = {"keeps_id": True}
-    bees, figs = fact("Ana keeps bees.", source_id="c1", **kept), fact("Ana grows figs.")
+    bees, figs = (
+        fact("Ana keeps bees.", source_id="c1", metadata={"tag": "bees"}, **kept),
+        fact("Ana grows figs."),
+    )
     both = [bees["key"], figs["key"]]
     rows = [
         row("peer", peer="ana", metadata={"name": "Ana B"}, created_at=day(-500).isoformat()),
@@ -64,7 +67,8 @@ async def test_ids_times_perspectives_levels_and_links_are_kept(send, desk, talk
     ]
     chain = await desk.call("GET", "/conclusions/c3/chain")
     assert {it["target"] for it in chain["edges"]} == {"c1", held["Ana grows figs."].id}
-    assert (await desk.call("GET", "/origins/c1"))["place"] == bees["place"]
+    origin = await desk.call("GET", "/origins/c1")
+    assert (origin["place"], origin["metadata"]) == (bees["place"], {"tag": "bees"})
     assert (await desk.call("GET", "/sessions/old/messages/m1"))["content"] == "I keep bees."
     assert [it["id"] for it in (await desk.call("GET", "/sessions/old/peers"))["items"]] == ["ben"]
 
@@ -122,3 +126,9 @@ async def test_a_bad_row_is_refused_with_its_reason_and_the_rest_are_added(send,
     wanted = ["peer: ", "needs text", "noise rule", "not consented", "rests on", "dict", "added"]
     assert [cue in fate for cue, fate in zip(wanted, fates, strict=True)] == [True] * 7, fates
     assert token.lower() not in await talk.stored_text()
+
+
+async def test_a_fact_expires_when_its_source_says(send, talk):
+    ends = [day(-1).isoformat(), day(36_500).isoformat(), "soon"]
+    await send(*(fact(f"Ana has {it}.", metadata={"expires_at": it}) for it in ends))
+    assert [it.expires_at for it in await talk.beliefs()] == [day(36_500), None]
