@@ -2,7 +2,7 @@
 
 // name: state
 MATCH (w:Workspace {uid: $workspace})
-RETURN coalesce(w.seed, w.uid) AS seed, w.import_position IS NOT NULL AS is_importing, EXISTS {
+RETURN w.import_position IS NOT NULL AS is_importing, EXISTS {
   MATCH (j:Job {kind: 'erase'}) WHERE j.due IS NOT NULL AND j.workspace = $workspace
 } AS is_erasing
 

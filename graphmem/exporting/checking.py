@@ -1,16 +1,17 @@
 """Checking that an export is whole, before any of it is imported."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 
 from graphmem.errors import InvalidInputError
-from graphmem.exporting.lines import Edge, End, Header, Key, Line, Node, written
+from graphmem.exporting.lines import Edge, End, Header, Key, Line, Node
 from graphmem.exporting.schema import FORMAT, NEEDED
 
 
 @dataclass(frozen=True)
 class Checked:
-    """`digest` is the same however the file is spaced or encoded."""
+    """`digest` is the same however the file is spaced or encoded, and its keys are ordered."""
 
     header: Header
     end: End
@@ -45,7 +46,7 @@ class Checker:
             case End():
                 self._closed = True
         self._counted = self._counted.counting(line)
-        self._digest.update(written(line).encode())
+        self._digest.update(json.dumps(vars(line), sort_keys=True, default=str).encode())
 
     def result(self) -> Checked:
         if self._header is None:

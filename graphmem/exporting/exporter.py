@@ -9,6 +9,7 @@ from graphmem.exporting import peers
 from graphmem.exporting.lines import End, Header, written
 from graphmem.exporting.parsing import parsed
 from graphmem.exporting.prose import Book
+from graphmem.exporting.seeds import seed_of
 from graphmem.exporting.source import Source
 from graphmem.records import Workspace
 from graphmem.skills import library
@@ -61,6 +62,8 @@ async def _write(
     async for line in lines:
         file.write(f"{written(line)}\n".encode())
         end = end.counting(line)
+    # Deleting a session does not wait for the lock.
+    await _check_settled(tx, workspace)
     file.write(f"{written(end)}\n".encode())
 
 
@@ -68,15 +71,19 @@ async def _header(graph: Graph, tx: Transaction, named: Workspace, peer: str | N
     # Read again, since the lock may have been long in coming.
     if (workspace := await workspaces.by_uid(graph, named.uid)) is None:
         raise NotFoundError(f"There is no workspace {named.id!r}.")
-    [state] = await tx.run("exporting.state", workspace=workspace.uid)
-    if state["is_erasing"]:
+    await _check_settled(tx, workspace)
+    own = {name: getattr(workspace, name) for name in ("created_at", "metadata", "configuration")}
+    return Header(workspace.id, peer, own | {"seed": await seed_of(tx, workspace.uid)})
+
+
+async def _check_settled(tx: Transaction, workspace: Workspace) -> None:
+    state = await tx.run("exporting.state", workspace=workspace.uid)
+    if not state or state[0]["is_erasing"]:
         raise ConflictError(
             f"Something that was deleted from {workspace.id!r} is still being erased, and an "
             "export would hold it. Try again in a moment."
         )
-    if state["is_importing"]:
+    if state[0]["is_importing"]:
         raise ConflictError(
             f"An import into {workspace.id!r} has not finished. Run it again, and then export."
         )
-    own = {name: getattr(workspace, name) for name in ("created_at", "metadata", "configuration")}
-    return Header(workspace.id, peer, own | {"seed": state["seed"]})

@@ -117,7 +117,7 @@ def _rows(
 
 def _node_row(workspace: Workspace, node: Node) -> Json:
     (label, key), labels = node.key, [node.key.label]
-    fields = cleaned(label, node.properties) | {"id": key}
+    fields: Json = cleaned(label, node.properties) | {"id": key}
     as_json = {name: fields[name] for name, it in schema.NODES[label].items() if it is dict}
     fields |= metadata.properties(**as_json)
     if label == "Observation":

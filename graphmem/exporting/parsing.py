@@ -12,6 +12,7 @@ from graphmem.exporting import schema
 from graphmem.exporting.lines import DAY, TIME, Edge, End, Header, Key, Line, Node
 from graphmem.exporting.schema import FORMAT, VERSION, Fields
 from graphmem.records import Json
+from graphmem.times import in_utc
 
 _DEEPEST = 64
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,512}")
@@ -60,7 +61,9 @@ def _object(text: str) -> Json:
 def _header(given: Json) -> Header:
     version = given.get("version")
     if given["format"] != FORMAT or type(version) is not int or version < 1:
-        raise InvalidInputError(f'An export has "format": "{FORMAT}" and a "version" from 1 up.')
+        raise InvalidInputError(
+            f'An export has "format": "{FORMAT}" and a "version" such as 1, written so.'
+        )
     if version > VERSION:
         raise InvalidInputError(
             f"This export was written by a newer graphmem (format {version}; this one reads up to "
@@ -155,12 +158,12 @@ def _scalar(name: str, given: Any) -> Any:
         if tag == DAY:
             return date.fromisoformat(text)
         if tag == TIME and (moment := datetime.fromisoformat(text)).tzinfo:
-            return moment
-    except (AttributeError, TypeError, ValueError):
+            return in_utc(moment)
+    except (AttributeError, OverflowError, TypeError, ValueError):
         pass
     raise InvalidInputError(
-        f"{name!r} has {reprlib.repr(given)}, which is not text, a number, a day or "
-        f"{_TYPES[datetime]}."
+        f"{name!r} has {reprlib.repr(given)}, which is not text, a number, a day such as "
+        f'{{"{DAY}": "2025-03-01"}} or {_TYPES[datetime]}.'
     )
 
 

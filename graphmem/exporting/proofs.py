@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from graphmem.exporting.lines import Edge, Key, Node
@@ -90,7 +90,7 @@ class Proofs:
         kept = _within(stored, messages, sessions)
         if kept.get("ended_in") != stored.get("ended_in"):
             kept |= _closed(stored)
-        known = {
+        known: dict[str, Container[str]] = {
             "ended_by": self._holders,
             "replaced_by": self._proven,
             "edited_into": self._proven,
@@ -139,7 +139,7 @@ def _closed(belief: Json) -> Json:
 
 
 def _within(properties: Json, messages: set[str], sessions: set[str]) -> Json:
-    kept = properties | {
+    kept: Json = properties | {
         name: [it for it in properties.get(name, ()) if it in messages] or None
         for name in _MESSAGE_LISTS
     }

@@ -30,7 +30,9 @@ def test_whatever_a_workspace_can_hold_is_exported_or_left_out_on_purpose():
     [
         TEXT.replace("\n", "\r\n").encode("utf-16"),
         TEXT.replace("\n", "\n \n").rstrip().encode("utf-8-sig"),
-        "\r".join(json.dumps(it, separators=",:") for it in lines_of(TEXT)).encode(),
+        "\r".join(
+            json.dumps(it, separators=",:", sort_keys=True) for it in lines_of(TEXT)
+        ).encode(),
     ],
     ids=["PowerShell", "Notepad", "compact"],
 )

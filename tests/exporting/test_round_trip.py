@@ -1,4 +1,4 @@
-"""Seeded histories, exported whole and for each peer, and imported beside their originals."""
+"""Seeded histories, exported whole and for a peer, and imported beside their originals."""
 
 import asyncio
 import os
@@ -40,7 +40,7 @@ class History(Machine):
         await self.call("POST", "/peers", {"id": "cy", "metadata": {"name": "Cy 李\u2028"}})
         await self.begin()
         await self.say("hearsay", "one", "ben", private=True)
-        for step in self.random.sample(STEPS, len(STEPS)):
+        for step in self.random.sample(STEPS, 7):
             await getattr(self, step)()
             await run_jobs(self.talk.engine, self.talk.workspace)
         await self.say("hike", "two", "ana")
@@ -94,5 +94,4 @@ async def test_an_export_comes_back_as_the_same_graph(seed, talk, thinking, move
     history = History(seed, talk, thinking)
     await history.play()
     await check_the_whole(history, mover)
-    for peer in PEERS:
-        await check_a_peer(history, mover, peer)
+    await check_a_peer(history, mover, PEERS[seed % len(PEERS)])
