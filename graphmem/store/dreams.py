@@ -12,6 +12,7 @@ from graphmem.code import linking
 from graphmem.context.labels import card_fields
 from graphmem.dream.premises import Draft, Held
 from graphmem.errors import NotFoundError
+from graphmem.exporting.seeds import seed_of
 from graphmem.ids import fingerprint, new_id
 from graphmem.jobs import queue
 from graphmem.jobs.queue import Job
@@ -170,7 +171,7 @@ async def _record(run: Run, finding: Finding, tx: Transaction) -> Held | None:
         return None
     node, conclusion, made = finding.known, None, None
     if not draft.rejected:
-        node = node or _node_id(run, finding)
+        node = node or _node_id(await seed_of(tx, workspace), run, finding)
         if (conclusion := await _conclude(tx, run, finding, node)) is None:
             return None
         made = None if finding.known else _as_held(run, finding, node, conclusion)
@@ -203,10 +204,10 @@ def _kind(finding: Finding) -> Kind:
     return "attribute" if kind in ("instruction", "project_fact") else kind
 
 
-def _node_id(run: Run, finding: Finding) -> str:
+def _node_id(seed: str, run: Run, finding: Finding) -> str:
     """With its depth, so that a conclusion can never come to rest on one that rests on it."""
     words = finding.content.casefold()
-    return fingerprint(run.job.workspace, run.subject.id, finding.level, _depth(finding), words)
+    return fingerprint(seed, run.subject.id, finding.level, _depth(finding), words)
 
 
 async def _conclude(tx: Transaction, run: Run, finding: Finding, key: str) -> str | None:

@@ -24,6 +24,7 @@ HARMLESS = (
     "/card",
     "/claim",
     "{event_id}",
+    "{import_id}",
     "/merge",
     "/pin",
     "/approve",
@@ -52,6 +53,9 @@ K, AS_ANA = f"{W}/skills/{{skill_id}}", {"observer": "ana"}
 FILE = {"path": "a.py", "digest": "1"}
 CAPTURE = {"capture_path": "hook", "peer_id": "ana", "agent_id": "bot"}
 CAPTURE["events"] = [{"id": "1", "type": "tool", "tool": {"name": "Read"}}]
+ROW = {"key": "k", "type": "fact", "place": "line 1", "peer": "ana", "content": "Tall"}
+IMPORT = {"source": "a.csv", "format": "csv", "rows": [ROW | {"source_id": "f", "keeps_id": True}]}
+CLOSING = '{"end": {"nodes": 0, "edges": 0}}'
 ROUTES = {
     "GET /": Reads(PUBLIC),
     "GET /health": Reads(PUBLIC),
@@ -64,6 +68,8 @@ ROUTES = {
     "GET /v3/whoami": Reads(ANY),
     "GET /v3/server": Reads(ADMIN),
     "GET /metrics": Reads(ADMIN),
+    "GET /v3/reindex": Reads(ADMIN),
+    "POST /v3/reindex": Writes(ADMIN, status=409),
     "POST /v3/keys": Writes(ORGANIZATION, more={"params": {"kind": "organization"}}),
     "GET /v3/keys": Reads(ORGANIZATION),
     "DELETE /v3/keys/{key_id}": Writes(ORGANIZATION),
@@ -71,6 +77,9 @@ ROUTES = {
     "POST /v3/workspaces/list": Reads(ORGANIZATION),
     f"PUT {W}": Writes(WORKSPACE, {"metadata": {}}),
     f"DELETE {W}": Writes(WORKSPACE, status=409),
+    f"GET {W}/graph": Reads(WORKSPACE),
+    f"GET {P}/graph": Reads(PEER),
+    f"POST {W}/graph": Writes(WORKSPACE, {"digest": "1", "position": 1, "lines": [CLOSING]}),
     f"POST {W}/search": Reads(WORKSPACE, QUERY),
     f"POST {W}/chat": Reads(WORKSPACE, QUERY),
     f"GET {W}/traces/{{trace_id}}": Reads(WORKSPACE),
@@ -78,6 +87,7 @@ ROUTES = {
     f"GET {W}/queue/status": Reads(WORKSPACE),
     f"POST {W}/queue/wait": Reads(WORKSPACE, {"timeout": 0}),
     f"GET {W}/queue/failed": Reads(WORKSPACE),
+    f"GET {W}/hygiene": Reads(WORKSPACE),
     f"POST {W}/queue/retry": Writes(WORKSPACE),
     f"POST {W}/schedule_dream": Writes(WORKSPACE, {"observer": "ana", "dream_type": "omni"}),
     f"POST {W}/peers": Reads(ANY, {"id": "ana"}),
@@ -174,6 +184,12 @@ ROUTES = {
     f"GET {W}/files/ls": Reads(PEER, more={"params": AS_ANA | {"path": "/entities"}}),
     f"GET {W}/files/cat": Reads(PEER, more={"params": AS_ANA | {"path": "/peers/ana.md"}}),
     f"GET {W}/files/grep": Reads(PEER, more={"params": AS_ANA | {"pattern": "lives"}}),
+    f"POST {W}/imports/{{import_id}}/rows": Writes(WORKSPACE, IMPORT),
+    f"POST {W}/imports/list": Reads(WORKSPACE),
+    f"GET {W}/imports/{{import_id}}": Reads(WORKSPACE),
+    f"GET {W}/origins/{{subject_id}}": Reads(WORKSPACE),
+    f"DELETE {W}/imports/{{import_id}}": Writes(WORKSPACE),
+    f"POST {W}/rederive": Writes(WORKSPACE),
     f"POST {W}/dreams/list": Reads(WORKSPACE),
     f"GET {W}/dreams/{{dream_id}}": Reads(WORKSPACE),
     f"POST {W}/scopes": Reads(WORKSPACE, {"id": "c"}),
@@ -235,7 +251,7 @@ async def test_the_table_has_every_route(engine, root):
         f"{method} {route.path_format}"
         for route in create_app(engine).routes
         for method in route.methods - {"OPTIONS"}
-        if route.path != "/mcp"  # Its tools call the other routes. See test_mcp.py.
+        if route.path not in ("/mcp", "/openbrain")  # Their tools call the other routes.
     }
     # Litestar adds these. They state no rule, so they are closed.
     unruled = {"GET /openapi.json/openapi.json", "GET /openapi.json/{path}"}
@@ -285,6 +301,7 @@ class Tenant:
         self.ids |= {"message_id": said["id"], "conclusion_id": known["id"]}
         self.ids |= {"webhook_id": hook["id"], "key_id": key["id"], "name": "swagger-ui.css"}
         self.ids |= {"file_name": "app.js", "notation": "dot", "event_id": "none"}
+        self.ids |= {"import_id": "i", "subject_id": "f"}
         return self
 
     async def call(self, route, headers, **other_ids):

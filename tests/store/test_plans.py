@@ -24,6 +24,9 @@ capture.unseen capture.add_events capture.matching capture.of_peer capture.get_a
 capture.drop_events code.digests code.clear code.candidates code.naming code.texts briefing.held
 skills.latest_sessions skills.material skills.all skills.draft tree.peers tree.sessions
 tree.entities tree.repos tree.files jobs.is_waiting
+exporting.ids exporting.nodes exporting.edges exporting.underived
+imports.seen imports.taken imports.unplace imports.premises imports.contents imports.get
+imports.drop_empty_sessions imports.idle_peers rederiving.listed rederiving.sayings
 """
 
 
