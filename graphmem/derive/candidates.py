@@ -118,6 +118,8 @@ def _by_its_kind(
 ) -> Candidate | Passed:
     """An order is kept as it was given: a small model that restates one can lose its "don't"."""
     is_an_order = bool(requests.command_in(said.text))
+    if verdict.is_an_errand:
+        return found if isinstance(found, Passed) else Passed.REQUEST
     if verdict.is_a_decision and found not in (Passed.JOKE, Passed.HYPOTHETICAL):
         return Candidate(said, turn.speaker, stands=True, verbatim=True)
     if isinstance(found, Passed):

@@ -32,13 +32,11 @@ class Verdict:
     is_sure: bool = True
     likeliest: Kind | None = None
     is_a_decision: bool = False
+    is_an_errand: bool = False
 
     @property
     def stands(self) -> bool:
         return self.is_sure and self.kind in STANDING
-
-
-_DECISION = Verdict("project_fact", likeliest="project_fact", is_a_decision=True)
 
 
 async def verdicts(models: Models, turn: Turn) -> dict[int, Verdict]:
@@ -47,10 +45,19 @@ async def verdicts(models: Models, turn: Turn) -> dict[int, Verdict]:
     own = own_sentences(content)[0][:_MOST_SENTENCES]
     said = {start: trimmed(content[start:end], turn.others) for start, end in own}
     said = {at: text for at, text in said.items() if len(words(text)) > 1 and is_english(text)}
-    # The probe takes "we decided to…" for news, and "we'll use…" for a plan.
-    decided = {at: _DECISION for at, it in said.items() if in_repo and decisions.is_a_decision(it)}
-    rest = {at: text for at, text in said.items() if at not in decided}
-    return decided | await _sifted(models, turn, rest, in_repo)
+    plain = {at: found for at, text in said.items() if in_repo and (found := _in_a_repo(text))}
+    rest = {at: text for at, text in said.items() if at not in plain}
+    return plain | await _sifted(models, turn, rest, in_repo)
+
+
+def _in_a_repo(text: str) -> Verdict | None:
+    """The probe takes "we decided to…" for news, and many an errand for a preference."""
+    if decisions.is_a_decision(text):
+        return Verdict("project_fact", likeliest="project_fact", is_a_decision=True)
+    if requests.is_a_convention(text):
+        kind = _in_its_place("instruction", text)
+        return Verdict(kind, likeliest=kind)
+    return Verdict(None, is_an_errand=True) if requests.is_an_errand(text) else None
 
 
 async def _sifted(

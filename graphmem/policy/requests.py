@@ -81,6 +81,16 @@ _HAS_ITS_OWN_VERB = pattern(
     r"|all\b)\S+){0,2}?"
     r" (?:is|are|was|were|has|must|should|can|will|lives?|goes|comes|runs|needs|happens|makes)\b"
 )
+_NEEDED = pattern(
+    r"(?:i|we)(?: also| still| now| just)? (?:need|want|have to|(?:need|want|'d like) to)"
+    r" (?P<what>(?:\w+ )?(?:an?|the|this|that) .+)"
+)
+_ONE_JOB = pattern(r"^\w+ (?:it|this|that|(?:\w+ )?(?:to )?v?\d+\.\d)|#\d| and (?:tell|show) me\b")
+_DOING = pattern(
+    r"(?:fix|add|remove|delete|rename|run|build|cut|release|publish|deploy|bump|update|refactor"
+    r"|implement|create|debug|revert|merge|install|upgrade|migrate)\b"
+)
+_CHOICE = pattern(r"(?:use|prefer) (?!the |an? )[\w .+#-]{2,40}?(?:, not| over| rather than) \w")
 
 
 def core(text: str) -> str:
@@ -136,6 +146,31 @@ def is_standing(text: str) -> bool:
     is_manner = topics.count("manner", command) or topics.count("routing", command)
     is_habit = _NEGATIVE.match(command) or _is_general(command) or " the " not in command
     return bool(is_manner and is_habit and not re.search(r"\w\.[a-z]{1,4}\b|#\d", command))
+
+
+def is_an_errand(text: str) -> bool:
+    """For what is said in a repository, where most orders name one piece of work."""
+    if is_standing(text) or is_limited(text) or _STANDS.search(text):
+        return False
+    if needed := _NEEDED.match(core(text)):
+        return topics.is_technical(needed["what"]) and not _is_general(
+            needed["what"].split(" that ")[0]
+        )
+    command = command_in(text) or ""
+    is_a_habit = _CONDITION.match(core(text)) or _GENERAL.search(command)
+    return bool(_DOING.match(command) and _ONE_JOB.search(command) and not is_a_habit)
+
+
+def is_a_convention(text: str) -> bool:
+    """For what is said in a repository, where all that is to hold for good is about work."""
+    command = command_in(text)
+    if (
+        command is None
+        or _WELL_WISHING.search(command)
+        or re.search(r"\b(?:th(?:is|at|ese|ose)|here|there|it)\b", command)
+    ):
+        return False
+    return bool(_CHOICE.match(command) or (_STANDS.search(text) and _GENERAL.search(command)))
 
 
 def is_limited(text: str) -> bool:
