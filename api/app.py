@@ -1,11 +1,15 @@
 """The HTTP application, put together."""
 
+from typing import Any, cast
+
 from litestar import Litestar
 from litestar.datastructures import State
 
 from graphmem.engine import Engine
 
 from . import access, bodies, dependencies, errors, openapi, paths, reach
+from .admission import Admission
+from .observing import Observer
 from .retries import ParkedKeys
 from .routes import (
     briefing,
@@ -100,12 +104,23 @@ _FEATURES = (
 )
 
 
+class _Observed(paths.Application):
+    """Outside Litestar's own handling, so that it sees refusals and unknown routes too."""
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            return await super().__call__(scope, receive, send)
+        return await cast("Observer", self.state.observer).watch(
+            super().__call__, scope, receive, send
+        )
+
+
 def create_app(engine: Engine, operator_token: str | None = None) -> Litestar:
-    return paths.Application(
+    return _Observed(
         route_handlers=[feature.router for feature in _FEATURES],
-        state=State({"engine": engine, "parked_keys": ParkedKeys()}),
+        state=State({"engine": engine, "parked_keys": ParkedKeys(), "observer": Observer()}),
         dependencies=dependencies.PROVIDERS,
-        middleware=[access.Authentication(operator_token), paths.CheckedIds()],
+        middleware=[access.Authentication(operator_token), paths.CheckedIds(), Admission()],
         guards=[reach.guard],
         exception_handlers=errors.HANDLERS,
         request_class=bodies.JsonRequest,

@@ -71,7 +71,7 @@ def _refused(_: AnyRequest, error: HTTPException) -> Response[Json]:
 
 
 def _unexpected(request: AnyRequest, error: Exception) -> Response[Json]:
-    _log.error("%s %s failed", request.method, request.url.path, exc_info=error)
+    _log.error("%s %s failed", request.method, request.scope.get("path_template"), exc_info=error)
     return Response({"detail": "Internal error. The server's log has the cause."}, status_code=500)
 
 

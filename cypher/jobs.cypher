@@ -61,15 +61,19 @@ FILTER EXISTS { MATCH (j:Job {kind: kind}) WHERE j.due <= timestamp() }
 RETURN kind
 
 // name: claim
+// Workspaces take turns in the order of their uids, starting $after the one that was served last.
 // Reads take no lock, so the job is locked and then checked again.
-CALL () {
-  MATCH (j:Job {kind: $kind}) WHERE j.due <= timestamp()
-  RETURN j ORDER BY j.kind, j.due LIMIT 1
-  UNION ALL
-  MATCH (j:Job {kind: $kind}) WHERE {{jobs.in_backlog}}
-  RETURN j ORDER BY j.kind, j.due LIMIT 1
+UNWIND [$after, ''] AS after
+CALL (after) {
+  WHEN EXISTS { MATCH (live:Job {kind: $kind}) WHERE live.due <= timestamp() } THEN {
+    MATCH (j:Job {kind: $kind}) WHERE j.workspace > after AND j.due <= timestamp()
+    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
+  } ELSE {
+    MATCH (j:Job {kind: $kind}) WHERE j.workspace > after AND {{jobs.in_backlog}}
+    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
+  }
 }
-WITH j ORDER BY j.due LIMIT 1
+WITH j LIMIT 1
 SET j.lock = true REMOVE j.lock
 WITH j, coalesce(j.due <= timestamp() OR {{jobs.in_backlog}}, false) AS free
 CALL (j, free) {

@@ -14,3 +14,8 @@ CALL db.awaitIndexes(3600)
 
 // name: ping
 RETURN true AS up
+
+// name: touch
+// A real write, which reaches the transaction log.
+MATCH (n:Migration {number: 1})
+SET n.touched_at = datetime.realtime()

@@ -25,6 +25,8 @@ class Engine:
         self.models: Models | None = None
         self.model_problem: str | None = None
         self.reindexer: Reindexer | None = None
+        # By kind of job, the workspace whose turn it was.
+        self.served_last: dict[str, str] = {}
         self._settled = asyncio.Event()
         self._listeners: list[asyncio.Event] = []
         if models:

@@ -52,6 +52,12 @@ class Settings(BaseModel):
     api_key: str | None = Field(default=None, repr=False)
     jwt_secret: str | None = Field(default=None, min_length=16, repr=False)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
+
+    max_requests: int = Field(default=2000, ge=1)
+    workspace_requests: int = Field(default=16, ge=1)
+    workspace_chats: int = Field(default=4, ge=1)
+    workspace_waiting: int = Field(default=500, ge=1)
 
     workspace: Name = "default"
     peer: Name | None = None
@@ -62,6 +68,7 @@ class Settings(BaseModel):
     neo4j_user: str = "neo4j"
     neo4j_password: str = Field(default="", repr=False)
     neo4j_database: str | None = None
+    neo4j_reads: Literal["writer", "any"] = "writer"
     neo4j_bolt_port: Port | None = None
     neo4j_http_port: Port | None = None
     neo4j_heap: str = Field(default="1g", pattern=r"^\d+[mg]$")

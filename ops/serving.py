@@ -1,6 +1,5 @@
 """The whole server, as `up` and `demo` run it. Slow imports wait until Java is starting."""
 
-import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
@@ -11,7 +10,8 @@ from importlib import import_module
 from graphmem.settings import Settings
 
 from .database.access import own_connection
-from .database.server import Neo4jServer, install_neo4j, launched_neo4j
+from .database.keeping import Keeper
+from .database.server import install_neo4j, launched_neo4j
 from .instance import sole_instance
 from .listener import Listener
 from .ports import listen, local_url
@@ -49,27 +49,20 @@ async def serve(
         supply = stack.enter_context(closing(ModelSupply(settings))) if with_models else None
         if supply and (models_first or not has_few_cores()):
             supply.begin()
-        while neo4j and not neo4j.has_started():
-            await asyncio.sleep(0.05)
-        connection = neo4j.access.connection() if neo4j else own_connection(settings)
+        if neo4j:
+            await neo4j.started()
+        connection = neo4j.server.access.connection() if neo4j else own_connection(settings)
         engine = await stack.enter_async_context(opened_engine(settings, connection, supply))
         await check_exposure(engine)
         await stack.enter_async_context(listener.serving(api.create_app(engine, operator_token)))
         if with_models:
             await stack.enter_async_context(in_background(keep_plans_fresh(engine)))
         await first_to_finish(
-            meanwhile(url), work_if_wanted(engine), _look_after(neo4j) if neo4j else forever()
+            meanwhile(url), work_if_wanted(engine), neo4j.keep(engine.graph) if neo4j else forever()
         )
 
 
-async def _launch_neo4j(settings: Settings, stack: AsyncExitStack) -> Neo4jServer:
+async def _launch_neo4j(settings: Settings, stack: AsyncExitStack) -> Keeper:
     installation = await in_thread(partial(install_neo4j, settings))
     log.info("Starting Neo4j in %s.", settings.home)
-    return stack.enter_context(launched_neo4j(settings, installation))
-
-
-async def _look_after(neo4j: Neo4jServer) -> None:
-    async with in_background(neo4j.archive.make_when_idle()):
-        while True:
-            neo4j.check_alive()
-            await asyncio.sleep(0.5)
+    return stack.enter_context(closing(Keeper(partial(launched_neo4j, settings, installation))))

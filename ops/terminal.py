@@ -9,6 +9,8 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from .logs import JsonLines
+
 # Control characters but tab and newline, lone surrogates, and what reverses the text around it.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -46,8 +48,13 @@ class _Log(logging.Handler):
             self.handleError(record)
 
 
-def set_up_output(level: str) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[_Log()])
+def set_up_output(level: str, as_json: bool = False) -> None:
+    handler = logging.StreamHandler() if as_json else _Log()
+    handler.setFormatter(JsonLines() if as_json else logging.Formatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    # A collector wants a line for each request, and a person at a terminal does not.
+    has_requests = as_json and level == "info"
+    logging.getLogger("graphmem.api.observing").setLevel("DEBUG" if has_requests else "NOTSET")
     logging.getLogger("graphmem").setLevel(level.upper())
     # They warn of each failed attempt, and graphmem explains the outcome itself.
     for retrying in ("jgo", "neo4j"):

@@ -1,9 +1,10 @@
-"""How tidy a workspace's memory is."""
+"""How tidy and how sound a workspace's memory is."""
 
 from litestar import Router, get
 
-from graphmem.store import hygiene
+from graphmem.store import hygiene, invariants
 from graphmem.store.hygiene import Hygiene
+from graphmem.store.invariants import Check
 
 from ..dependencies import TheGraph, TheWorkspace
 from ..paths import WORKSPACE
@@ -16,4 +17,10 @@ async def get_hygiene(graph: TheGraph, named: TheWorkspace) -> Hygiene:
     return await hygiene.measure(graph, await named.existing())
 
 
-router = Router(WORKSPACE, route_handlers=[get_hygiene], tags=["workspaces"])
+@get("/invariants", opt=reads(Reach.WORKSPACE))
+async def check_invariants(graph: TheGraph, named: TheWorkspace) -> list[Check]:
+    """Each rule of the graph, with the nodes that break it. It reads the whole workspace."""
+    return await invariants.check(graph, await named.existing())
+
+
+router = Router(WORKSPACE, route_handlers=[get_hygiene, check_invariants], tags=["workspaces"])

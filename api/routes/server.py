@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 
 from litestar import MediaType, Response, Router, get
+from prometheus_client import generate_latest
 
 from graphmem import __version__
 from graphmem.engine import Engine
@@ -74,13 +75,14 @@ def _readiness(engine: Engine) -> Json:
 
 
 @get("/metrics", media_type="text/plain; version=0.0.4", opt=reads(Reach.ADMIN))
-async def metrics(engine: TheEngine) -> str:
+async def metrics(request: AnyRequest, engine: TheEngine) -> str:
     """In Prometheus's text format."""
     lines = ["# TYPE graphmem_ready gauge", f"graphmem_ready {int(engine.models is not None)}"]
     lines.append("# TYPE graphmem_jobs gauge")
     for (kind, state), jobs in (await status.totals(engine.graph)).items():
         lines.append(f'graphmem_jobs{{kind="{kind}",state="{state}"}} {jobs}')
-    return "\n".join([*lines, *usage.as_metrics(_usage(engine)), ""])
+    of_requests = generate_latest(request.app.state.observer.registry).decode()
+    return "\n".join([*lines, *usage.as_metrics(_usage(engine)), of_requests])
 
 
 router = Router(

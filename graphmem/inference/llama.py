@@ -1,4 +1,4 @@
-"""A GGUF model run in this process by llama.cpp, with its output constrained by outlines."""
+"""A GGUF model run by llama.cpp, with its output constrained by outlines."""
 
 import asyncio
 import json
@@ -31,13 +31,17 @@ _DRAFT_ROOM = 16
 _SPACING = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
-class LlamaGenerator:
-    def __init__(self, name: str, path: Path, lane: Lane, hardware: Hardware, cache: Path) -> None:
+class Llama:
+    """It blocks, and calls `give_way` between its steps."""
+
+    def __init__(
+        self, name: str, path: Path, hardware: Hardware, cache: Path, give_way: Callable[[], None]
+    ) -> None:
         self.name = name
         use_gpu, threads = hardware.llama_uses_gpu, hardware.cores
         self._openings = cache / "prompts"
         self._build = (path, path.stat().st_mtime_ns, llama_cpp.__version__, use_gpu)
-        self._lane = lane
+        self._give_way = give_way
         self._llm = _load(path, use_gpu)
         self._template = ChatTemplate(self._llm)
         self._grammars = LLGuidanceBackend(outlines.from_llamacpp(self._llm))
@@ -50,34 +54,20 @@ class LlamaGenerator:
             llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
         )
 
-    async def generate(self, task: Task) -> dict[str, Any] | None:
-        loop = asyncio.get_running_loop()
-
-        def report(tokens: list[int]) -> None:
-            if task.on_text and tokens:
-                text = self._llm.detokenize(tokens).decode(errors="ignore")
-                loop.call_soon_threadsafe(task.on_text, text)
-
-        def count(read: int, written: int) -> None:
-            if task.on_tokens:
-                loop.call_soon_threadsafe(task.on_tokens, read, written)
-
-        return await self._lane.run(partial(self._generate, task, report, count), task.urgency)
-
-    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
-        await self._lane.run(partial(self._prepare, prompt), urgency)
-
-    def _prepare(self, prompt: Prompt) -> None:
+    def prepare(self, prompt: Prompt) -> None:
         with self._sequences.borrow(prompt) as sequence:
             self._begin(sequence, prompt)
 
     def _begin(self, sequence: Sequence, prompt: Prompt) -> None:
         opening = self._template.frame(prompt)[0]
         saved = self._openings / f"{fingerprint(self._build, opening)}.state"
-        sequence.begin_with(opening, saved, self._lane.give_way)
+        sequence.begin_with(opening, saved, self._give_way)
 
-    def _generate(
-        self, task: Task, report: Callable[[list[int]], None], count: Callable[[int, int], None]
+    def generate(
+        self,
+        task: Task,
+        on_text: Callable[[str], object] | None,
+        on_tokens: Callable[[int, int], object] | None,
     ) -> dict[str, Any] | None:
         opening, closing = self._template.frame(task.prompt)
         text = self._template.plain(task.text)
@@ -90,8 +80,9 @@ class LlamaGenerator:
         reply = Reply(cast("LogitsProcessor", grammar), self._llm.n_vocab(), self._ends, avoid)
 
         def pause() -> None:
-            allowance.pause_for(self._lane.give_way)
-            report(reply.tokens)
+            allowance.pause_for(self._give_way)
+            if on_text and reply.tokens:
+                on_text(self._llm.detokenize(reply.tokens).decode(errors="ignore"))
 
         with self._sequences.borrow(task.prompt) as sequence:
             self._begin(sequence, task.prompt)
@@ -102,11 +93,30 @@ class LlamaGenerator:
             try:
                 decode(read, tokens, source, reply, task.max_tokens)
             finally:
-                count(len(tokens), len(reply.tokens))
+                if on_tokens:
+                    on_tokens(len(tokens), len(reply.tokens))
         if not reply.finished:
             return None
         fields: dict[str, Any] = json.loads(self._llm.detokenize(reply.tokens))
         return fields
+
+
+class LlamaGenerator:
+    """In this process. The server has an `IsolatedGenerator` instead."""
+
+    def __init__(self, name: str, path: Path, lane: Lane, hardware: Hardware, cache: Path) -> None:
+        self.name, self._lane = name, lane
+        self._model = Llama(name, path, hardware, cache, lane.give_way)
+
+    async def generate(self, task: Task) -> dict[str, Any] | None:
+        soon = asyncio.get_running_loop().call_soon_threadsafe
+        on_text = partial(soon, task.on_text) if task.on_text else None
+        on_tokens = partial(soon, task.on_tokens) if task.on_tokens else None
+        work = partial(self._model.generate, task, on_text, on_tokens)
+        return await self._lane.run(work, task.urgency)
+
+    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
+        await self._lane.run(partial(self._model.prepare, prompt), urgency)
 
 
 def _load(path: Path, use_gpu: bool) -> llama_cpp.Llama:

@@ -9,6 +9,7 @@ from graphmem.inference import catalogue, downloads
 from graphmem.inference.catalogue import Entry, Role
 from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
+from graphmem.inference.isolation import IsolatedGenerator
 from graphmem.inference.lane import Lane
 from graphmem.inference.routing import LocalLoader, routers
 from graphmem.settings import Settings
@@ -77,13 +78,11 @@ def local_loader(settings: Settings, hardware: Hardware, lane: Lane) -> LocalLoa
     loaded: dict[Path, Generator] = {}
 
     def load(model: str | None) -> Generator:
-        from graphmem.inference.llama import LlamaGenerator
-
         if not loaded and (advice := hardware.unused_gpu_advice()):
             log.warning(advice)
         entry, path = _obtain("generate", model, settings, hardware)
         if (file := path.resolve()) not in loaded:
-            loaded[file] = LlamaGenerator(entry.name, path, lane, hardware, settings.cache)
+            loaded[file] = IsolatedGenerator(entry.name, path, lane, hardware, settings.cache)
         return loaded[file]
 
     return load

@@ -96,9 +96,10 @@ async def due_kinds(graph: Graph, kinds: Iterable[Kind]) -> list[Kind]:
     return [row["kind"] for row in await graph.read("jobs.due_kinds", kinds=list(kinds))]
 
 
-async def claim(graph: Graph, kind: Kind, lease_seconds: float) -> Job | None:
+async def claim(graph: Graph, kind: Kind, lease_seconds: float, after: str = "") -> Job | None:
+    """The oldest job of the next workspace `after` that one."""
     while rows := await graph.write(
-        "jobs.claim", kind=kind, token=new_id(), lease=lease_seconds * 1000
+        "jobs.claim", kind=kind, after=after, token=new_id(), lease=lease_seconds * 1000
     ):
         if rows[0]["free"]:
             return Job.of(rows[0]["job"])

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from graphmem import tracing
 from graphmem.code import linking
 from graphmem.derive import deriver
 from graphmem.dream import dreamer, scheduling
@@ -66,14 +67,20 @@ async def work(engine: Engine) -> None:
 
 
 async def work_once(engine: Engine, kind: Kind) -> bool:
-    """Do the job that has been due longest, and say whether there was one."""
+    """Do the job whose turn it is, and say whether there was one."""
     reindexer = engine.reindexer if HANDLERS[kind].needs_models else None
     model = await reindexer.model_in_step() if reindexer else None
     if reindexer and not model:
         return False  # Its vectors would replace those of the graph's model.
-    job = await queue.claim(engine.graph, kind, engine.settings.job_lease_seconds)
+    last = engine.served_last.get(kind, "")
+    job = await queue.claim(engine.graph, kind, engine.settings.job_lease_seconds, last)
     if job:
-        await perform(engine, job)
+        engine.served_last[kind] = job.workspace
+        former = tracing.job_id.set(job.id)
+        try:
+            await perform(engine, job)
+        finally:
+            tracing.job_id.reset(former)
         if reindexer and model:
             await reindexer.mend(job.workspace, model)
         engine.announce_jobs()
@@ -132,7 +139,12 @@ def _attempts_allowed(engine: Engine, job: Job) -> float:
 async def _record_failure(engine: Engine, job: Job, error: Exception) -> None:
     expected = isinstance(error, GraphmemError)
     cause = str(error) if expected else f"{type(error).__name__}: {error}"
-    log.warning("A %s job failed: %s", job.kind, cause, exc_info=not expected)
+    log.warning(
+        "A %s job failed: %s",
+        job.kind,
+        cause if expected else type(error).__name__,
+        exc_info=not expected,
+    )
     if job.attempts >= _attempts_allowed(engine, job):
         await queue.fail(engine.graph, job, cause, events.after(job))
     else:

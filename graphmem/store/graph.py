@@ -9,7 +9,7 @@ from datetime import UTC
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import DriverError, TransientError
+from neo4j.exceptions import DatabaseError, DriverError, TransientError
 
 from graphmem.errors import UnavailableError
 from graphmem.policy import venues
@@ -24,15 +24,19 @@ Row = dict[str, Any]
 
 RETRY_SECONDS = 10
 _replanning = ContextVar("replanning", default="default")
+_BROKEN_STORE = re.compile(r"Transaction(?:Commit|Start)Failed|TransactionLogError|No space left")
 _PARAMETER = re.compile(r"\$(?=\w)")
 
 
 @dataclass(frozen=True)
 class Connection:
+    """Unless it `reads_anywhere`, a cluster's writer does the reads too."""
+
     uri: str
     user: str
     password: str = field(repr=False)
     database: str | None = None
+    reads_anywhere: bool = False
 
 
 class Transaction:
@@ -73,6 +77,8 @@ class Transaction:
 class Graph:
     def __init__(self, connection: Connection) -> None:
         self._database = connection.database
+        # Bookmarks are this process's own. Only the writer is sure to have another's writes.
+        self._reads_at_writer = connection.uri.startswith("neo4j") and not connection.reads_anywhere
         options: dict[str, Any] = {
             "auth": (connection.user, connection.password),
             "telemetry_disabled": True,
@@ -93,7 +99,8 @@ class Graph:
     async def reading(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
         with _outage_explained():
             async with self._session() as session:
-                return await session.execute_read(lambda tx: work(Transaction(tx)))
+                execute = session.execute_write if self._reads_at_writer else session.execute_read
+                return await execute(lambda tx: work(Transaction(tx)))
 
     async def writing(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
         """`work` may run more than once, so it must change nothing but the graph."""
@@ -160,6 +167,10 @@ def _outage_explained() -> Iterator[None]:
         yield
     except (DriverError, TransientError) as error:
         raise UnavailableError(f"Neo4j is not available: {error}") from error
+    except DatabaseError as error:
+        if not _BROKEN_STORE.search(f"{error.code} {error.message}"):
+            raise
+        raise UnavailableError("Neo4j cannot write. Its disk may be full.") from error
 
 
 def _as_written(value: Any) -> Any:

@@ -1,35 +1,61 @@
 """`graphmem doctor`."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from graphmem.errors import SetupError
+from graphmem.settings import Settings
 
+from ..instance import server_address
 from ..terminal import console, plain
 from .options import configure, home_option, port_option
+
+if TYPE_CHECKING:
+    from ..checks import Finding
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _VERDICT_WIDTH, _SUBJECT_WIDTH = 9, 11
 
 
 @click.command()
+@click.option("--graph", is_flag=True, help="Check the running server's graph instead.")
 @home_option
 @port_option
-def doctor(home: Path | None, port: int | None) -> None:
+def doctor(home: Path | None, port: int | None, graph: bool = False) -> None:
     """Check that this machine can run graphmem.
 
-    Changes nothing. Exits with 1 if something would stop `graphmem up` or its models.
+    Changes nothing. Exits with 1 if something would stop `graphmem up` or its models. With
+    --graph, it exits with 1 if any workspace within reach breaks one of the graph's rules.
     """
     from ..checks import examine
 
-    problems = []
-    for finding in examine(configure(home=home, port=port)):
+    settings, problems = configure(home=home, port=port), []
+    for finding in _of_the_graph(settings) if graph else examine(settings):
         verdict = plain(finding.verdict.ljust(_VERDICT_WIDTH), _STYLES[finding.verdict])
-        subject = plain(finding.subject.ljust(_SUBJECT_WIDTH), "bold")
+        subject = plain(f"{finding.subject} ".ljust(_SUBJECT_WIDTH), "bold")
         text = plain(finding.text.replace("\n", "\n" + " " * (_VERDICT_WIDTH + _SUBJECT_WIDTH)))
         console().print(verdict, subject, text, sep="", soft_wrap=True)
         if finding.verdict == "problem":
             problems.append(finding.subject)
+    if problems and graph:
+        raise SetupError(f"The graph is not sound. See: {', '.join(dict.fromkeys(problems))}.")
     if problems:
         raise SetupError(f"graphmem cannot run as it is set up. See: {', '.join(problems)}.")
+
+
+def _of_the_graph(settings: Settings) -> Iterator["Finding"]:
+    from ..checks import Finding
+    from ..client import Client, workspace_path
+
+    with Client(*server_address(settings)) as client:
+        own = client.call("GET", "/v3/whoami")["workspace_id"]
+        for name in [own] if own else client.workspaces():
+            checks = client.call("GET", workspace_path(name, "invariants"))
+            for it in (broken := [check for check in checks if check["faults"]]):
+                text = f"{it['rule']} {it['faults']:,} break this: {' '.join(it['examples'])}"
+                yield Finding(subject=name, verdict="problem", text=text)
+            if not broken:
+                yield Finding(subject=name, verdict="ok", text=f"All {len(checks)} rules hold.")

@@ -22,5 +22,5 @@ port_option = click.option(
 
 def configure(**flags: Any) -> Settings:
     settings = load_settings(**flags)
-    set_up_output(settings.log_level)
+    set_up_output(settings.log_level, settings.log_format == "json")
     return settings

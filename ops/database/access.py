@@ -96,4 +96,5 @@ def own_connection(settings: Settings) -> "Connection":
     from graphmem.store.graph import Connection
 
     uri = settings.neo4j_uri or ""
-    return Connection(uri, settings.neo4j_user, settings.neo4j_password, settings.neo4j_database)
+    login = settings.neo4j_user, settings.neo4j_password
+    return Connection(uri, *login, settings.neo4j_database, settings.neo4j_reads == "any")

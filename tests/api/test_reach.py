@@ -189,6 +189,7 @@ ROUTES = {
     f"GET {W}/imports/{{import_id}}": Reads(WORKSPACE),
     f"GET {W}/origins/{{subject_id}}": Reads(WORKSPACE),
     f"DELETE {W}/imports/{{import_id}}": Writes(WORKSPACE),
+    f"GET {W}/invariants": Reads(WORKSPACE),
     f"POST {W}/rederive": Writes(WORKSPACE),
     f"POST {W}/dreams/list": Reads(WORKSPACE),
     f"GET {W}/dreams/{{dream_id}}": Reads(WORKSPACE),

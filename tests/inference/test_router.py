@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from graphmem.errors import ModelError
-from graphmem.inference import llama, loading, usage
+from graphmem.inference import loading, usage
 from graphmem.inference.authorship import Author
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Models, Task
@@ -157,7 +157,9 @@ def test_a_file_is_loaded_once_by_all_its_names(tmp_path, monkeypatch):
     file, link, loads = tmp_path / "a.gguf", tmp_path / "b.gguf", []
     file.touch()
     link.symlink_to(file)
-    monkeypatch.setattr(llama, "LlamaGenerator", lambda name, *_: loads.append(name) or Local(name))
+    monkeypatch.setattr(
+        loading, "IsolatedGenerator", lambda name, *_: loads.append(name) or Local(name)
+    )
     routes = {"dream": {"model": str(link), "timeout": 5}, "summarise": str(file)}
     settings = Settings(cache=tmp_path, llm_model=str(file), routes=routes)
     found = routers(settings, loading.local_loader(settings, Hardware(2, 16), None))

@@ -8,7 +8,7 @@ from graphmem.errors import ModelError
 from graphmem.jobs import housekeeping, queue, status, worker
 from graphmem.recall.search import recall
 from graphmem.records import JobCounts, Lens, NewMessage
-from graphmem.store import deleting, posting
+from graphmem.store import deleting, posting, workspaces
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder
 
@@ -203,3 +203,14 @@ async def test_what_needs_no_model_is_done_without_one(talk, start_worker):
         while ("erase", "done") not in await status.totals(bare.graph):
             await asyncio.sleep(0.1)
     assert await counts(talk, timeout=0) == JobCounts(pending=1)
+
+
+async def test_workspaces_take_turns_however_much_one_has_queued(talk, graph):
+    other, _ = await workspaces.ensure(graph, "default", f"{talk.workspace.id}-other")
+    for workspace, text, count in ((talk.workspace, "goats", 6), (other, "hens", 2)):
+        batch = [NewMessage("ana", f"I own {n} {text}.") for n in range(count)]
+        await posting.post(graph, workspace, "room", batch, "key")
+    for _ in range(4):
+        await worker.work_once(talk.engine, "derive")
+    read = sorted(task.text.rpartition("I own ")[2] for task in talk.engine.models.deriver.tasks)
+    assert read == ["0 goats.", "0 hens.", "1 goats.", "1 hens."]

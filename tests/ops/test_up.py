@@ -56,7 +56,7 @@ def assert_private(java, home):
     assert read_access(home).password not in " ".join(java.cmdline())
 
 
-async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j_is_fatal(tmp_path):
+async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j(tmp_path):
     home = tmp_path / "mémoire 記憶"
     with running_server(home, WITHOUT_MODELS | {"LC_ALL": "C"}) as server:
         orphan, access = java_of(home), read_access(home)
@@ -88,7 +88,9 @@ async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j_is_
         assert "I keep bees." in server.http.post(f"{SESSION}/messages/list").text
 
         java_of(home).kill()
-        assert server.process.wait(90) == 1
+        wait_until(lambda: "Neo4j is back" in server.output(), "Neo4j")
+        server.wait_until_healthy()
+        assert "I keep bees." in server.http.post(f"{SESSION}/messages/list").text
         assert "Neo4j stopped by itself" in server.output()
         assert "Traceback" not in server.output()
 

@@ -1,0 +1,84 @@
+"""Keeping the home's Neo4j in service: it is started again if it dies or stops taking writes."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from itertools import chain, repeat
+from typing import TYPE_CHECKING
+
+from graphmem.errors import SetupError, UnavailableError
+
+from ..tasks import in_background
+from .server import Neo4jServer
+
+if TYPE_CHECKING:
+    from graphmem.store.graph import Graph
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS, _PROBE_SECONDS = 0.5, 5
+_FAILED_PROBES = 3
+_PAUSES = (0, 1, 5, 15, 30)
+
+
+class Keeper:
+    def __init__(self, launch: Callable[[], AbstractContextManager[Neo4jServer]]) -> None:
+        self._launch, self._held = launch, ExitStack()
+        self.server = self._held.enter_context(launch())
+
+    def close(self) -> None:
+        self._held.close()
+
+    async def started(self) -> None:
+        while not self.server.has_started():
+            await asyncio.sleep(0.05)
+
+    async def keep(self, graph: "Graph") -> None:
+        """Ends only with an error, when Neo4j has come back on another address."""
+        address = self.server.access.connection()
+        async with in_background(self.server.archive.make_when_idle()):
+            while True:
+                log.error("%s. Starting it again.", await self._fault(graph))
+                await self._restart()
+                if self.server.access.connection() != address:
+                    raise SetupError("Neo4j's port was taken meanwhile. Start graphmem again.")
+                log.info("Neo4j is back.")
+
+    async def _fault(self, graph: "Graph") -> str:
+        """After a full disk, Neo4j lives on and refuses all work until it is restarted."""
+        failures, probed = 0, time.monotonic()
+        while failures < _FAILED_PROBES:
+            await asyncio.sleep(_LOOK_SECONDS)
+            if (status := self.server.process.poll()) is not None:
+                return f"Neo4j stopped by itself (exit status {status})"
+            if time.monotonic() - probed > _PROBE_SECONDS:
+                failures = failures + 1 if await _refuses(graph) else 0
+                probed = time.monotonic()
+        return "Neo4j takes no writes"
+
+    async def _restart(self) -> None:
+        """For as long as it takes, since a full disk is cured from outside."""
+        for pause in chain(_PAUSES, repeat(_PAUSES[-1])):
+            # In a thread, since a Neo4j that is unwell takes long to stop.
+            await asyncio.to_thread(self.server.stop)
+            try:
+                self._held.close()
+                await asyncio.sleep(pause)
+                self.server = self._held.enter_context(self._launch())
+                return await self.started()
+            except (SetupError, OSError) as error:
+                log.error("Neo4j did not start, and will be tried again. %s", error)
+        return None
+
+
+async def _refuses(graph: "Graph") -> bool:
+    """One that is only slow is left alone."""
+    try:
+        await asyncio.wait_for(graph.write("server.touch"), 3 * _PROBE_SECONDS)
+    except UnavailableError:
+        return True
+    except TimeoutError:
+        pass
+    return False
