@@ -82,7 +82,13 @@ REMOVE row.place, row.source_id, row.metadata
 UNWIND $peers AS peer
 MERGE (n:Peer {workspace: $workspace, id: peer.id})
 ON CREATE SET n += $blank, n.uid = peer.uid, n.created_at = datetime(), n.imported_in = $batch
-RETURN n.id AS id, n.consent AS consent
+RETURN n.id AS id, n.consent AS consent, datetime.realtime() AS now
+
+// name: mark_stays
+// The writer has held these sessions' locks since before $since.
+UNWIND $sessions AS id
+MATCH ()-[stay:MEMBER_OF]->(:Session {workspace: $workspace, id: id}) WHERE stay.joined_at >= $since
+SET stay.imported_in = $batch
 
 // name: describe
 // Only a peer or a session that this batch made. One that was there stays as it is.
@@ -145,13 +151,34 @@ CALL (row) {
 }
 DELETE row
 
+// name: drop_origins_of
+UNWIND $ids AS id
+MATCH (row:Origin {workspace: $workspace, subject: id})
+DELETE row
+
+// name: drop_idle_stays
+// One in which something has been said since is the record of who witnessed that.
+MATCH (n:Session {workspace: $workspace}) WHERE n.id IS NOT NULL
+MATCH ()-[stay:MEMBER_OF {imported_in: $batch}]->(n)
+SET n.lock = true REMOVE n.lock
+WITH n, stay WHERE n.last_event IS NULL AND NOT EXISTS {
+  MATCH (m:Message {workspace: $workspace, session: n.id}) WHERE stay.from_seq <= m.seq <= coalesce(stay.to_seq, m.seq)
+}
+DELETE stay
+
+// name: keyed
+// The peers and sessions that have a key, and so are in use.
+MATCH (w:Workspace {uid: $workspace})
+MATCH (k:Key {organization: w.organization, workspace: w.id}) WHERE k.revoked_at IS NULL
+RETURN collect(k.peer) AS peers, collect(k.session) AS sessions
+
 // name: is_undone
 EXISTS { (made:Batch {workspace: $workspace, id: n.imported_in}) WHERE made.state <> 'open' }
 
 // name: drop_empty_sessions
 // Those that a batch made, which has been rolled back. One that was written to since stays.
 MATCH (n:Session {workspace: $workspace})
-WHERE n.id IS NOT NULL AND n.is_active AND {{imports.is_undone}}
+WHERE n.id IS NOT NULL AND n.is_active AND NOT n.id IN $sessions AND {{imports.is_undone}}
 SET n.lock = true REMOVE n.lock
 WITH n WHERE NOT EXISTS { (n)<-[:IN_SESSION]-() }
   AND NOT EXISTS { (:Observation {workspace: $workspace, session: n.id}) }
@@ -162,9 +189,15 @@ CALL (n) { MATCH (j:Job {workspace: $workspace}) WHERE j.state IS NOT NULL AND j
 DETACH DELETE n
 RETURN count(*) AS removed
 
-// name: idle_peers
+// name: is_idle
 // A peer that has given or refused consent keeps that on record.
-MATCH (n:Peer {workspace: $workspace})
-WHERE n.id IS NOT NULL AND {{imports.is_undone}} AND coalesce(n.consent, '') = coalesce(n.imported_consent, '')
+coalesce(n.consent, '') = coalesce(n.imported_consent, '')
   AND NOT EXISTS { (n)-[:SENT|OBSERVES|MEMBER_OF|KEEPS|DID|ABOUT]-() }
-RETURN n.id AS peer, n.uid AS uid
+
+// name: idle_peers
+MATCH (n:Peer {workspace: $workspace})
+WHERE n.id IS NOT NULL AND NOT n.id IN $peers AND {{imports.is_undone}} AND {{imports.is_idle}}
+WITH n ORDER BY n.id LIMIT $limit
+SET n.lock = true REMOVE n.lock
+WITH n WHERE {{imports.is_idle}}
+RETURN n.id AS peer

@@ -1,5 +1,6 @@
 // Deriving messages again. `unlearned` on a message has the start and the end of each span that gave
-// a belief which was deleted. One that lacks it was posted before such deletions were noted.
+// a belief which was deleted, or that only echoed memory.
+// One that lacks it was posted before such deletions were noted.
 
 // name: listed
 MATCH (m:Message {workspace: $workspace})
@@ -12,8 +13,10 @@ UNWIND $ids AS id
 MATCH (m:Message {workspace: $workspace, id: id})-[:IN_SESSION]->(s:Session)
 SET m.lock = true REMOVE m.lock
 WITH m, s WHERE m.outcome IN ['derived', 'nothing_to_learn']
-SET m.unlearned = coalesce(m.unlearned, CASE WHEN m.outcome = 'nothing_to_learn' THEN [] END)
-SET m.outcome = 'pending', m.outcome_reason = null
+// If its first reading gave nothing, and passed over no echo, then nothing of it was deleted.
+SET m.unlearned = coalesce(m.unlearned, CASE WHEN m.outcome = 'nothing_to_learn' AND m.rederived IS NULL
+  AND NOT coalesce(m.outcome_reason, '') CONTAINS $echo THEN [] END)
+SET m.outcome = 'pending', m.outcome_reason = null, m.rederived = true
 RETURN m {.id, .session, .seq, .observers, sender: m.peer} AS item, s.configuration AS configuration
 
 // name: note
@@ -27,7 +30,7 @@ MATCH (m:Message {workspace: $workspace, id: $id})
 RETURN m.unlearned AS unlearned, COLLECT {
   MATCH (o:Observation)-[source:DERIVED_FROM {context: false}]->(m)
   RETURN {
-    node: o.id, start: source.start, end: source.end,
+    node: o.id, about: o.about, start: source.start, end: source.end,
     is_worded_here: coalesce(source.wording = o.content, true),
     is_whole: size(source.observers) = size(m.observers),
     judged: EXISTS { (o)-[c:CONFLICTS_WITH]-() WHERE c.dismissed IS NOT NULL } OR EXISTS {

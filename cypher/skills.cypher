@@ -9,6 +9,10 @@ RETURN s.id AS session
 head(COLLECT {
   MATCH (author:Peer)-[:SENT]->(asked:Message {workspace: $workspace, session: m.session, seq: m.prompt})
   WHERE coalesce(author.consent, $consent) <> 'none' AND asked.private IS NULL
+    AND ($reader IS NULL OR EXISTS {
+      (asked)-[:IN_SESSION]->()<-[stay:MEMBER_OF]-(:Peer {workspace: $workspace, id: $reader})
+      WHERE stay.from_seq <= asked.seq <= coalesce(stay.to_seq, asked.seq)
+    })
   RETURN left(asked.content, 600)
 })
 

@@ -94,6 +94,8 @@ class Why(Tool):
 
     def run(self, scene: Scene) -> Json:
         chain = _chain(scene, self.id, self.direction, scene.memory.lens)
+        if not _is_known_to(scene.peer, chain):
+            raise RefusalError(f"{scene.peer} holds no belief by or from {self.id!r}.", 404)
         edges = [it.model_dump(include={"source", "target", "quote"}) for it in chain.edges]
         return {"nodes": [*map(_brief, chain.nodes)], "edges": edges}
 
@@ -185,6 +187,14 @@ def _chain(scene: Scene, node: str, direction: Direction, lens: Lens) -> Chain:
     except RefusalError as refusal:
         missing = RefusalError(f"There is no conclusion or message {node!r}.", 404)
         raise (missing if refusal.status == 404 else refusal) from None
+
+
+def _is_known_to(peer: str, chain: Chain) -> bool:
+    """The routes of chains show a workspace's key everything, private messages too."""
+    first, *rest = chain.nodes
+    if isinstance(first, Message):
+        return first.peer_id == peer or bool(rest)
+    return first.observer_id == peer
 
 
 def _brief(item: Conclusion | Message | Skill) -> Json:

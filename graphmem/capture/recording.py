@@ -49,6 +49,7 @@ async def record(
     graph: Graph, workspace: Workspace, scene: Scene, captured: Sequence[Captured]
 ) -> Recorded:
     cleaned = await asyncio.to_thread(lambda: [_cleaned(it) for it in captured])
+    scene = replace(scene, venue=venues.of(without_credentials(venues.as_fields(scene.venue))))
 
     async def work(tx: Transaction) -> Recorded:
         session, _ = await sessions.lock(tx, workspace, scene.session)

@@ -32,13 +32,10 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return partial(_set_outcome, turn, "skipped", NO_CONSENT)
     limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
     read = await reading.read(models, turn, limit, instructions)
-    facts = await echoes.without_echoes(graph, models.verifier, turn, read.facts)
-    passed = read.passed + ([Passed.ECHO] if len(facts) < len(read.facts) else [])
-    recall_past = partial(redoing.past, workspace=job.workspace, message=turn.message.id)
-    is_again, unlike = bool(job.details.get("again")), set()
-    if is_again:
-        former = await graph.reading(recall_past)
-        facts, unlike = [*filter(former.allows, facts)], former.worded_here
+    former = await graph.reading(partial(redoing.past, turn=turn)) if turn.is_again else None
+    facts, echoed = await _worth_keeping(graph, models, turn, read.facts, former)
+    passed = read.passed + ([Passed.ECHO] if echoed else [])
+    unlike = former.worded_here if former else set()
     texts = [fact.content for fact in facts]
     vectors = await models.embedder.embed_passages(texts, Urgency.BACKGROUND)
     found: dict[str, tuple[Fact, list[float]]] = {}
@@ -57,7 +54,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
     async def learn(tx: Transaction) -> bool:
         # What another worker added meanwhile was not among the rivals.
         undisturbed = (await ledger.lock(tx, turn.workspace)).lessons == tally.lessons
-        past = await recall_past(tx) if is_again else None  # A user may have had a say meanwhile.
+        # A user may have had a say meanwhile.
+        past = await redoing.past(tx, turn) if turn.is_again else None
         kept = {node: it for node, it in found.items() if past is None or past.allows(it[0])}
         for node, (fact, vector) in kept.items():
             made_by = makers(model=read.authors[fact.content])
@@ -74,11 +72,23 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return has_others or not change.after.nodes.keys().isdisjoint(kept)
 
     async def write(tx: Transaction) -> None:
-        learned = (bool(found) or is_again) and await learn(tx)
+        learned = (bool(found) or turn.is_again) and await learn(tx)
+        await redoing.note_echoes(tx, turn.workspace, echoed)
         reason = _reason(learned, [Passed.FORGOTTEN] if found else passed, read.unread)
         await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
+
+
+async def _worth_keeping(
+    graph: Graph, models: Models, turn: Turn, facts: list[Fact], former: redoing.Past | None
+) -> tuple[list[Fact], list[Fact]]:
+    """And the echoes. A sentence that was news when it was first read is none."""
+    allowed = [fact for fact in facts if former is None or former.allows(fact)]
+    doubted = [fact for fact in allowed if not (former and former.gave(fact))]
+    news = await echoes.without_echoes(graph, models.verifier, turn, doubted)
+    echoed = [fact for fact in doubted if fact not in news]
+    return [fact for fact in allowed if fact not in echoed], echoed
 
 
 async def _link_to_code(

@@ -1,13 +1,15 @@
 """Deriving messages again, without undoing what a user has corrected or deleted."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
 from graphmem import configuration
+from graphmem.derive.candidates import Passed
 from graphmem.jobs import queue
 from graphmem.records import Fact, Json, Workspace
 from graphmem.store.graph import Graph, Transaction
+from graphmem.store.observations import Turn
 
 _BATCH = 500
 
@@ -25,9 +27,13 @@ class Past:
 
     def allows(self, fact: Fact) -> bool:
         span = fact.sources[0]
-        known = [(it["start"], it["end"]) for it in self.sayings]
-        is_known = self.has_record or _overlaps(span.start, span.end, known)
+        is_known = self.has_record or self.gave(fact)
         return is_known and not _overlaps(span.start, span.end, self.closed)
+
+    def gave(self, fact: Fact) -> bool:
+        """Whether the fact's sentence gave anything."""
+        span = fact.sources[0]
+        return _overlaps(span.start, span.end, [(it["start"], it["end"]) for it in self.sayings])
 
     @property
     def worded_here(self) -> set[str]:
@@ -43,16 +49,22 @@ class Past:
         return {it["node"] for it in self.sayings} - closed
 
 
-async def past(tx: Transaction, workspace: str, message: str) -> Past:
-    rows = await tx.run("rederiving.sayings", workspace=workspace, id=message)
+async def past(tx: Transaction, turn: Turn) -> Past:
+    rows = await tx.run("rederiving.sayings", workspace=turn.workspace, id=turn.message.id)
     marks, sayings = (rows[0]["unlearned"], rows[0]["sayings"]) if rows else (None, [])
     closed = list(zip((marks or [])[::2], (marks or [])[1::2], strict=True))
     closed += [
         (it["start"], it["end"])
         for it in sayings
-        if it["judged"] or (marks is None and not it["is_whole"])
+        if it["judged"] or it["about"] in turn.unobserved or (marks is None and not it["is_whole"])
     ]
     return Past(sayings, closed, marks is not None)
+
+
+async def note_echoes(tx: Transaction, workspace: str, echoes: list[Fact]) -> None:
+    """What they echoed may be forgotten before the next reading, to which they would be news."""
+    if spans := [asdict(fact.sources[0]) for fact in echoes]:
+        await tx.run("rederiving.note", workspace=workspace, spans=spans)
 
 
 async def schedule(
@@ -73,9 +85,11 @@ async def schedule(
 
 async def _queue(workspace: Workspace, ids: list[str], tx: Transaction) -> int:
     jobs = []
-    for row in await tx.run("rederiving.reopen", workspace=workspace.uid, ids=ids):
+    for row in await tx.run(
+        "rederiving.reopen", workspace=workspace.uid, ids=ids, echo=Passed.ECHO.value
+    ):
         said, layers = row["item"], (json.loads(row["configuration"]), workspace.configuration)
-        details = {"again": True, "instructions": configuration.instructions("reasoning", *layers)}
+        details = {"instructions": configuration.instructions("reasoning", *layers)}
         job = queue.new("derive", workspace.uid, said["session"], [said["id"]], **details)
         jobs.append(job | {name: said[name] for name in ("sender", "observers", "seq")})
     await queue.add(tx, jobs, queue.BACKLOG)

@@ -55,6 +55,12 @@ async def add(
         await _add_messages(intake, [it for it in new if it.row.type == "message"])
         await facts.add(intake, [it for it in new if it.row.type == "fact"])
         await _add_cards(intake, [it for it in new if it.row.type == "card"])
+        await tx.run(
+            "imports.mark_stays",
+            sessions=[*intake.sessions],
+            since=intake.locked_at,
+            **intake.place,
+        )
         return intake.outcomes
 
     return await graph.writing(work)
@@ -94,6 +100,7 @@ async def _make_room(intake: Intake, rows: list[Keyed]) -> None:
     peers = [{"id": name, "uid": new_id()} for name in sorted(names)]
     for peer in await tx.run("imports.ensure_peers", peers=peers, blank=BLANK, **intake.place):
         intake.consents[peer["id"]] = peer["consent"] or workspace.rules.usual_consent
+        intake.locked_at = intake.locked_at or peer["now"]
     for keyed in rows:
         row = keyed.row
         if row.type in ("peer", "session"):

@@ -3,6 +3,7 @@
 import re
 
 from graphmem.importing.rows import Row, RowType
+from graphmem.marks import marked_private
 
 LONGEST: dict[RowType, int] = {"message": 25_000, "fact": 25_000, "card": 100_000}
 _NEEDS: dict[RowType, tuple[str, ...]] = {
@@ -24,6 +25,6 @@ def problem_with(row: Row) -> str | None:
         return f"A {row.type} may have {LONGEST[row.type]:,} characters."
     if row.keeps_id and row.type in ("message", "fact") and not _ID.fullmatch(row.source_id or ""):
         return "Its id cannot be kept: an id is letters, digits, hyphens and underscores."
-    if row.type == "fact" and row.private:
+    if row.type == "fact" and (row.private or marked_private(row.metadata)):
         return "A fact cannot be private. Import it as a private message."
     return None

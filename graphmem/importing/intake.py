@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from graphmem.importing.rows import Row
@@ -41,6 +42,7 @@ class Intake:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     sessions: dict[str, Session] = field(default_factory=dict)
     consents: dict[str, Consent] = field(default_factory=dict)
+    locked_at: datetime | None = None
 
     @property
     def place(self) -> Json:

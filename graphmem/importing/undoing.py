@@ -5,7 +5,7 @@ from functools import partial
 from graphmem.importing import batches
 from graphmem.jobs import queue
 from graphmem.records import Forgotten, Json, Workspace
-from graphmem.store import audit, forgetting, reach
+from graphmem.store import audit, entities, forgetting, ledger, reach, settling
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Loss
 
@@ -34,13 +34,15 @@ async def request(graph: Graph, workspace: Workspace, batch: str, dry_run: bool)
 
 
 async def roll_back(graph: Graph, workspace: str, batch: str) -> None:
-    place = {"workspace": workspace, "batch": batch, "limit": forgetting.BATCH}
+    place: Json = {"workspace": workspace, "batch": batch, "limit": forgetting.BATCH}
     while await graph.writing(partial(_erase_some, place)):
         pass
+    await graph.write("imports.drop_idle_stays", **place)
+    place |= (await graph.read("imports.keyed", **place))[0]
     while (await graph.write("imports.drop_empty_sessions", **place))[0]["removed"]:
         pass
-    for idle in await graph.read("imports.idle_peers", **place):
-        await forgetting.erase_peer(graph, workspace, **idle)
+    while await graph.writing(partial(_drop_idle_peers, place)):
+        pass
     await forgetting.drop_traces(graph, workspace)
     await graph.write("imports.end_rollback", **place)
 
@@ -53,6 +55,19 @@ async def _erase_some(place: Json, tx: Transaction) -> bool:
     if its["messages"]:
         await forgetting.erase_messages(tx, place["workspace"], its["messages"])
     if its["nodes"]:
+        # Another import's facts go with these premises, and must be free to come again.
+        loss = Loss(nodes=frozenset(its["nodes"]))
+        change = await settling.foresee(tx, place["workspace"], its["nodes"], loss)
+        await tx.run("imports.drop_origins_of", ids=[it.id for it in change.lost], **place)
         await forgetting.erase_observations(tx, place["workspace"], its["nodes"])
     await tx.run("imports.drop_origins", keys=its["keys"], **place)
     return bool(its["keys"])
+
+
+async def _drop_idle_peers(place: Json, tx: Transaction) -> bool:
+    await ledger.lock(tx, place["workspace"])
+    idle = await tx.run("imports.idle_peers", **place)
+    for row in idle:
+        named = await tx.run("forgetting.drop_peer", peer=row["peer"], **place)
+        await entities.drop_unmentioned(tx, place["workspace"], (it["id"] for it in named))
+    return bool(idle)

@@ -24,6 +24,7 @@ class Turn:
     """A message in its setting. `others` are the peers it may name; `present` are members.
 
     It `is_welcome` if its author consents to being remembered.
+    It `is_again` if it was read before.
     """
 
     workspace: str
@@ -40,6 +41,7 @@ class Turn:
     saw_own_before: list[str] = field(default_factory=list)
     venue: Venue = ()
     is_welcome: bool = True
+    is_again: bool = False
 
     def sorted(self, fact: Fact) -> Sorted:
         said = self.message
@@ -96,6 +98,7 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         saw_own_before=row["saw_own_before"],
         venue=tuple(row["venue"]),
         is_welcome=(row["consent"] or usual) != "none",
+        is_again=row["is_again"],
     )
 
 

@@ -12,6 +12,7 @@ from graphmem.ids import fingerprint
 from graphmem.importing import checks, lanes
 from graphmem.importing.lanes import Verdict
 from graphmem.importing.rows import Lane, Row
+from graphmem.marks import marked_consent
 from graphmem.records import Json
 
 LANES: tuple[Lane, ...] = get_args(Lane)
@@ -41,6 +42,7 @@ class Stage:
         # With no name, SQLite keeps it in a private temporary file, which is gone when it closes.
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
+        self._consents: dict[str | None, str | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -56,6 +58,7 @@ class Stage:
             is_bad = True
         else:
             is_bad = row.lane == "blocked"
+        row = self._heeding_consent(row)
         twin = fingerprint(*_identity(row), *[row.reason] * is_bad)
         [earlier] = self._db.execute("SELECT count(*) FROM rows WHERE twin = ?", [twin]).fetchone()
         # The letter keeps a spreadsheet from reading it as a number.
@@ -120,6 +123,16 @@ class Stage:
             if held := next((it.row for it in premises if it.row.lane != "approved"), None):
                 reason = f"It rests on the fact at {held.place}, which is not approved."
                 self.move(key, Verdict("review", reason))
+
+    def _heeding_consent(self, row: Row) -> Row:
+        """The server refuses these too, but only for as long as it has the peer."""
+        if row.type == "peer":
+            self._consents[row.peer] = marked_consent(row.metadata)
+        consent = self._consents.get(row.about or row.peer)
+        is_unwanted = consent == "none" or (consent == "stated" and row.level != "explicit")
+        if row.type in ("fact", "card") and row.lane == "approved" and is_unwanted:
+            return replace(row, lane="review", reason="Its subject has not consented to it.")
+        return row
 
     def _facts(self, *wanted: Lane) -> Iterable[tuple[str, Row]]:
         found = (it for it in self.rows() if it.row.type == "fact" and it.row.lane in wanted)

@@ -40,9 +40,9 @@ async def test_only_a_precise_time_proves_a_repeat(api, time, copies):
 async def test_the_retry_of_a_5xx_that_had_committed_adds_nothing(api, monkeypatch):
     post = posting.post
 
-    async def commit_and_fail(*arguments):
+    async def commit_and_fail(*arguments, **named):
         monkeypatch.undo()
-        await post(*arguments)
+        await post(*arguments, **named)
         raise UnavailableError("Neo4j went away.")
 
     monkeypatch.setattr(posting, "post", commit_and_fail)
@@ -57,11 +57,11 @@ async def test_a_retry_may_overtake_the_request_that_the_client_gave_up_on(api, 
     arrived, parked, released = asyncio.Event(), asyncio.Event(), asyncio.Event()
     late_result = asyncio.Future()
 
-    async def stall(*arguments):
+    async def stall(*arguments, **named):
         monkeypatch.setattr(posting, "post", post)
         arrived.set()
         await released.wait()
-        late_result.set_result(await post(*arguments))
+        late_result.set_result(await post(*arguments, **named))
         return late_result.result()
 
     monkeypatch.setattr(posting, "post", stall)

@@ -28,7 +28,12 @@ async def test_only_prompts_give_beliefs_and_a_retry_adds_nothing(desk, talk):
 
 
 async def test_credentials_in_tool_calls_are_never_stored(desk, talk):
-    await desk.work("s", prompt(f"Use {TOKEN} here."), run(f"gh auth {TOKEN}", output=TOKEN))
+    await desk.work(
+        "s",
+        prompt(f"Use {TOKEN} here."),
+        run(f"gh auth {TOKEN}", output=TOKEN),
+        repo=f"https://ana:{TOKEN}@example.org/shop",
+    )
     stored = await talk.stored_text()
     assert "gh auth" in stored
     assert TOKEN.lower() not in stored

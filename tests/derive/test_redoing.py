@@ -1,5 +1,5 @@
 from graphmem.derive import redoing
-from graphmem.store import conclusions, correcting
+from graphmem.store import conclusions, correcting, handouts, peers
 from tests.support.jobs import cypher, run_jobs
 
 SAID = [
@@ -67,3 +67,28 @@ async def test_a_message_with_no_record_of_deletions_brings_none_back(talk, scri
     script.clear()
     await again(talk)
     assert await talk.known("ana") == ["Ana collects wild bees."]
+
+
+async def test_neither_an_echo_nor_a_second_pass_brings_back_what_was_deleted(talk, graph):
+    await talk.join("ana", "bot")
+    said = await talk.say("ana", "I keep bees.")
+    await handouts.record(graph, talk.workspace.uid, await talk.beliefs("bot"))
+    await talk.say("bot", "Ana keeps bees.")
+    await talk.forget(said)
+    old = await talk.say("ana", "I keep hens.")
+    unnoted = "MATCH (m:Message {workspace: $uid, id: $id}) REMOVE m.unlearned"
+    await cypher(graph, unnoted, uid=talk.workspace.uid, id=old.id)
+    for belief in await talk.beliefs():
+        await conclusions.delete(graph, talk.workspace, belief.id)
+    for _ in range(2):
+        assert await again(talk) == 2
+        assert await talk.known() == []
+
+
+async def test_a_belief_about_one_who_is_no_longer_observed_stays(talk, graph):
+    await talk.join("ana", "ben")
+    await talk.say("ana", "Ben keeps bees.")
+    held = await talk.beliefs()
+    await peers.save(graph, talk.workspace, "ben", configuration={"observe_me": False})
+    await again(talk)
+    assert await talk.beliefs() == held != []

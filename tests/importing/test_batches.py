@@ -121,10 +121,12 @@ async def test_a_bad_row_is_refused_with_its_reason_and_the_rest_are_added(send,
         fact("Cy keeps bees.") | {"about": "cy"},
         fact("Ana is tall.", premises=["unknown"]),
         "not a row",
+        fact("Ana is shy.", metadata={"private": True}),
         message(f"My token is {token}."),
     )
-    wanted = ["peer: ", "needs text", "noise rule", "not consented", "rests on", "dict", "added"]
-    assert [cue in fate for cue, fate in zip(wanted, fates, strict=True)] == [True] * 7, fates
+    wanted = ["peer: ", "needs text", "noise rule", "not consented", "rests on", "dict", "private"]
+    wanted.append("added")
+    assert [cue in fate for cue, fate in zip(wanted, fates, strict=True)] == [True] * 8, fates
     assert token.lower() not in await talk.stored_text()
 
 
@@ -132,3 +134,18 @@ async def test_a_fact_expires_when_its_source_says(send, talk):
     ends = [day(-1).isoformat(), day(36_500).isoformat(), "soon"]
     await send(*(fact(f"Ana has {it}.", metadata={"expires_at": it}) for it in ends))
     assert [it.expires_at for it in await talk.beliefs()] == [day(36_500), None]
+
+
+async def test_a_rollback_frees_what_rested_on_it_and_spares_what_is_in_use(send, desk, talk, mint):
+    await talk.say("ana", "Hello there.", session="old")
+    bees = fact("Ana keeps bees.")
+    sweet = fact("Ana has honey.", level="deductive", premises=[bees["key"]])
+    await send(bees, message("Hello.", peer="cy"), message("Hi.", peer="di"))
+    await send(sweet, batch="later")
+    await mint(kind="peer", workspace=talk.workspace.id, peer="di")
+    desk.http.headers.update(await mint(kind="admin"))
+    await desk.call("DELETE", "/imports/b")
+    await desk.settle()
+    assert {it["id"] for it in await desk.listed("peers")} == {"ana", "di"}
+    assert [it["id"] for it in (await desk.call("GET", "/sessions/old/peers"))["items"]] == ["ana"]
+    assert await send(bees, sweet) == ["added", "added"]

@@ -8,8 +8,8 @@ from graphmem.store import invariants
 from tests.support.jobs import cypher
 
 FOUND = """
-MATCH (ana:Peer {workspace: $uid, id: 'ana'})-[b:OBSERVES]->(o)-[source:DERIVED_FROM]->(m:Message {seq: 1})
-MATCH (m)-[:IN_SESSION]->(s)
+MATCH (ana:Peer {workspace: $uid, id: 'ana'})-[b:OBSERVES]->(o)
+MATCH (o)-[source:DERIVED_FROM]->(m:Message {seq: 1})-[:IN_SESSION]->(s)
 """
 DAMAGE = {
     "unfounded": "DELETE source",

@@ -135,7 +135,7 @@ class _Workspace:
             self._pairs[observer, observed] = None
         if level != row.level:
             reason = f"Its level {shown(level)} is not known. Approve it to keep it as explicit."
-            row = replace(row, lane="blocked", reason=reason)
+            row = replace(row, lane="review", reason=reason)
         return self._completed(row, conclusion, "content", "observer_id", "observed_id")
 
     def _card(self, observer: str, observed: str) -> Row | None:

@@ -67,6 +67,8 @@ async def test_every_tool_is_listed_and_called(connect, transport, drain, worksp
         assert answer["citations"]
         [edge] = (await call(client, "why", id=belief["id"]))["edges"]
         assert edge == {"source": belief["id"], "target": said["id"], "quote": "I keep bees."}
+        for anas in (belief, said):
+            assert "holds no belief" in await refusal(client, "why", id=anas["id"], peer="ben")
 
         assert len((await call(client, "browse"))["entries"]) == 5
         page = (await call(client, "browse", path="/peers/ana.md"))["content"]

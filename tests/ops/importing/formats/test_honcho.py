@@ -72,7 +72,7 @@ def test_a_workspace_is_read_whole_and_left_as_it_is(honcho, rows):
     assert said.created_at.isoformat() == "2026-03-04T09:30:00+00:00"
     assert (premise.peer, premise.about, premise.session) == ("bot", "ana", "s")
     assert (deduced.level, deduced.premises, deduced.keeps_id) == ("deductive", ("c1",), True)
-    assert (scoped.lane, odd.lane, odd.session) == ("raw", "blocked", None)
+    assert (scoped.lane, odd.lane, odd.session) == ("raw", "review", None)
     assert (card.type, card.peer, card.about) == ("card", "bot", "ana")
     assert card.content == "IDENTITY: Ana\nATTRIBUTE: Likes tea"
     assert all(it.method == "GET" or it.url.path.endswith("/list") for it in honcho.requests)

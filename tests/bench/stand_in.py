@@ -1,0 +1,19 @@
+"""`graphmem`, with scripted models that start at once. It generates at GRAPHMEM_LLM_URL.
+
+python -m tests.bench.stand_in up|worker ...
+"""
+
+from graphmem.inference.interfaces import Models
+from graphmem.inference.routing import routers
+from graphmem.ops import cli, runtime
+from tests.support.models import HashingEmbedder, OverlapVerifier
+
+
+def load_models(settings, lane):
+    routes = routers(settings, None)
+    return Models(routes["derive"], routes["chat"], HashingEmbedder(), OverlapVerifier())
+
+
+if __name__ == "__main__":
+    runtime.load_models = load_models
+    cli.main()
