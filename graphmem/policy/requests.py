@@ -150,12 +150,12 @@ def is_standing(text: str) -> bool:
 
 def is_an_errand(text: str) -> bool:
     """For what is said in a repository, where most orders name one piece of work."""
-    if is_standing(text) or is_limited(text) or _STANDS.search(text):
+    if is_limited(text) or _STANDS.search(text):
         return False
     if needed := _NEEDED.match(core(text)):
-        return topics.is_technical(needed["what"]) and not _is_general(
-            needed["what"].split(" that ")[0]
-        )
+        what = needed["what"]
+        is_work = _DOING.match(what) or topics.is_technical(what)
+        return bool(is_work) and not _is_general(what.split(" that ")[0])
     command = command_in(text) or ""
     is_a_habit = _CONDITION.match(core(text)) or _GENERAL.search(command)
     return bool(_DOING.match(command) and _ONE_JOB.search(command) and not is_a_habit)

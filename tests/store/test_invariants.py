@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from graphmem.ops.cli import cli
-from graphmem.store import invariants
+from graphmem.store import invariants, workspaces
 from tests.support.jobs import cypher
 
 FOUND = """
@@ -37,7 +37,8 @@ async def test_each_kind_of_damage_is_found(talk, graph, name):
 
 
 async def test_the_demo_is_sound(demo):
-    assert await broken(demo.engine.graph, demo.workspace) == []
+    workspace = await workspaces.get(demo.engine.graph, "default", demo.workspace)
+    assert await broken(demo.engine.graph, workspace) == []
 
 
 async def test_doctor_checks_the_graph(talk, graph, thinking_url, mint, tmp_path):

@@ -11,7 +11,7 @@ from graphmem.ops.codebase.listing import Listing
 ROOT = Path(__file__).parents[3]
 REPO = "example.org/graphmem"
 FILE = "ops/codebase/sending.py"
-REMARK = "I rewrote sending.py to batch its requests."
+REMARK = "I rewrote codebase/sending.py to batch its requests."
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ async def test_a_remark_about_one_of_our_own_files_is_recalled_by_its_path(house
     await house.open("work", repo=REPO)
     await house.open("elsewhere", repo="example.org/other")
     said = await house.say("work", REMARK)
-    await house.say("elsewhere", "I deleted sending.py by mistake.")
+    await house.say("elsewhere", "I deleted codebase/sending.py by mistake.")
 
     recalled = await house.call("POST", "/recall", {"query": FILE, "venue": {"repo": REPO}})
     assert said["id"] in [item["id"] for item in recalled["items"][:2]]
