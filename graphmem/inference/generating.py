@@ -47,7 +47,8 @@ class _Service(logging.Handler):
         if kind == "load":
             from graphmem.inference.llama import Llama
 
-            self._model = Llama(*given, give_way=self.give_way)
+            name, path, hardware, cache = given
+            self._model = Llama(name, path, hardware, cache, self.give_way)
         elif kind == "prepare":
             self._model.prepare(*given)
         else:

@@ -105,11 +105,9 @@ class IsolatedGenerator:
         return self._process.child.pid
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
-        loop = asyncio.get_running_loop()
+        soon: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
         wanted = {"text": task.on_text, "tokens": task.on_tokens}
-        on: Listeners = {
-            kind: partial(loop.call_soon_threadsafe, tell) for kind, tell in wanted.items() if tell
-        }
+        on: Listeners = {kind: partial(soon, tell) for kind, tell in wanted.items() if tell}
         request = ("generate", replace(task, on_text=None, on_tokens=None), [*on])
         reply: dict[str, Any] | None = await self._lane.run(
             partial(self._drive, request, on), task.urgency

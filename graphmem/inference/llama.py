@@ -109,7 +109,7 @@ class LlamaGenerator:
         self._model = Llama(name, path, hardware, cache, lane.give_way)
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
-        soon = asyncio.get_running_loop().call_soon_threadsafe
+        soon: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
         on_text = partial(soon, task.on_text) if task.on_text else None
         on_tokens = partial(soon, task.on_tokens) if task.on_tokens else None
         work = partial(self._model.generate, task, on_text, on_tokens)

@@ -1,7 +1,9 @@
 """From settings to loaded models. Slow: it may download, and it imports torch."""
 
 import logging
+import os
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 from graphmem.errors import ModelError
@@ -82,10 +84,19 @@ def local_loader(settings: Settings, hardware: Hardware, lane: Lane) -> LocalLoa
             log.warning(advice)
         entry, path = _obtain("generate", model, settings, hardware)
         if (file := path.resolve()) not in loaded:
-            loaded[file] = IsolatedGenerator(entry.name, path, lane, hardware, settings.cache)
+            loaded[file] = _generator_class()(entry.name, path, lane, hardware, settings.cache)
         return loaded[file]
 
     return load
+
+
+def _generator_class() -> Callable[[str, Path, Lane, Hardware, Path], Generator]:
+    """Windows cannot hand a pipe to another process in the way that isolation does."""
+    if os.name == "posix":
+        return IsolatedGenerator
+    from graphmem.inference.llama import LlamaGenerator
+
+    return LlamaGenerator
 
 
 def _obtain(
