@@ -23,7 +23,7 @@ from graphmem.inference.prompts import Prompt
 log = logging.getLogger(__name__)
 
 # A step takes about a second. Loading reads gigabytes from a disk that may be slow.
-STEP_SECONDS, LOAD_SECONDS = 120, 900
+STEP_SECONDS, LOAD_SECONDS = 120.0, 900.0
 Listeners = dict[str, Callable[..., object]]
 
 
@@ -94,9 +94,8 @@ class IsolatedGenerator:
         lane: Lane,
         hardware: Hardware,
         cache: Path,
-        step_seconds: float = STEP_SECONDS,
     ) -> None:
-        self.name, self._lane, self._step_seconds = name, lane, step_seconds
+        self.name, self._lane, self.step_seconds = name, lane, STEP_SECONDS
         self._loading = ("load", name, path, hardware, cache)
         self._process = self._started()
 
@@ -126,7 +125,7 @@ class IsolatedGenerator:
             self._process.end()
             self._process = self._started()
         on = on | {"step": self._lane.give_way, "log": _log}
-        return self._process.call(request, on, self._step_seconds)
+        return self._process.call(request, on, self.step_seconds)
 
     def _started(self) -> _Process:
         process = _Process(self.name)

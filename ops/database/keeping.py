@@ -74,11 +74,11 @@ class Keeper:
 
 
 async def _refuses(graph: "Graph") -> bool:
-    """One that is only slow is left alone."""
+    """One that is only slow, or fails in a way that a restart would not mend, is left alone."""
     try:
         await asyncio.wait_for(graph.write("server.touch"), 3 * _PROBE_SECONDS)
     except UnavailableError:
         return True
-    except TimeoutError:
-        pass
+    except Exception as error:
+        log.debug("Neo4j did not take a write: %r", error)
     return False

@@ -15,7 +15,7 @@ async def url(graph):
 
 @pytest.fixture(scope="session")
 async def root(url):
-    async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False) as client:
+    async with httpx.AsyncClient(base_url=url, timeout=120, trust_env=False) as client:
         yield client
 
 

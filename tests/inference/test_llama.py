@@ -112,7 +112,7 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(load,
             task("France", "^[a-z]{900}$", 1000), on_text=lambda _: next(once, lambda: None)()
         )
 
-    with closing(load(tmp_path, kind=IsolatedGenerator, step_seconds=5)) as isolated:
+    with closing(load(tmp_path, kind=IsolatedGenerator)) as isolated:
         begun = asyncio.Event()
         slow = asyncio.create_task(isolated.generate(long(begun.set)))
         await begun.wait()
@@ -125,6 +125,7 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(load,
         with pytest.raises(ModelError, match="crashed"):
             await isolated.generate(long(lambda: os.kill(isolated.pid, signal.SIGSEGV)))
         assert await isolated.generate(task("France")) == {"city": "Paris"}
+        isolated.step_seconds = 0.2
         os.kill(isolated.pid, signal.SIGSTOP)
         with pytest.raises(ModelError, match="hung"):
             await isolated.generate(task("France"))

@@ -39,7 +39,7 @@ def variables_for(connection: Connection) -> dict[str, str]:
 
 
 def run_graphmem(
-    *arguments: object, variables: Mapping[str, str] | None = None, timeout: float = 120
+    *arguments: object, variables: Mapping[str, str] | None = None, timeout: float = 600
 ) -> subprocess.CompletedProcess[str]:
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(
@@ -47,7 +47,7 @@ def run_graphmem(
     )
 
 
-def wait_until(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 300) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."

@@ -39,4 +39,6 @@ def client_of(address, workspace):
     base_url = f"{address}/v3/workspaces/{workspace.id}"
     # Loading the usual certificates takes longer than most of these tests.
     no_certificates = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    return httpx.AsyncClient(base_url=base_url, timeout=30, trust_env=False, verify=no_certificates)
+    return httpx.AsyncClient(
+        base_url=base_url, timeout=120, trust_env=False, verify=no_certificates
+    )

@@ -1,7 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
-expect.set_options(timeout=20_000)
+# The first reads wait for Neo4j to plan them, on cores that other tests are using too.
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture
@@ -9,6 +10,7 @@ async def page(chromium):
     """Any error in its console, and any request to another host, fails the test."""
     context = await chromium.new_context(viewport={"width": 1280, "height": 800})
     opened = await context.new_page()
+    opened.set_default_timeout(120_000)
     opened.faults = faults = []
     opened.on(
         "console", lambda said: said.type in ("error", "warning") and faults.append(said.text)

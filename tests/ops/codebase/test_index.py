@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from graphmem.errors import UnavailableError
 from graphmem.ops.assistants.repos import repo_of
+from graphmem.ops.cli import cli
 from graphmem.ops.client import Client
-from graphmem.ops.commands.index import index as command
 
 
 class Server:
@@ -40,7 +40,7 @@ def server(graphmem, monkeypatch):
 def index(repo, server, monkeypatch):
     repo.git("init")
     monkeypatch.chdir(repo.root)
-    return lambda *arguments: CliRunner().invoke(command, arguments, catch_exceptions=False)
+    return lambda *arguments: CliRunner().invoke(cli, ["index", *arguments], catch_exceptions=False)
 
 
 def changes(result):
