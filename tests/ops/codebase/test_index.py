@@ -118,8 +118,7 @@ def test_requests_stay_within_the_servers_limits(repo, server, index):
 def test_a_run_that_was_cut_short_is_taken_up(repo, server, index):
     repo.write([f"{n:03}" for n in range(101)])
     server.capacity = 1
-    with pytest.raises(UnavailableError):
-        index()
+    assert index().exit_code == 1
     server.capacity = 2
     assert changes(index("--json")) == (["100"], 100, [])
 
