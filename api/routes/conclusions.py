@@ -102,7 +102,7 @@ async def query_conclusions(
     """Nearest first. `filters` must name the observer and the observed peer."""
     workspace = await named.or_empty()
     lens = data.applied(workspace.lens())
-    found = await nearest.query(
+    found = await nearest.query_with_distances(
         engine,
         workspace,
         data.conditions,
