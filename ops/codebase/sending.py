@@ -1,11 +1,11 @@
 """Bringing the server's copy of a repository up to date, with only what differs."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from graphmem.records import Json
 
+from ..batching import batches
 from ..client import Client, workspace_path
 from .listing import Listing
 from .paths import within
@@ -47,7 +47,7 @@ class ServerCopy:
 
     def apply(self, changes: Changes) -> None:
         """A run that is cut short loses nothing: the next one sends what still differs."""
-        for batch in _batches(changes.changed):
+        for batch in batches(changes.changed, MOST_FILES, _items_in, MOST_ITEMS):
             self._post(batch, [])
         for start in range(0, len(changes.removed), MOST_REMOVALS):
             self._post([], changes.removed[start : start + MOST_REMOVALS])
@@ -61,15 +61,5 @@ def _as_json(file: File) -> Json:
     return file._asdict() | {"symbols": [symbol._asdict() for symbol in file.symbols]}
 
 
-def _batches(files: list[File]) -> Iterator[list[File]]:
-    batch: list[File] = []
-    items = 0
-    for file in files:
-        size = len(file.symbols) + len(file.imports) + len(file.modules)
-        if batch and (len(batch) == MOST_FILES or items + size > MOST_ITEMS):
-            yield batch
-            batch, items = [], 0
-        batch.append(file)
-        items += size
-    if batch:
-        yield batch
+def _items_in(file: File) -> int:
+    return len(file.symbols) + len(file.imports) + len(file.modules)

@@ -10,6 +10,7 @@ from graphmem.client import Client, RefusalError
 from graphmem.client.connection import workspace_path
 from graphmem.records import Json
 
+from ..batching import batches
 from .staging import Stage, as_fields
 
 _MOST_ROWS, _MOST_CHARACTERS, _MOST_MEMBERS = 100, 200_000, 1_000
@@ -45,7 +46,7 @@ class Sender:
         expected = stage.counts()["approved"]
         heading = {"source": self.source, "format": self.format, "expected": expected}
         path = workspace_path(self.workspace, "imports", report.batch)
-        for rows in _in_requests(self._rows(stage)):
+        for rows in batches(self._rows(stage), _MOST_ROWS, _length, _MOST_CHARACTERS):
             for row, outcome in zip(rows, self._post(path, heading, rows), strict=True):
                 report.fates[outcome["fate"]] += 1
                 if outcome["fate"] == "refused":
@@ -95,15 +96,5 @@ def batch_id(stage: Stage) -> str:
     return f"b{digest.hexdigest()[:12]}"
 
 
-def _in_requests(rows: Iterator[Json]) -> Iterator[list[Json]]:
-    some: list[Json] = []
-    size = 0
-    for row in rows:
-        length = len(json.dumps(row))
-        if some and (len(some) == _MOST_ROWS or size + length > _MOST_CHARACTERS):
-            yield some
-            some, size = [], 0
-        some.append(row)
-        size += length
-    if some:
-        yield some
+def _length(row: Json) -> int:
+    return len(json.dumps(row))
