@@ -66,7 +66,7 @@ async def _once(
     state: State,
     idempotency_key: Annotated[str | None, HeaderParameter(name="Idempotency-Key")] = None,
 ) -> Once:
-    return Once(request, state.parked_keys, idempotency_key)
+    return Once(request, state.parked_keys, idempotency_key, state.engine.graph)
 
 
 async def _caller(request: AnyRequest) -> Grant:

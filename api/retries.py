@@ -5,20 +5,24 @@ Honcho's SDKs send no Idempotency-Key, and repeat a POST after a time-out, a los
 """
 
 import asyncio
+import contextlib
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from graphmem.errors import UnavailableError
 from graphmem.ids import new_id
+from graphmem.store import receipts
+from graphmem.store.graph import Graph
 
 from .disconnects import client_leaves_before
 from .errors import AnyRequest, status_of
 
 T = TypeVar("T")
 
-PARKED_SECONDS = 120
+PARKED_SECONDS = receipts.PARKED_SECONDS
 MAX_PARKED = 1_000
 
 
@@ -29,11 +33,15 @@ class _Parked(NamedTuple):
 
 
 class ParkedKeys:
-    """The keys of requests whose reply was lost. Each serves one identical request."""
+    """The keys of requests whose reply was lost. Each serves one identical request.
+
+    A key waits here until the graph has it, where every process finds it.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._parked: deque[_Parked] = deque(maxlen=MAX_PARKED)
+        self._moving: set[asyncio.Task[None]] = set()
 
     def park(self, fingerprint: str, key: str) -> None:
         self._parked.append(_Parked(fingerprint, key, self._clock() + PARKED_SECONDS))
@@ -48,15 +56,33 @@ class ParkedKeys:
         return None
 
     async def write_once(
-        self, request: AnyRequest, fingerprint: str, write: Callable[[str], Awaitable[T]]
+        self,
+        request: AnyRequest,
+        fingerprint: str,
+        write: Callable[[str], Awaitable[T]],
+        graph: Graph | None = None,
     ) -> T:
         """Run `write` to its end with a key that this request's retry, if any, will get too."""
-        key = self.take(fingerprint) or f"random:{new_id()}"
+        key = self.take(fingerprint) or (graph and await receipts.take_parked(graph, fingerprint))
+        key = key or f"random:{new_id()}"
         writing = asyncio.ensure_future(write(key))
         # The key is parked as the client leaves, since the retry may overtake the commit.
         if await client_leaves_before(request, writing) or _failed_on_our_side(writing):
             self.park(fingerprint, key)
+            if graph:
+                moving = asyncio.create_task(self._move_to(graph, self._parked[-1]))
+                self._moving.add(moving)
+                moving.add_done_callback(self._moving.discard)
         return await asyncio.shield(writing)
+
+    async def _move_to(self, graph: Graph, parked: _Parked) -> None:
+        """It must end up in one place, or it would also swallow a batch that is really new."""
+        with contextlib.suppress(UnavailableError):
+            await receipts.park(graph, parked.fingerprint, parked.key)
+            if parked in self._parked:
+                self._parked.remove(parked)
+            else:
+                await receipts.unpark(graph, parked.fingerprint, parked.key)
 
 
 @dataclass(frozen=True)
@@ -66,6 +92,7 @@ class Once:
     request: AnyRequest
     parked: ParkedKeys
     idempotency_key: str | None
+    graph: Graph | None = None
 
     async def write(
         self,
@@ -77,7 +104,7 @@ class Once:
             return await write(f"client:{self.idempotency_key}")
         if identifies_itself:
             return await write(f"stamped:{fingerprint}")
-        return await self.parked.write_once(self.request, fingerprint, write)
+        return await self.parked.write_once(self.request, fingerprint, write, self.graph)
 
 
 def _failed_on_our_side(finished: asyncio.Future[T]) -> bool:

@@ -1,4 +1,5 @@
 // What one observer believes about one peer, in the orders that a representation or card needs.
+// These read all of it. Where it can, graphmem/store/beliefs.py takes those of shelves.cypher instead.
 
 // name: of_reader
 MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
@@ -42,25 +43,23 @@ RETURN {{records.conclusion}} AS item
 WITH observer, b, o
 ORDER BY coalesce(o.card_rank, $unranked), {{records.times_derived}} DESC, {{beliefs.by_age}}
 
+// name: tells
+o.attribution <> 'world' AND o.level <> 'contradiction'
+
 // name: most_telling
 {{held}}
-WITH observer, b, o WHERE o.attribution <> 'world' AND o.level <> 'contradiction'
+WITH observer, b, o WHERE {{beliefs.tells}}
 {{beliefs.by_card_rank}} LIMIT $limit
 RETURN {{records.conclusion}} AS item
 
 // name: fits_a_card
 b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
 
+// name: card_line
+RETURN b.id AS id, o.content AS content, o.card_label AS label
+
 // name: for_card
 {{held}}
 WITH observer, b, o WHERE {{beliefs.fits_a_card}}
 {{beliefs.by_card_rank}} LIMIT $limit
-RETURN b.id AS id, o.content AS content, o.card_label AS label
-
-// name: for_own_card
-// The same for a reader, with the lens after the sort.
-MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
-WHERE o.about = $about AND {{beliefs.fits_a_card}}
-{{beliefs.by_card_rank}}
-{{lens.in_turn}}
-RETURN b.id AS id, o.content AS content, o.card_label AS label LIMIT $limit
+{{beliefs.card_line}}

@@ -71,12 +71,13 @@ UNWIND range(0, size($stated) - 1) AS position
 WITH $stated[position] AS new, position
 MATCH (observer:Peer {workspace: $workspace, id: new.fields.stated_by})
 MATCH (subject:Peer {workspace: $workspace, id: new.fields.about})
-CREATE (observer)-[:OBSERVES {
+CREATE (observer)-[b:OBSERVES {
   id: new.id, since: datetime(), session: new.fields.session, times_derived: 1,
   recorded_at: datetime(), position: position, off_card: new.off_card, lapses: new.lapses
 }]->(o:Observation:Explicit)-[:ABOUT]->(subject)
 SET o = new.fields, o.workspace = $workspace, o.level = 'explicit', o.attribution = 'stated',
   o.confidence = 1.0, o.created_at = datetime(), o.consent = subject.consent
+{{shelves.put}}
 
 // name: infer
 // A conclusion that rests on others, or that a user put in the place of one. Settling completes it.
@@ -96,3 +97,4 @@ UNWIND $beliefs AS belief
 MATCH (observer:Peer {workspace: $workspace, id: belief.observer})
 CREATE (observer)-[b:OBSERVES]->(o)
 SET b = belief.fields, b.recorded_at = datetime()
+{{shelves.put}}

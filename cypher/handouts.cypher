@@ -7,6 +7,7 @@ SET n.first_handed_at = coalesce(n.first_handed_at, datetime()), n.handed_at = d
 CALL () {
   UNWIND $conclusions AS id
   MATCH ()-[:OBSERVES {id: id}]->(n:Observation {workspace: $workspace})
+  WITH n WHERE coalesce(n.handed_at < datetime() - duration({seconds: $rest}), true)
   WITH n ORDER BY n.id
   {{handouts.stamp}}
 }

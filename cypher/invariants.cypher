@@ -21,6 +21,14 @@ RETURN DISTINCT o.id AS id
 {{invariants.observations}} AND NOT EXISTS { ()-[:OBSERVES]->(o) }
 RETURN o.id AS id
 
+// name: unshelved
+{{invariants.observations}} AND EXISTS {
+  (observer:Peer)-[b:OBSERVES]->(o)
+  WHERE NOT coalesce(b.shelf = {{shelves.label}} AND b.card_place = {{shelves.card_place}}, false)
+    OR b.times_derived IS NULL OR b.since IS NULL
+}
+RETURN o.id AS id
+
 // name: circular
 // A conclusion is deeper than its premises, which leaves no room for a cycle.
 {{invariants.observations}} AND EXISTS {

@@ -33,7 +33,7 @@ RETURN m {{records.message}} AS item
 // The lens comes after the limit, or each step back would test every earlier message.
 MATCH (m:Message {workspace: $workspace, session: $session}) WHERE $first <= m.seq <= $last
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
-RETURN m.seq AS seq, CASE WHEN {{lens.message}} THEN m {{records.message}} END AS item
+RETURN m.seq AS seq, CASE WHEN {{lens.message}} THEN {{records.message_m}} END AS item
 ORDER BY seq DESC
 
 // name: newest

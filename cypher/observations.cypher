@@ -17,6 +17,7 @@ WITH author, m, before, own, [turn IN [before, own] | [
 RETURN m {{records.message}} AS message, author.name AS name, m.observers AS observers,
   coalesce(m.venue, []) AS venue, author.consent AS consent,
   head(COLLECT { MATCH (n:Workspace {uid: $workspace}) RETURN n {.metadata, .configuration} }) AS house,
+  head(COLLECT { MATCH (n:Workspace {uid: $workspace}) RETURN n.seed }) AS seed,
   m.rederived IS NOT NULL AS is_again, m.received_at AS received_at, saw[0] AS saw_before, saw[1] AS saw_own_before,
   CASE WHEN author.id IN saw[0] THEN before {{records.message}} END AS before,
   own {{records.message}} AS own_before

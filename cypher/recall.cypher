@@ -4,7 +4,7 @@
 // name: sessions_of_reader
 MATCH (:Peer {workspace: $workspace, id: $reader})-[:MEMBER_OF]->(s:Session)
 WHERE $sessions IS NULL OR s.id IN $sessions
-RETURN DISTINCT s.id AS id
+RETURN collect(DISTINCT s.id) AS ids
 
 // name: in_sessions
 AND m.session IN $sessions
@@ -202,7 +202,7 @@ WITH m, m AS n, head(COLLECT {
   WITH n {.start, .end, cosine: {{recall.cosine}}} AS part WHERE part.cosine IS NOT NULL
   RETURN part ORDER BY part.cosine DESC LIMIT 1
 }) AS closest
-RETURN m {{records.message}} AS item, coalesce(closest.cosine, {{recall.cosine}}) AS cosine,
+RETURN {{records.message_m}} AS item, coalesce(closest.cosine, {{recall.cosine}}) AS cosine,
   CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END AS passage,
   head([(p:Peer)-[:SENT]->(m) | p.name]) AS name,
   [(m)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities,

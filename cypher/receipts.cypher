@@ -9,3 +9,26 @@ MATCH (r:Receipt) WHERE r.created_at < datetime() - duration({hours: $hours})
 WITH r LIMIT $limit
 DELETE r
 RETURN count(*) AS removed
+
+// name: park
+// It belongs to no workspace, and its key starts with the request's fingerprint.
+MERGE (r:Receipt {workspace: '', key: $key})
+SET r.created_at = datetime()
+
+// name: parked
+MATCH (r:Receipt {workspace: ''})
+WHERE r.key STARTS WITH $start AND r.created_at > datetime() - duration({seconds: $seconds})
+RETURN r.key AS key ORDER BY r.created_at
+
+// name: unpark
+// Of two that try at once, one gets a row.
+MERGE (r:Receipt {workspace: '', key: $key})
+SET r.lock = true REMOVE r.lock
+WITH r, r.created_at IS NOT NULL AS was_parked
+DELETE r
+RETURN was_parked
+
+// name: sweep_parked
+MATCH (r:Receipt {workspace: ''})
+WHERE r.key IS NOT NULL AND r.created_at < datetime() - duration({seconds: $seconds})
+DELETE r

@@ -12,11 +12,15 @@
 // name: message
 {.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count, .private}
 
+// name: message_m
+// The same of `m`, but quicker to read. graphmem/store/values.py explains `as_time`.
+m {.id, .session, .peer, .seq, .content, .metadata, .token_count, .private, created_at: {as_time: toString(m.created_at)}}
+
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.
 head([expiry IN [{{policy.expiry}}] | {
   id: b.id, content: o.content, observer: observer.id, observed: o.about, session: b.session,
-  level: o.level, since: b.since, times_derived: {{records.times_derived}},
+  level: o.level, since: {as_time: toString(b.since)}, times_derived: {{records.times_derived}},
   source_ids: {{records.source_ids}}, attribution: o.attribution, stated_by: o.stated_by,
   confirmed_at: CASE WHEN $as_of IS NULL OR b.confirmed_at <= $as_of THEN b.confirmed_at END,
   confidence: CASE WHEN b.confirmed_at <= coalesce($as_of, b.confirmed_at) THEN 1.0

@@ -17,7 +17,7 @@ WITH m, s WHERE m.outcome IN ['derived', 'nothing_to_learn']
 SET m.unlearned = coalesce(m.unlearned, CASE WHEN m.outcome = 'nothing_to_learn' AND m.rederived IS NULL
   AND NOT coalesce(m.outcome_reason, '') CONTAINS $echo THEN [] END)
 SET m.outcome = 'pending', m.outcome_reason = null, m.rederived = true
-RETURN m {.id, .session, .seq, .observers, sender: m.peer} AS item, s.configuration AS configuration
+RETURN m {.id, .session, .seq, .observers, .peer} AS item, s.configuration AS configuration
 
 // name: note
 UNWIND $spans AS span

@@ -39,6 +39,7 @@ MATCH (subject:Peer {workspace: $workspace, id: o.about})
 CALL (o) { MATCH (o)-[former:ABOUT]->() DELETE former }
 CREATE (o)-[:ABOUT]->(subject)
 SET o.consent = subject.consent
+{{shelves.put_all}}
 
 // name: unlink
 // Returns the entities that they mentioned.
@@ -69,6 +70,7 @@ CALL (o, observer, belief) {
 }
 MATCH ()-[b:OBSERVES {id: belief.fields.id}]->(:Observation {workspace: $workspace})
 SET b += belief.fields
+{{shelves.put}}
 
 // name: set_sources
 UNWIND $nodes AS node

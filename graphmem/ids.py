@@ -7,10 +7,16 @@ import string
 from typing import Any
 
 _ALPHABET = string.ascii_letters + string.digits
+_LENGTH = 21
 
 
 def new_id() -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(21))
+    """From one draw: each is a call into the system."""
+    number, letters = secrets.randbelow(len(_ALPHABET) ** _LENGTH), []
+    for _ in range(_LENGTH):
+        number, place = divmod(number, len(_ALPHABET))
+        letters.append(_ALPHABET[place])
+    return "".join(letters)
 
 
 def new_workspace_uid() -> str:

@@ -19,8 +19,7 @@ async def read(graph: Graph, lens: Lens, observed: str) -> Card | None:
     key, lens = fingerprint(lens.reader, observed), replace(lens, personal=True)
     if lens.reader and (rows := await graph.read("cards.get", id=key, **asdict(lens))):
         return Card(rows[0]["lines"], None)
-    order = "for_own_card" if lens.reader else "for_card"
-    rows = await Pair(lens, observed).rows(graph, order, MAX_LINES, unranked=labels.UNRANKED)
+    rows = await Pair(lens, observed).rows(graph, "for_card", MAX_LINES, unranked=labels.UNRANKED)
     lines: dict[str, str] = {}
     for row in rows:
         line = one_line(f"{row['label'] or 'ATTRIBUTE'}: {row['content']}", MAX_LINE_LENGTH)

@@ -1,7 +1,9 @@
 """A session's context: a portrait, a summary and the latest messages, within one hard budget."""
 
 import asyncio
+from bisect import bisect_right
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from graphmem.context import portrait
 from graphmem.context.portrait import Portrait, Subject, most_that_fit
@@ -38,15 +40,18 @@ async def context(
 ) -> Context:
     """The portrait may take half of `tokens`, and more if the conversation leaves more."""
     graph = engine.graph
-    known = await both_summaries(graph, lens, session) if with_summary else (None, None)
-    reading = _conversation(graph, lens, session, known, tokens)
+
+    async def read() -> tuple[tuple[Summary | None, Summary | None], Context]:
+        known = await both_summaries(graph, lens, session) if with_summary else (None, None)
+        return known, await _conversation(graph, lens, session, known, tokens)
+
     if subject is None:
-        return await reading
-    talk, whole = await asyncio.gather(reading, portrait.draw(engine, subject))
+        return (await read())[1]
+    (known, talk), whole = await asyncio.gather(read(), portrait.draw(engine, subject))
     needed = talk.conversation_tokens
     drawn = await portrait.hand_out(engine, lens, whole, max(tokens // 2, tokens - needed))
     if (left := tokens - drawn.tokens) < needed:
-        talk = await _conversation(graph, lens, session, known, left)
+        talk = await _conversation(graph, lens, session, known, left, talk)
     return replace(talk, portrait=drawn)
 
 
@@ -65,10 +70,14 @@ async def _conversation(
     session: str,
     known: tuple[Summary | None, Summary | None],
     tokens: int,
+    longer: Context | None = None,
 ) -> Context:
     summary = _chosen(*known, int(tokens * SUMMARY_SHARE))
     first = summary.last_seq if summary else 1
     room = tokens - _tokens(summary)
+    if longer and longer.summary == summary:
+        totals = list(accumulate(message.token_count for message in reversed(longer.messages)))
+        return Context(longer.messages[len(totals) - bisect_right(totals, room) :], summary)
     return Context(await messages.latest(graph, lens, session, room, first), summary)
 
 

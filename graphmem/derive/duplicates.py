@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from graphmem.exporting.seeds import seed_of
 from graphmem.ids import fingerprint
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.language.words import specifics, terms, words
@@ -31,7 +30,7 @@ async def node_for(
     unlike: Collection[str] = (),
 ) -> str:
     """The id of the observation that already says `fact` in other words, or else its own."""
-    own = identity(turn, fact, await graph.reading(lambda tx: seed_of(tx, turn.workspace)))
+    own = identity(turn, fact, turn.seed)
     alike = await observations.alike(graph, turn, fact, models.embedder.name, vector)
     if own in alike:
         return own

@@ -4,9 +4,9 @@ import json
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from graphmem import configuration
 from graphmem.derive.candidates import Passed
 from graphmem.jobs import queue
+from graphmem.jobs.derivations import job_for
 from graphmem.records import Fact, Json, Workspace
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.observations import Turn
@@ -84,14 +84,11 @@ async def schedule(
 
 
 async def _queue(workspace: Workspace, ids: list[str], tx: Transaction) -> int:
-    jobs = []
-    for row in await tx.run(
-        "rederiving.reopen", workspace=workspace.uid, ids=ids, echo=Passed.ECHO.value
-    ):
-        said, layers = row["item"], (json.loads(row["configuration"]), workspace.configuration)
-        details = {"instructions": configuration.instructions("reasoning", *layers)}
-        job = queue.new("derive", workspace.uid, said["session"], [said["id"]], **details)
-        jobs.append(job | {name: said[name] for name in ("sender", "observers", "seq")})
+    wanted = {"workspace": workspace.uid, "ids": ids, "echo": Passed.ECHO.value}
+    jobs = [
+        job_for(workspace.uid, it["item"], json.loads(it["configuration"]), workspace.configuration)
+        for it in await tx.run("rederiving.reopen", **wanted)
+    ]
     await queue.add(tx, jobs, queue.BACKLOG)
     return len(jobs)
 

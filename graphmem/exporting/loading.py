@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 from neo4j.exceptions import Neo4jError
 
-from graphmem import configuration
 from graphmem.errors import ConflictError, InvalidInputError, NotFoundError
 from graphmem.exporting import schema
 from graphmem.exporting.cleaning import cleaned
@@ -19,6 +18,7 @@ from graphmem.exporting.lines import Edge, End, Header, Line, Node
 from graphmem.exporting.parsing import parsed
 from graphmem.ids import fingerprint
 from graphmem.jobs import queue
+from graphmem.jobs.derivations import job_for
 from graphmem.records import Json, Workspace
 from graphmem.store import metadata
 from graphmem.store.graph import Graph, Transaction
@@ -164,6 +164,9 @@ async def _add_edges(
                 f"Line {min(missed) + 1} of the export: An end of this edge does not exist, or is "
                 "a premise whose depth is not less than its conclusion's."
             )
+    if beliefs := edges.get(("Peer", "Observation")):
+        held = sorted({row["target"] for row in beliefs})
+        await tx.run("shelves.put_named", workspace=workspace.uid, ids=held)
 
 
 async def _finish(tx: Transaction, workspace: Workspace, end: End, lines: int) -> Progress:
@@ -183,8 +186,5 @@ async def _finish(tx: Transaction, workspace: Workspace, end: End, lines: int) -
 def _derivation(workspace: Workspace, message: Json, **session: str) -> Json:
     """One that had failed comes back as failed, so that it can be retried."""
     layers = json.loads(session["configuration"]), workspace.configuration
-    instructions = configuration.instructions("reasoning", *layers)
-    place = workspace.uid, message["session"], [message["id"]]
     error = (message["outcome_reason"] or "It failed.") if message["outcome"] == "failed" else None
-    whose = {"sender": message["peer"], "observers": message["observers"], "seq": message["seq"]}
-    return queue.new("derive", *place, instructions=instructions) | whose | {"error": error}
+    return job_for(workspace.uid, message, *layers) | {"error": error}

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import get_args
 
-from graphmem.records import Level
+from graphmem.records import Json, Level
 
 FORMAT, VERSION = "graphmem", 1
 
@@ -81,6 +81,12 @@ IN_PATHS = ("Peer", "Session", "Message")
 _LOCAL = {"workspace", "lock", "embedding", "embedding_model", "layout"} | {
     f"metadata_{part}" for part in ("terms", "keys", "texts", "numbers")
 }
+
+_LOCAL_TO_BELIEFS = ("shelf", "card_place")
+
+
+def carried_by_edge(properties: Json) -> Json:
+    return {name: it for name, it in properties.items() if name not in _LOCAL_TO_BELIEFS}
 
 
 def is_carried(label: str, name: str) -> bool:

@@ -48,7 +48,8 @@ class Source:
         async for row in self._rows("exporting.edges", label, () if label == "Peer" else ids):
             own = Key(label, row["id"])
             found = [
-                Edge(Key("Peer", peer), kind, own, its) for kind, peer, its in row["from_peers"]
+                Edge(Key("Peer", peer), kind, own, schema.carried_by_edge(its))
+                for kind, peer, its in row["from_peers"]
             ]
             found += [
                 Edge(own, kind, Key(its_label, other), its)

@@ -5,8 +5,9 @@ from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self, get_args
 
-import re2
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from graphmem.language import patterns
 
 KEY = "memory_policy"
 NO_CONSENT = "Its author has not consented to being remembered."
@@ -34,12 +35,10 @@ USUAL_DAYS = {"preference": 180, "instruction": 90, "role": 365, "plan": 90, "se
 
 
 def _compiles(pattern: str) -> str:
-    options = re2.Options()
-    options.log_errors = False
     try:
-        re2.compile(pattern, options)
-    except re2.error as error:
-        raise ValueError(f"it is not an RE2 pattern: {error.args[0].decode()}") from None
+        patterns.compiled(pattern)
+    except ValueError as cause:
+        raise ValueError(f"it is not an RE2 pattern: {cause}") from None
     return pattern
 
 

@@ -26,8 +26,8 @@ async def within_readers_sessions(tx: Transaction, probe: Probe) -> Probe:
     """The same probe, in a form that lets the index do most of the lens's work."""
     if probe.lens.reader is None:
         return probe
-    rows = await tx.run("recall.sessions_of_reader", **asdict(probe.lens))
-    return replace(probe, lens=replace(probe.lens, sessions=tuple(row["id"] for row in rows)))
+    [row] = await tx.run("recall.sessions_of_reader", **asdict(probe.lens))
+    return replace(probe, lens=replace(probe.lens, sessions=tuple(row["ids"])))
 
 
 async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[str]:

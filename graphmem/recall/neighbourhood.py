@@ -58,16 +58,25 @@ async def explore(
     tx: Transaction, probe: Probe, entries: int, climbs: bool = True
 ) -> Neighbourhood:
     """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
-    found, believed = Neighbourhood(), []
-    if "observations" not in probe.without:
-        believed = await entry_points.find(tx, probe, "observations", entries)
+    found = Neighbourhood()
+
+    async def observations() -> list[str]:
+        if "observations" in probe.without:
+            return []
+        ids = await entry_points.find(tx, probe, "observations", entries)
         if probe.code:
-            believed += await entry_points.mentioning(tx, probe, "observations", [*probe.code])
-    narrowed = await entry_points.within_readers_sessions(tx, probe)
-    said = [*probe.also, *await entry_points.just_said(tx, probe)]
-    said += await entry_points.find(tx, narrowed, "messages", entries)
-    said += await entry_points.indirect(tx, narrowed)
-    said += await entry_points.said_in_periods(tx, probe, entries)
+            ids += await entry_points.mentioning(tx, probe, "observations", [*probe.code])
+        await _add_observations(tx, probe, found, ids)
+        return ids
+
+    async def messages() -> list[str]:
+        narrowed = await entry_points.within_readers_sessions(tx, probe)
+        ids = [*probe.also, *await entry_points.just_said(tx, probe)]
+        ids += await entry_points.find(tx, narrowed, "messages", entries)
+        ids += await entry_points.indirect(tx, narrowed)
+        return ids + await entry_points.said_in_periods(tx, probe, entries)
+
+    believed, said = await tx.together(observations, messages)
     await (grow if climbs else _step)(tx, probe, found, said, believed)
     return found
 

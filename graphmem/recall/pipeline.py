@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from graphmem.engine import Engine
 from graphmem.hygiene.credentials import redacted
 from graphmem.recall import reranking
-from graphmem.recall.neighbourhood import Neighbourhood, climb, explore
+from graphmem.recall.neighbourhood import MessageNode, Neighbourhood, climb, explore
 from graphmem.recall.probe import Probe, prepared
 from graphmem.recall.ranking import rank
 from graphmem.recall.spreading import spread
@@ -18,7 +18,8 @@ class Depth:
     """`entries` come from each index. `patience` is the seconds to wait for the query's vector.
 
     If `folded`, an observation that has messages is no hit itself, and only raises theirs. With
-    `kept`, only so many hits are given, and only their messages' observations are read.
+    `kept`, only so many hits are given, and only their messages' observations are read. With
+    `climbed`, observations that no index gave are candidates only for so many of the best messages.
     """
 
     entries: int = 40
@@ -27,6 +28,7 @@ class Depth:
     folded: bool = False
     patience: float | None = None
     kept: int | None = None
+    climbed: int | None = None
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,14 @@ class Findings:
 async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     """Until the models are loaded, words alone find it."""
     probe = await prepared(engine, replace(given, text=redacted(given.text)), depth.patience)
-    around = await engine.graph.reading(
-        lambda tx: explore(tx, probe, depth.entries, not depth.kept)
-    )
+    climbs = not depth.kept and depth.climbed is None
+    around = await engine.graph.reading(lambda tx: explore(tx, probe, depth.entries, climbs))
     hits = await asyncio.to_thread(rank, probe, around)
+    if depth.climbed:
+        best, known = _messages(around, hits)[: depth.climbed], len(around.observations)
+        await engine.graph.reading(lambda tx: climb(tx, probe, around, best))
+        if len(around.observations) > known:
+            hits = await asyncio.to_thread(rank, probe, around)
     if depth.spreads and hits and "graph" not in probe.without:
         pagerank = await spread(engine.graph, probe, around, hits)
         hits = await asyncio.to_thread(rank, probe, around, pagerank)
@@ -54,7 +60,10 @@ async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
         hits = [hit for hit in hits if hit.item.id not in said]
     if depth.kept:
         hits = [hit for at, hit in enumerate(hits) if at < depth.kept or hit.item.id in probe.also]
-        nodes = [around.messages[hit.item.id] for hit in hits if hit.item.id in around.messages]
-        await engine.graph.reading(lambda tx: climb(tx, probe, around, nodes))
+        await engine.graph.reading(lambda tx: climb(tx, probe, around, _messages(around, hits)))
     relevance = await reranking.relevance(engine, probe, around, hits[: depth.reranked])
     return Findings(probe, around, reranking.reordered(hits, relevance), relevance)
+
+
+def _messages(around: Neighbourhood, hits: list[Hit]) -> list[MessageNode]:
+    return [around.messages[hit.item.id] for hit in hits if hit.item.id in around.messages]

@@ -60,11 +60,22 @@ class Probe:
 
 async def prepared(engine: Engine, probe: Probe, patience: float | None = None) -> Probe:
     """With its vector, and the peers and dates that it names. Given peers are not looked up."""
+    meant, worded = await asyncio.gather(
+        _with_vector(engine, probe, patience), _with_what_it_names(engine, probe)
+    )
+    return replace(worded, model=meant.model, vector=meant.vector)
+
+
+async def _with_vector(engine: Engine, probe: Probe, patience: float | None) -> Probe:
     if engine.models and "meaning" not in probe.without:
         embedder = engine.models.embedder
         with contextlib.suppress(TimeoutError):
             vector = await asyncio.wait_for(embedder.embed_query(probe.text), patience)
-            probe = replace(probe, model=embedder.name, vector=vector)
+            return replace(probe, model=embedder.name, vector=vector)
+    return probe
+
+
+async def _with_what_it_names(engine: Engine, probe: Probe) -> Probe:
     if "dates" not in probe.without:
         found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
         probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))

@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from statistics import fmean, pstdev
+from statistics import fmean
 
 from graphmem.inference import catalogue
 from graphmem.language import dates
@@ -195,7 +195,8 @@ def _weighed(matches: dict[str, Signals]) -> Signals:
 
 def _standardised(values: list[float | None]) -> list[float]:
     known = [value for value in values if value is not None] or [0.0]
-    mean, spread = fmean(known), pstdev(known) or 1
+    mean = fmean(known)
+    spread = 1 if min(known) == max(known) else math.sqrt(fmean((it - mean) ** 2 for it in known))
     return [0 if value is None else (value - mean) / spread for value in values]
 
 

@@ -14,6 +14,7 @@ from graphmem.store.filters import compile_filter
 
 _FEWEST_ENTRIES = 40
 _RERANKED = 40
+_LETTER = re.compile(rf"(?!{UNSPACED.pattern})\w")
 
 
 async def recall(
@@ -26,7 +27,13 @@ async def recall(
     expand: bool = False,
 ) -> list[Hit]:
     """The best `limit` hits, noted as handed out. `expand` adds PageRank."""
-    hits = (await ranked(engine, lens, query, limit, about, without, expand))[:limit]
+    found = await _unscreened(engine, lens, query, limit, about, without, expand)
+    hits: list[Hit] = []
+    step = 2 * limit
+    while found and len(hits) < limit:
+        hits += await _screened(engine, lens, found[:step])
+        found, step = found[step:], 4 * step
+    del hits[limit:]
     await handouts.record(engine.graph, lens.workspace, [hit.item for hit in hits])
     return hits
 
@@ -47,12 +54,11 @@ async def search_messages(
         return []
     values |= {"workspace_id": workspace.id}
     probe = Probe(query, lens, None, condition=condition, values=values, without=frozenset(without))
-    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True)
+    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True, climbed=0)
     hits = (await retrieve(engine, probe, depth)).hits
     said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
     # One who searches for a phrase expects the messages that have it first.
-    phrase = _as_whole_words(query.strip())
-    found = sorted(said, key=lambda pair: not phrase.search(pair[0].content))[:limit]
+    found = sorted(said, key=lambda pair: not _has_phrase(pair[0].content, query.strip()))[:limit]
     await handouts.record(engine.graph, lens.workspace, [message for message, _ in found])
     return found
 
@@ -67,17 +73,37 @@ async def ranked(
     expand: bool = False,
 ) -> list[Hit]:
     """All that was found, best first."""
+    found = await _unscreened(engine, lens, query, wanted, about, without, expand)
+    return await _screened(engine, lens, found)
+
+
+async def _unscreened(
+    engine: Engine,
+    lens: Lens,
+    query: str,
+    wanted: int,
+    about: Sequence[str] | None,
+    without: Iterable[Stage],
+    expand: bool,
+) -> list[Hit]:
     probe = Probe(query, lens, None if about is None else list(about), without=frozenset(without))
-    depth = Depth(max(wanted, _FEWEST_ENTRIES), expand, _RERANKED)
-    hits = (await retrieve(engine, probe, depth)).hits
+    entries = max(wanted, _FEWEST_ENTRIES)
+    depth = Depth(entries, expand, _RERANKED, climbed=entries)
+    return (await retrieve(engine, probe, depth)).hits
+
+
+async def _screened(engine: Engine, lens: Lens, hits: list[Hit]) -> list[Hit]:
     said = {hit.item.id for hit in hits if isinstance(hit.item, Message)}
     allowed = await screen(engine.graph, lens, said)
     return [hit for hit in hits if hit.item.id not in said or allowed.holds_whole(hit.item.id)]
 
 
-def _as_whole_words(phrase: str) -> re.Pattern[str]:
-    """A script without spaces shows no ends of words."""
-    letter = rf"(?!{UNSPACED.pattern})\w"
-    start = "" if UNSPACED.match(phrase[0]) else f"(?<!{letter})"
-    end = "" if UNSPACED.match(phrase[-1]) else f"(?!{letter})"
-    return re.compile(start + re.escape(phrase) + end, re.IGNORECASE)
+def _has_phrase(text: str, phrase: str) -> bool:
+    """As whole words. A script without spaces shows no ends of words."""
+    text, phrase, at = text.lower(), phrase.lower(), -1
+    while (at := text.find(phrase, at + 1)) >= 0:
+        end = at + len(phrase)
+        sides = (phrase[0], text[at - 1 : at]), (phrase[-1], text[end : end + 1])
+        if all(UNSPACED.match(own) or not _LETTER.match(beside) for own, beside in sides):
+            return True
+    return False

@@ -1,11 +1,11 @@
 """Adding messages to a session, with who learns from each and the jobs that follow."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from datetime import UTC, datetime
 
 from graphmem import configuration, marks
 from graphmem.jobs import queue
+from graphmem.jobs.derivations import job_for
 from graphmem.language.tokens import count_tokens
 from graphmem.policy import venues
 from graphmem.policy.rules import NO_CONSENT
@@ -36,13 +36,14 @@ async def append(
         for seq, (name, new) in enumerate(batch.items(), session.last_seq + 1)
     ]
     nodes = [
-        asdict(message) | properties(new.metadata) | _prospects(new, roster, session, workspace)
+        vars(message) | properties(new.metadata) | _prospects(new, roster, session, workspace)
         for message, new in zip(messages, batch.values(), strict=True)
     ]
     place = {"workspace": workspace.uid, "session": session.id}
     await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
+    layers = session.configuration, workspace.configuration
     derivations = [
-        _derivation(node, batch[node["id"]], session, workspace)
+        job_for(workspace.uid, node, batch[node["id"]].configuration, *layers)
         for node in nodes
         if node["outcome"] == "pending"
     ]
@@ -88,14 +89,6 @@ def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Wor
         "venue": venues.in_metadata(new.metadata, session.metadata) or None,
         "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,
     }
-
-
-def _derivation(node: Json, new: NewMessage, session: Session, workspace: Workspace) -> Json:
-    """One job a message, so that one that fails holds up no other."""
-    layers = new.configuration, session.configuration, workspace.configuration
-    instructions = configuration.instructions("reasoning", *layers)
-    job = queue.new("derive", workspace.uid, session.id, [node["id"]], instructions=instructions)
-    return job | {"sender": node["peer"], "observers": node["observers"], "seq": node["seq"]}
 
 
 def _summaries_due(messages: list[Message], session: Session, workspace: Workspace) -> list[Json]:

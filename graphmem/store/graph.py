@@ -1,15 +1,16 @@
-"""The one seam to Neo4j. Everything runs in managed transactions, which the driver retries."""
+"""The one seam to Neo4j. What fails for a passing reason is tried again."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
-from datetime import UTC
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import DatabaseError, DriverError, TransientError
+from neo4j.exceptions import DatabaseError, DriverError, Neo4jError, TransientError
 
 from graphmem.errors import UnavailableError
 from graphmem.policy import venues
@@ -18,6 +19,7 @@ from graphmem.records import Lens
 from graphmem.store.queries import query
 from graphmem.store.science import Science
 from graphmem.store.sharing import common_stays
+from graphmem.store.values import as_written, native
 
 T = TypeVar("T")
 Row = dict[str, Any]
@@ -25,7 +27,7 @@ Row = dict[str, Any]
 RETRY_SECONDS = 10
 _replanning = ContextVar("replanning", default="default")
 _BROKEN_STORE = re.compile(r"Transaction(?:Commit|Start)Failed|TransactionLogError|No space left")
-_PARAMETER = re.compile(r"\$(?=\w)")
+_PARAMETER = re.compile(r"\$(\w+)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Connection:
 
 
 class Transaction:
-    def __init__(self, transaction: neo4j.AsyncManagedTransaction) -> None:
+    def __init__(self, transaction: neo4j.AsyncManagedTransaction | neo4j.AsyncSession) -> None:
         self._transaction = transaction
         self._overruled: dict[str, list[str]] = {}
 
@@ -57,9 +59,17 @@ class Transaction:
             parameters = {**parameters, **_shortcuts(parameters)}
         if "$overruled" in text and "overruled" not in parameters:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
-        text = f"CYPHER 25 replan={_replanning.get()} {packed(text)}"
-        result = await self._transaction.run(text, given=dict(parameters))
-        return [_native(dict(record)) async for record in result]
+        text, names = _prepared(text, _replanning.get())
+        return await self._send(text, {it: parameters[it] for it in names if it in parameters})
+
+    async def together(self, *reads: Callable[[], Awaitable[T]]) -> list[T]:
+        """At the same time, where that is possible."""
+        return [await read() for read in reads]
+
+    async def _send(self, text: str, given: Row) -> list[Row]:
+        result = await self._transaction.run(text, given=given)
+        keys = result.keys()
+        return [dict(zip(keys, map(native, it), strict=True)) async for it in result]
 
     async def _overruled_for(self, parameters: Mapping[str, Any]) -> list[str]:
         """Here for the same reason. As a subquery, it would be planned anew for every read."""
@@ -72,6 +82,31 @@ class Transaction:
             rows = await self.run("policy.overruled", **lens, **wanted)
             self._overruled[key] = [row["id"] for row in rows]
         return self._overruled[key]
+
+
+class _Apart(Transaction):
+    """Each query commits by itself, which takes one round trip in place of three.
+
+    Reads lose nothing by that: inside a transaction, too, they see whatever is committed.
+    """
+
+    def __init__(self, open_session: Callable[[], neo4j.AsyncSession], at_writer: bool) -> None:
+        self._open_session, self._at_writer = open_session, at_writer
+        self._overruled = {}
+
+    async def together(self, *reads: Callable[[], Awaitable[T]]) -> list[T]:
+        return await asyncio.gather(*(read() for read in reads))
+
+    async def _send(self, text: str, given: Row) -> list[Row]:
+        try:
+            async with self._open_session() as session:
+                return await Transaction(session)._send(text, given)
+        except (DriverError, Neo4jError) as error:
+            if not error.is_retryable():
+                raise
+        async with self._open_session() as session:
+            execute = session.execute_write if self._at_writer else session.execute_read
+            return await execute(lambda tx: Transaction(tx)._send(text, given))
 
 
 class Graph:
@@ -98,9 +133,12 @@ class Graph:
 
     async def reading(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
         with _outage_explained():
-            async with self._session() as session:
-                execute = session.execute_write if self._reads_at_writer else session.execute_read
-                return await execute(lambda tx: work(Transaction(tx)))
+            return await work(self._apart(self._reads_at_writer))
+
+    async def write_repeatably(self, name: str, /, **parameters: Any) -> list[Row]:
+        """Quicker than `write`, but it may be committed twice."""
+        with _outage_explained():
+            return await self._apart(at_writer=True).run(name, **parameters)
 
     async def writing(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
         """`work` may run more than once, so it must change nothing but the graph."""
@@ -108,13 +146,19 @@ class Graph:
             async with self._session() as session:
                 return await session.execute_write(lambda tx: work(Transaction(tx)))
 
+    async def write_in_parts(self, text: str) -> None:
+        """A statement that commits its own transactions. It must be safe to run again."""
+        with _outage_explained():
+            async with self._session() as session:
+                await Transaction(session).run_text(text, {})
+
     async def batches(self, name: str, size: int) -> AsyncIterator[list[Row]]:
         """A result too large to hold, with its values fit to be written back unchanged."""
         with _outage_explained():
             async with self._session() as session:
                 result = await session.run(f"CYPHER 25 {query(name)}")
                 while records := await result.fetch(size):
-                    yield [_as_written(dict(record)) for record in records]
+                    yield [as_written(dict(record)) for record in records]
 
     async def ping(self) -> None:
         """As a write, so that it needs the member of a cluster that takes writes."""
@@ -124,10 +168,16 @@ class Graph:
         self.science.close()
         await self.driver.close()
 
-    def _session(self) -> neo4j.AsyncSession:
+    def _apart(self, at_writer: bool) -> _Apart:
+        mode = neo4j.WRITE_ACCESS if at_writer else neo4j.READ_ACCESS
+        return _Apart(partial(self._session, mode), at_writer)
+
+    def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.AsyncSession:
         # Shared bookmarks let a read on any member of a cluster see this process's writes.
         bookmarks = self.driver.execute_query_bookmark_manager
-        return self.driver.session(database=self._database, bookmark_manager=bookmarks)
+        return self.driver.session(
+            database=self._database, bookmark_manager=bookmarks, default_access_mode=mode
+        )
 
 
 @contextmanager
@@ -158,7 +208,13 @@ def packed(text: str) -> str:
     Neo4j plans a query anew, for up to a second, whenever a parameter differs in type or much in
     size. It does not look inside a map.
     """
-    return _PARAMETER.sub("$given.", text)
+    return _PARAMETER.sub(r"$given.\1", text)
+
+
+@lru_cache(maxsize=1024)
+def _prepared(text: str, replanning: str) -> tuple[str, frozenset[str]]:
+    """With the names of its parameters. Others, such as a vector, are not worth sending."""
+    return f"CYPHER 25 replan={replanning} {packed(text)}", frozenset(_PARAMETER.findall(text))
 
 
 @contextmanager
@@ -171,25 +227,3 @@ def _outage_explained() -> Iterator[None]:
         if not _BROKEN_STORE.search(f"{error.code} {error.message}"):
             raise
         raise UnavailableError("Neo4j cannot write. Its disk may be full.") from error
-
-
-def _as_written(value: Any) -> Any:
-    """As in `_native`, UTC must stay an offset. This keeps the nanoseconds too."""
-    if isinstance(value, dict):
-        return {key: _as_written(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_written(item) for item in value]
-    is_utc = isinstance(value, neo4j.time.DateTime) and value.tzinfo and not value.utcoffset()
-    return value.replace(tzinfo=UTC) if is_utc else value
-
-
-def _native(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _native(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_native(item) for item in value]
-    if isinstance(value, neo4j.time.DateTime):
-        # The driver's own UTC goes back as a named zone, which Neo4j sorts after the same instant.
-        moment = value.to_native()
-        return moment if moment.utcoffset() else moment.replace(tzinfo=UTC)
-    return value.to_native() if isinstance(value, neo4j.time.Date) else value

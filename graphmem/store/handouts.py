@@ -10,6 +10,8 @@ from graphmem.records import Conclusion, Message
 from graphmem.store.graph import Graph
 
 WINDOW = timedelta(hours=1)
+# A context is read before every turn, mostly unchanged. So often is an observation stamped again.
+_REST = timedelta(minutes=1)
 _MOST_OBSERVATIONS, _MOST_MESSAGES = 1000, 50
 
 
@@ -18,9 +20,10 @@ async def record(
 ) -> None:
     """`on_card` are the ids of more conclusions."""
     if items or on_card:
-        await graph.write(
+        await graph.write_repeatably(
             "handouts.record",
             workspace=workspace,
+            rest=_REST.seconds,
             conclusions=list(
                 {*on_card, *(item.id for item in items if isinstance(item, Conclusion))}
             ),
@@ -30,7 +33,7 @@ async def record(
 
 async def before(graph: Graph, workspace: str, moment: datetime) -> list[str]:
     """The statements handed out in the `WINDOW` up to `moment`."""
-    window = {"workspace": workspace, "earliest": moment - WINDOW, "latest": moment}
+    window = {"workspace": workspace, "earliest": moment - WINDOW - _REST, "latest": moment}
     believed = await graph.read("handouts.observations", limit=_MOST_OBSERVATIONS, **window)
     quoted = await graph.read("handouts.messages", limit=_MOST_MESSAGES, **window)
     return [row["content"] for row in believed] + [

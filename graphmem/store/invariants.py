@@ -8,6 +8,7 @@ from graphmem.store.graph import Graph
 RULES = {
     "unfounded": "Every live belief rests on a message, on premises or on a user's word.",
     "unheld": "Every observation is, or was, believed by someone.",
+    "unshelved": "Every belief is indexed under its observer and its subject.",
     "circular": "No conclusion rests on itself.",
     "derived_twice": "No message gives one observation twice.",
     "misquoted": "Every quoted span lies inside its message.",

@@ -23,7 +23,7 @@ _IN_SESSION = Listing("messages.matching", FIELDS, Message)
 
 LAST_POSSIBLE_SEQ = 2**62
 MAX_RUN = 10_000
-_STEP = 200
+_STEP, _USUAL_TOKENS = 200, 25
 _SAID_AT_ONE_TIME = 100
 
 
@@ -70,19 +70,21 @@ async def latest(
 ) -> list[Message]:
     """The newest unbroken run that fits in `tokens`, oldest first, from `first` at the earliest."""
     run: list[Message] = []
-    last = LAST_POSSIBLE_SEQ
-    for _ in range(MAX_RUN // _STEP):
+    last, unread = LAST_POSSIBLE_SEQ, MAX_RUN
+    step = min(max(tokens, 0) // _USUAL_TOKENS + 10, _STEP)
+    while step:
         rows = await graph.read(
-            "messages.latest", session=session, first=first, last=last, limit=_STEP, **asdict(lens)
+            "messages.latest", session=session, first=first, last=last, limit=step, **asdict(lens)
         )
         for message in (as_message(row["item"]) for row in rows if row["item"]):
             tokens -= message.token_count
             if tokens < 0:
                 return run[::-1]
             run.append(message)
-        if len(rows) < _STEP:
+        if len(rows) < step:
             break
-        last = rows[-1]["seq"] - 1
+        last, unread = rows[-1]["seq"] - 1, unread - step
+        step = min(unread, _STEP)
     return run[::-1]
 
 

@@ -1,7 +1,8 @@
 """The numbered files of `cypher/migrations/`, each applied once, in order.
 
 Neo4j cannot mix schema changes and writes in a transaction, so a migration is recorded after its
-statements have run, and every statement must be safe to run again.
+statements have run, and every statement must be safe to run again. One that rewrites data of any
+size stands alone in its file, and commits it `IN TRANSACTIONS`.
 """
 
 from functools import partial
@@ -32,7 +33,10 @@ async def migrate(graph: Graph) -> None:
             "Upgrade graphmem to open it."
         )
     for number in sorted(known.keys() - applied):
-        await graph.writing(partial(_run_all, known[number]))
+        if "IN TRANSACTIONS" in known[number][0]:
+            await graph.write_in_parts(*known[number])
+        else:
+            await graph.writing(partial(_run_all, known[number]))
         await graph.read("server.await_indexes")
         await graph.write("server.record_migration", number=number)
 

@@ -24,7 +24,7 @@ class Turn:
     """A message in its setting. `others` are the peers it may name; `present` are members.
 
     It `is_welcome` if its author consents to being remembered.
-    It `is_again` if it was read before.
+    It `is_again` if it was read before. An imported workspace has the `seed` of its ids.
     """
 
     workspace: str
@@ -42,6 +42,7 @@ class Turn:
     venue: Venue = ()
     is_welcome: bool = True
     is_again: bool = False
+    seed: str | None = None
 
     def sorted(self, fact: Fact) -> Sorted:
         said = self.message
@@ -99,6 +100,7 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         venue=tuple(row["venue"]),
         is_welcome=(row["consent"] or usual) != "none",
         is_again=row["is_again"],
+        seed=row["seed"],
     )
 
 

@@ -6,7 +6,7 @@ Values never go into the text: they are always parameters.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _HEADER = re.compile(r"^// name: (\w+)\n", re.MULTILINE)
@@ -25,6 +25,7 @@ def all_queries() -> dict[str, str]:
     return queries
 
 
+@lru_cache(maxsize=1024)
 def query(name: str, /, **slots: str) -> str:
     def fill(match: re.Match[str]) -> str:
         return query(match[1], **slots) if "." in match[1] else slots[match[1]]

@@ -2,9 +2,10 @@
 
 from graphmem.errors import ConflictError
 from graphmem.ids import fingerprint
-from graphmem.store.graph import Transaction
+from graphmem.store.graph import Graph, Transaction
 
 KEPT_HOURS = 24
+PARKED_SECONDS = 120
 
 
 async def claim(
@@ -17,3 +18,21 @@ async def claim(
     if receipt["request"] != request:
         raise ConflictError("This Idempotency-Key was already used for a different request.")
     return None if receipt["ids"] == ids else list(receipt["ids"])
+
+
+async def park(graph: Graph, request: str, key: str) -> None:
+    """Keep the `key` of a request whose reply was lost, for whichever process gets its retry."""
+    await graph.write("receipts.park", key=f"{request}/{key}")
+
+
+async def unpark(graph: Graph, request: str, key: str) -> bool:
+    """Whether it was still there."""
+    [row] = await graph.write("receipts.unpark", key=f"{request}/{key}")
+    return bool(row["was_parked"])
+
+
+async def take_parked(graph: Graph, request: str) -> str | None:
+    for row in await graph.read("receipts.parked", start=f"{request}/", seconds=PARKED_SECONDS):
+        if await unpark(graph, request, key := row["key"].removeprefix(f"{request}/")):
+            return str(key)
+    return None

@@ -4,9 +4,8 @@ import time
 from contextlib import aclosing
 from dataclasses import dataclass
 
-import re2
-
 from graphmem.errors import InvalidInputError
+from graphmem.language import patterns
 from graphmem.tree import browsing
 from graphmem.tree.pages import Line, View
 
@@ -29,12 +28,9 @@ class Matches:
 
 
 async def grep(view: View, pattern: str, path: str, ignore_case: bool, limit: int) -> Matches:
-    options = re2.Options()
-    options.log_errors, options.case_sensitive = False, not ignore_case
     try:
-        wanted = re2.compile(pattern, options)
-    except re2.error as error:
-        cause = error.args[0].decode(errors="replace")
+        wanted = patterns.compiled(pattern, ignore_case)
+    except ValueError as cause:
         raise InvalidInputError(f"pattern: not a regular expression for RE2: {cause}") from None
     found: list[tuple[Match, Line]] = []
     deadline, read, truncated = time.monotonic() + MOST_SECONDS, 0, False

@@ -71,11 +71,13 @@ class Place:
 
 
 @contextmanager
-def opened(workspace: str, home: Path | None) -> Iterator[Place]:
+def opened(workspace: str | None, home: Path | None) -> Iterator[Place]:
+    """With no `workspace`, that of the settings."""
     from ..client import Client
 
-    with Client(*server_address(configure(home=home))) as client:
-        yield Place(client, workspace)
+    settings = configure(home=home)
+    with Client(*server_address(settings)) as client:
+        yield Place(client, settings.workspace if workspace is None else workspace)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -19,6 +20,8 @@ from .governing import json_option, show_json, usual_workspace_option
 from .options import configure, home_option
 
 if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
     from ..importing.staging import Stage
 
 _FORMATS = "honcho mem0 openbrain chatgpt claude claude-code json jsonl csv graphmem"
@@ -170,8 +173,10 @@ def _import_graph(settings: Settings, path: Path, workspace: str | None, as_json
 
     from ..importing.graphs import import_graph
 
-    with Client(*server_address(settings)) as client:
-        outcome = import_graph(client, path, workspace)
+    with Client(*server_address(settings)) as client, _bar("Importing", None) as (bar, task):
+        outcome = import_graph(
+            client, path, workspace, lambda done, of: bar.update(task, completed=done, total=of)
+        )
     if as_json:
         return show_json(outcome)
     return say("\n".join(f"{name.replace('_', ' ')}: {value}" for name, value in outcome.items()))
@@ -179,13 +184,18 @@ def _import_graph(settings: Settings, path: Path, workspace: str | None, as_json
 
 @contextmanager
 def _progress(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    with _bar(doing, total) as (bar, task):
+        yield partial(bar.advance, task)
+
+
+@contextmanager
+def _bar(doing: str, total: int | None) -> Iterator[tuple["Progress", "TaskID"]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     shown = console(stderr=True)
     columns = doing, BarColumn(), MofNCompleteColumn(), "rows"
     with Progress(*columns, console=shown, transient=True, disable=not shown.is_terminal) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda count: bar.advance(task, count)
+        yield bar, bar.add_task(doing, total=total)
 
 
 def _name_of(source: str) -> str:

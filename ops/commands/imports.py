@@ -9,7 +9,7 @@ from graphmem.records import Json
 
 from ..terminal import say
 from .governing import json_option, opened, show, show_json, usual_workspace_option
-from .options import configure, home_option
+from .options import home_option
 
 _POLL_SECONDS = 0.3
 
@@ -25,7 +25,7 @@ def imports() -> None:
 @home_option
 def list_imports(as_json: bool, workspace: str | None, home: Path | None) -> None:
     """List a workspace's imports, with the rows that each added."""
-    with opened(configure(home=home, workspace=workspace).workspace, home) as place:
+    with opened(workspace, home) as place:
         found = place.listed("imports")
     show(found, as_json, ("id", "date", "source", "state", "rows"), _row)
 
@@ -36,7 +36,7 @@ def list_imports(as_json: bool, workspace: str | None, home: Path | None) -> Non
 @home_option
 def origin(subject: str, workspace: str | None, home: Path | None) -> None:
     """Say where an imported message or conclusion came from."""
-    with opened(configure(home=home, workspace=workspace).workspace, home) as place:
+    with opened(workspace, home) as place:
         found = place.call("GET", "origins", subject)
     say(f"{found['source']} ({found['format']}), {found['place']}, import {found['import_id']}")
 
@@ -51,12 +51,12 @@ def rollback(
     batch: str, dry_run: bool, as_json: bool, workspace: str | None, home: Path | None
 ) -> None:
     """Erase an import's rows, and all that was derived from them."""
-    with opened(configure(home=home, workspace=workspace).workspace, home) as place:
+    with opened(workspace, home) as place:
         counts = place.client.call("DELETE", place.path("imports", batch), dry_run=dry_run)
-        while (left := place.call("GET", "imports", batch))[
-            "state"
-        ] == "rolling_back" and not dry_run:
+        left = place.call("GET", "imports", batch)
+        while left["state"] == "rolling_back" and not dry_run:
             time.sleep(_POLL_SECONDS)
+            left = place.call("GET", "imports", batch)
     if as_json:
         return show_json(counts | {"dry_run": dry_run, "rows_left": sum(left["rows"].values())})
     gone = f"{counts['messages']:,} messages and {counts['conclusions']:,} beliefs"

@@ -6,7 +6,7 @@ import click
 
 from ..terminal import say
 from .governing import opened, usual_workspace_option
-from .options import configure, home_option
+from .options import home_option
 
 _WAIT_SECONDS = 30
 
@@ -30,7 +30,7 @@ def rederive(
 
     What users have corrected or deleted stays as they left it. New messages go first.
     """
-    with opened(configure(home=home, workspace=workspace).workspace, home) as place:
+    with opened(workspace, home) as place:
         body = {"session_id": session, "peer_id": peer, "dry_run": dry_run}
         count = place.call("POST", "rederive", body=body)["messages"]
         say(f"{count:,} messages {'would be' if dry_run else 'are'} queued to be derived again.")

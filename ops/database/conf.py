@@ -22,6 +22,8 @@ _FIXED = {
     "db.tx_log.rotation.retention_policy": "128m size",
     # Planning a query takes up to a second, so do it again at ten times the data, not four.
     "dbms.cypher.statistics_divergence_threshold": "0.9",
+    # Told to expect keep-alives, the driver sets a timer for each few bytes that it reads.
+    "server.bolt.connection_keep_alive_for_requests": "OFF",
     # By default stopping takes 10 seconds.
     "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
 }

@@ -52,6 +52,27 @@ async def test_the_retry_of_a_5xx_that_had_committed_adds_nothing(api, monkeypat
     assert await stored(api) == 2
 
 
+async def test_another_process_knows_the_retry_of_a_lost_reply(api, thinking, monkeypatch):
+    post, move, moved = posting.post, ParkedKeys._move_to, asyncio.Event()
+
+    async def commit_and_fail(*arguments, **named):
+        monkeypatch.setattr(posting, "post", post)
+        await post(*arguments, **named)
+        raise UnavailableError("Neo4j went away.")
+
+    async def move_and_tell(*arguments):
+        await move(*arguments)
+        moved.set()
+
+    monkeypatch.setattr(posting, "post", commit_and_fail)
+    monkeypatch.setattr(ParkedKeys, "_move_to", move_and_tell)
+    assert (await api.post(MESSAGES, json=OK)).status_code == 503
+    await asyncio.wait_for(moved.wait(), 30)
+    assert ((await thinking.post(MESSAGES, json=OK)).status_code, await stored(api)) == (201, 1)
+    await api.post(MESSAGES, json=OK)
+    assert await stored(api) == 2
+
+
 async def test_a_retry_may_overtake_the_request_that_the_client_gave_up_on(api, monkeypatch):
     post, park = posting.post, ParkedKeys.park
     arrived, parked, released = asyncio.Event(), asyncio.Event(), asyncio.Event()

@@ -1,5 +1,7 @@
 import pytest
 
+from graphmem.recall.search import _has_phrase
+
 
 @pytest.fixture
 async def search(say, thinking):
@@ -47,6 +49,20 @@ async def test_a_message_with_the_very_phrase_comes_first(say, search):
     await say("ben", "Honey, honey, made made, bees bees!")
     await say("ben", "Long ago, far up north in a cold wet spring, the bees made honey anyway.")
     assert set((await search(query="bees made honey"))[:2]) == {"honey.", "anyway."}
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "is_there"),
+    [
+        ("Beeswax, and BEES.", "bees", True),
+        ("Beeswax for frisbees", "bees", False),
+        ("I use c++.", "C++", True),
+        ("我住在北京了", "北京", True),
+        ("我用Rust写", "rust", True),
+    ],
+)
+def test_a_phrase_is_whole_words(text, phrase, is_there):
+    assert _has_phrase(text, phrase) is is_there
 
 
 @pytest.mark.parametrize("route", ["/search", "/recall"])

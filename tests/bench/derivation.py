@@ -1,6 +1,6 @@
 """Derive the first sessions of a LoCoMo file on a running server, and list the result to be read.
 
-    python -m tests.bench.derivation FILE [--sessions 3] [--url URL] [--questions]
+    python -m tests.bench.derivation FILE [--sessions 3] [--url URL] [--questions] [--plain]
 
 Coverage and speed are computed. Whether an observation is supported, empty or about the wrong
 person takes a reader.
@@ -13,7 +13,7 @@ from pathlib import Path
 import httpx
 from honcho import Honcho
 
-from tests.bench import locomo
+from tests.bench import locomo, plain_call
 
 
 def list_observations(http, turns, ids):
@@ -52,6 +52,7 @@ def main():
     parser.add_argument("--sessions", type=int, default=3)
     parser.add_argument("--url", default="http://127.0.0.1:8000")
     parser.add_argument("--questions", action="store_true")
+    parser.add_argument("--plain", action="store_true", help="then time the plain call")
     options = parser.parse_args()
     turns, questions = locomo.read(options.file, options.sessions)
     workspace = f"locomo-{options.file.stem}-{int(time.time())}"
@@ -62,7 +63,10 @@ def main():
         pass
     seconds = (time.monotonic() - began) / len(turns)
     list_observations(http, turns, ids)
-    print(f"{workspace}: {len(turns)} messages, {seconds:.1f} s each.")
+    print(f"{workspace}: {len(turns)} messages, {seconds:.2f} s each.")
+    if options.plain:
+        plain = plain_call.seconds_a_message(turns)
+        print(f"It took {plain:.2f} s a message, which is {plain / seconds:.1f} times as long.")
     if options.questions:
         list_answers(http, turns, questions)
 

@@ -19,6 +19,15 @@ class Turn:
     said_at: datetime
     cited: bool
 
+    @property
+    def body(self):
+        return {
+            "peer_id": self.speaker,
+            "content": self.text,
+            "created_at": self.said_at.isoformat(),
+            "metadata": {"turn": self.id},
+        }
+
 
 def read(path, sessions=None):
     """The turns of the first `sessions` sessions, and the file's questions."""
@@ -61,16 +70,7 @@ def load(http, file, derive):
     for session in dict.fromkeys(turn.session for turn in turns):
         path = f"{workspace}/sessions/{session}/messages"
         posted = http.post(f"{path}/list", params={"size": 1}).json()["total"]
-        missing = [
-            {
-                "peer_id": turn.speaker,
-                "content": turn.text,
-                "created_at": turn.said_at.isoformat(),
-                "metadata": {"turn": turn.id},
-            }
-            for turn in turns
-            if turn.session == session
-        ][posted:]
+        missing = [turn.body for turn in turns if turn.session == session][posted:]
         for start in range(0, len(missing), 100):
             http.post(path, json={"messages": missing[start : start + 100]}).raise_for_status()
     while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:

@@ -14,6 +14,7 @@ MATCH (o)-[source:DERIVED_FROM]->(m:Message {seq: 1})-[:IN_SESSION]->(s)
 DAMAGE = {
     "unfounded": "DELETE source",
     "unheld": "DELETE b",
+    "unshelved": "REMOVE b.shelf",
     "circular": "CREATE (o)-[:DERIVED_FROM]->(o)",
     "derived_twice": "CREATE (o)-[twin:DERIVED_FROM]->(m) SET twin = properties(source)",
     "misquoted": "SET source.end = 999",

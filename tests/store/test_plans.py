@@ -19,7 +19,8 @@ messages.newest messages.around perspectives.witnesses traces.add entities.link 
 settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
-beliefs.for_own_card audit.matching canon.matching perspectives.pairs
+shelves.newest shelves.most_frequent shelves.most_telling shelves.for_card receipts.parked
+audit.matching canon.matching perspectives.pairs
 capture.unseen capture.add_events capture.matching capture.of_peer capture.get_all
 capture.drop_events code.digests code.clear code.candidates code.naming code.texts briefing.held
 skills.latest_sessions skills.material skills.all skills.draft tree.peers tree.sessions

@@ -1,0 +1,62 @@
+// A shelf is what one observer believes about one peer. Indexes keep each in three orders, so that a
+// card or a representation reads only the beliefs that it shows.
+
+// name: label
+o.workspace + '/' + observer.id + '/' + o.about
+
+// name: card_place
+// Higher comes first. 5 is UNRANKED in graphmem/context/labels.py.
+-coalesce(o.card_rank, 5)
+
+// name: put
+// Follows every write that makes a belief, or changes an observation's `about` or `card_rank`.
+SET b.shelf = {{shelves.label}}, b.card_place = {{shelves.card_place}},
+  b.times_derived = coalesce(b.times_derived, 1)
+
+// name: put_all
+CALL (o) {
+  MATCH (observer:Peer)-[b:OBSERVES]->(o)
+  {{shelves.put}}
+}
+
+// name: put_named
+UNWIND $ids AS id
+MATCH (o:Observation {workspace: $workspace, id: id})
+{{shelves.put_all}}
+
+// name: walk
+// The lens then tests only as many as it takes.
+WITH observer, b, o WHERE o.about = $about AND {{filter}}
+{{lens.in_turn}}
+WITH observer, b, o LIMIT $limit
+
+// name: newest
+MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, since)
+WHERE b.shelf = $shelf AND b.since IS NOT NULL
+WITH observer, b, o ORDER BY b.shelf DESC, {{beliefs.by_age}}
+{{shelves.walk}}
+RETURN {{records.conclusion}} AS item
+
+// name: most_frequent
+MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, times_derived, since)
+WHERE b.shelf = $shelf AND b.times_derived IS NOT NULL AND b.since IS NOT NULL
+WITH observer, b, o ORDER BY b.shelf DESC, b.times_derived DESC, {{beliefs.by_age}}
+{{shelves.walk}}
+RETURN {{records.conclusion}} AS item
+
+// name: by_card_place
+MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, card_place, times_derived, since)
+WHERE b.shelf = $shelf AND b.card_place IS NOT NULL AND b.times_derived IS NOT NULL AND b.since IS NOT NULL
+WITH observer, b, o ORDER BY b.shelf DESC, b.card_place DESC, b.times_derived DESC, {{beliefs.by_age}}
+
+// name: most_telling
+{{shelves.by_card_place}}
+FILTER {{beliefs.tells}}
+{{shelves.walk}}
+RETURN {{records.conclusion}} AS item
+
+// name: for_card
+{{shelves.by_card_place}}
+FILTER {{beliefs.fits_a_card}}
+{{shelves.walk}}
+{{beliefs.card_line}}
