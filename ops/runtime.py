@@ -1,6 +1,7 @@
 """An engine at work: its graph, its models and its worker."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -56,6 +57,7 @@ class ModelSupply:
             engine.do_without_models(outcome)
             return
         engine.use_models(outcome)
+        gc.freeze()  # Or each full collection would hold up a request to walk all of torch.
         roles = (outcome.deriver, outcome.answerer, *outcome.routes.values())
         models = (*roles, outcome.embedder, outcome.verifier, outcome.reranker)
         log.info("Models ready: %s.", ", ".join(dict.fromkeys(it.name for it in models if it)))

@@ -3,12 +3,12 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from graphmem.context import cards, representation
 from graphmem.context.representation import Representation, Selection
 from graphmem.engine import Engine
-from graphmem.language.tokens import count_tokens
+from graphmem.language.tokens import counter_of_lines
 from graphmem.records import Card, Lens
 from graphmem.store import handouts
 from graphmem.store.beliefs import Pair
@@ -28,10 +28,13 @@ class Subject:
 class Portrait:
     representation: Representation
     card: Card | None
+    _count: Callable[[str], int] = field(
+        default_factory=counter_of_lines, compare=False, repr=False
+    )
 
     @property
     def tokens(self) -> int:
-        return count_tokens(self.representation.text) + _tokens_of_lines(self._card_lines)
+        return self._count(self.representation.text) + self._of_lines(self._card_lines)
 
     @property
     def _card_lines(self) -> list[str]:
@@ -42,23 +45,22 @@ class Portrait:
         if self.tokens <= tokens:
             return self
         lines, whole = self._card_lines, self.representation
-        room = max(tokens // 3, tokens - count_tokens(whole.text))
-        kept = most_that_fit(len(lines), lambda count: _tokens_of_lines(lines[:count]), room)
+        room = max(tokens // 3, tokens - self._count(whole.text))
+        kept = most_that_fit(len(lines), lambda count: self._of_lines(lines[:count]), room)
         sources = self.card.sources if self.card else None
         card = Card(lines[:kept], sources and sources[:kept]) if kept else None
-        left = tokens - _tokens_of_lines(lines[:kept])
-        count = most_that_fit(len(whole.beliefs), lambda n: count_tokens(whole.first(n).text), left)
-        return Portrait(whole.first(count), card)
+        left = tokens - self._of_lines(lines[:kept])
+        count = most_that_fit(len(whole.beliefs), lambda n: self._count(whole.first(n).text), left)
+        return Portrait(whole.first(count), card, self._count)
+
+    def _of_lines(self, lines: list[str]) -> int:
+        """Whether a client counts them one by one or joined."""
+        return max(sum(map(self._count, lines)), self._count("\n".join(lines)))
 
 
 def most_that_fit(available: int, size_of: Callable[[int], int], room: int) -> int:
     """The largest count, up to `available`, whose size is within `room`."""
     return bisect_right(range(1, available + 1), room, key=size_of)
-
-
-def _tokens_of_lines(lines: list[str]) -> int:
-    """Whether a client counts them one by one or joined."""
-    return max(sum(map(count_tokens, lines)), count_tokens("\n".join(lines)))
 
 
 async def draw(engine: Engine, subject: Subject) -> Portrait:

@@ -1,6 +1,6 @@
 """A representation: what one observer believes about one peer, as Markdown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from graphmem.engine import Engine
 from graphmem.language.sentences import one_line
@@ -47,11 +47,10 @@ class Representation:
     matched: int
     is_ruled: bool = False
     venue: Venue | None = None
+    _lines: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def first(self, count: int) -> "Representation":
-        return Representation(
-            self.beliefs[:count], min(self.matched, count), self.is_ruled, self.venue
-        )
+        return replace(self, beliefs=self.beliefs[:count], matched=min(self.matched, count))
 
     @property
     def text(self) -> str:
@@ -68,6 +67,12 @@ class Representation:
         return "\n\n".join([*sections, *[NOTICE] * needs_notice])
 
     def _line(self, belief: Conclusion) -> str:
+        """Remembered, because fitting a budget writes the text many times."""
+        if belief.id not in self._lines:
+            self._lines[belief.id] = self._written(belief)
+        return self._lines[belief.id]
+
+    def _written(self, belief: Conclusion) -> str:
         """A read that names no venue sees all, and so is told where each belief holds."""
         limits = [] if self.venue else [part.replace("=", " ", 1) for part in belief.venue]
         where = f" (only in {', '.join(limits)})" if limits else ""

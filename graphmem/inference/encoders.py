@@ -1,17 +1,22 @@
 """The embedding, entailment and reranking models, run by sentence-transformers."""
 
+import asyncio
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
+from sentence_transformers.util import batch_to_device
 
 from graphmem.errors import ModelError
 from graphmem.inference.catalogue import Entry
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
+from graphmem.inference.packing import pack_weights
 from graphmem.inference.positions import remember_positions
 
 _BATCH = 8
@@ -32,7 +37,17 @@ def _precision(hardware: Hardware) -> dict[str, torch.dtype]:
     return {"dtype": torch.bfloat16 if native else torch.float32}
 
 
+def _thread_on_one_core() -> ThreadPoolExecutor:
+    """torch fixes a thread's cores at its first use, from what any thread set last."""
+    usual, thread = torch.get_num_threads(), ThreadPoolExecutor(1, "queries")
+    thread.submit(lambda: (torch.get_num_threads(), torch.set_num_threads(1))).result()
+    torch.set_num_threads(usual)
+    return thread
+
+
 class TransformerEmbedder:
+    """Queries bypass the lane, where a search would wait a second for llama.cpp's step."""
+
     def __init__(self, entry: Entry, path: Path, lane: Lane, hardware: Hardware) -> None:
         self.name = entry.name
         self._entry = entry
@@ -40,10 +55,14 @@ class TransformerEmbedder:
         self._model = SentenceTransformer(
             str(path), device=_device(hardware), local_files_only=True
         )
+        pack_weights(self._model.eval())
+        self._prompt = self._model.prompts.get(self._model.default_prompt_name or "")
+        self._queries = _thread_on_one_core()
+        self._tokenizing = threading.Lock()
 
     async def embed_query(self, text: str) -> list[float]:
-        embed = partial(self._embed, [self._entry.query_prefix + text])
-        return (await self._lane.run(embed, Urgency.LOOKUP))[0]
+        embed = partial(self._encode, [self._entry.query_prefix + text])
+        return (await asyncio.get_running_loop().run_in_executor(self._queries, embed))[0]
 
     async def embed_passages(self, texts: Sequence[str], urgency: Urgency) -> list[list[float]]:
         passages = [self._entry.passage_prefix + text for text in texts]
@@ -53,10 +72,15 @@ class TransformerEmbedder:
         vectors: list[list[float]] = []
         for start in range(0, len(texts), _BATCH):
             self._lane.give_way()
-            vectors += self._model.encode(
-                texts[start : start + _BATCH], normalize_embeddings=True, show_progress_bar=False
-            ).tolist()
+            vectors += self._encode(texts[start : start + _BATCH])
         return vectors
+
+    @torch.inference_mode()
+    def _encode(self, texts: list[str]) -> list[list[float]]:
+        with self._tokenizing:
+            tokens = self._model.preprocess(texts, prompt=self._prompt)
+        vectors = self._model(batch_to_device(tokens, self._model.device))["sentence_embedding"]
+        return list(torch.nn.functional.normalize(vectors.float()).tolist())
 
 
 class TransformerVerifier:
@@ -70,6 +94,7 @@ class TransformerVerifier:
             model_kwargs=_precision(hardware),
             local_files_only=True,
         )
+        pack_weights(self._model)
         remember_positions(self._model)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
@@ -135,6 +160,7 @@ class TransformerReranker:
             model_kwargs=_precision(hardware),
             local_files_only=True,
         )
+        pack_weights(self._model)
         if self._model.config.num_labels != 1:
             raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")
 

@@ -1,14 +1,18 @@
 """The process that runs llama.cpp for `isolation.py`, which has the other side of its pipe."""
 
+import contextlib
 import logging
 import os
 import sys
 from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from graphmem.errors import GraphmemError, ModelError
+
+_NICENESS = 5
 
 
 class _StoppedError(Exception):
@@ -65,7 +69,14 @@ class _Service(logging.Handler):
         self._pipe.send(message)
 
 
+def _let_requests_go_first() -> None:
+    os.nice(_NICENESS)
+    with contextlib.suppress(OSError):  # Linux may weigh whole sessions, and this is one.
+        Path("/proc/self/autogroup").write_text(str(_NICENESS))
+
+
 def main() -> None:
+    _let_requests_go_first()
     service = _Service(Connection(int(sys.argv[1])))
     logging.getLogger("graphmem").addHandler(service)
     logging.getLogger("graphmem").setLevel(logging.INFO)

@@ -124,7 +124,13 @@ def _load(path: Path, use_gpu: bool) -> llama_cpp.Llama:
     try:
         # This object holds the weights and the tokenizer; `Sequences` makes the real context.
         return llama_cpp.Llama(
-            str(path), n_gpu_layers=-1 if use_gpu else 0, n_ctx=64, n_batch=64, verbose=False
+            str(path),
+            n_gpu_layers=-1 if use_gpu else 0,
+            # For a CPU it rearranges the weights, and a mapped file would be a second copy.
+            use_mmap=use_gpu,
+            n_ctx=64,
+            n_batch=64,
+            verbose=False,
         )
     except ValueError as error:
         raise ModelError(

@@ -2,6 +2,8 @@
 
 import base64
 import gzip
+import re
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
@@ -22,6 +24,9 @@ _PIECES = "|".join(
     ]
 )
 
+# No piece spans such a place.
+_LINE_START = re.compile(r"(?<=\n)(?=[^\s/])")
+
 
 @cache
 def encoding() -> tiktoken.Encoding:
@@ -36,3 +41,9 @@ def encoding() -> tiktoken.Encoding:
 
 def count_tokens(text: str) -> int:
     return len(encoding().encode_ordinary(text))
+
+
+def counter_of_lines() -> Callable[[str], int]:
+    """A `count_tokens` for many texts that share their lines. It encodes each line once."""
+    known = cache(count_tokens)
+    return lambda text: sum(map(known, _LINE_START.split(text)))

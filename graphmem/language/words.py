@@ -11,7 +11,7 @@ import snowballstemmer
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 _MARKS = r"\u0300-\u036f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[{_MARKS}])+(?:['’][a-z]+)?")
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[{_MARKS}])+(?:'[a-z]+)?")
 UNSPACED = re.compile(f"[{_UNSPACED}]+")
 _CLITIC = re.compile(r"'(s|m|re|ve|d|ll)$")
 _LONGEST_STEMMED = 40
@@ -32,8 +32,8 @@ def stems_of(name: str) -> frozenset[str]:
 
 def words(text: str) -> list[str]:
     """In lower case, with "I'm" as "i" and "Ana's" as "ana"."""
-    found = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
-    return [_CLITIC.sub("", word.replace("’", "'")) for word in found]
+    found = _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
+    return [_CLITIC.sub("", word) if "'" in word else word for word in found]
 
 
 @lru_cache(maxsize=50_000)
@@ -49,7 +49,8 @@ def is_function_word(word: str) -> bool:
 
 
 def content_words(text: str) -> list[str]:
-    return [word for word in words(text) if not is_function_word(word)]
+    function_words = lexicon("function")
+    return [word for word in words(text) if word not in function_words]
 
 
 def terms(text: str) -> list[str]:
@@ -58,7 +59,7 @@ def terms(text: str) -> list[str]:
 
 def pairs_of_characters(text: str) -> list[str]:
     """In a script without spaces, these come closest to its words."""
-    runs = UNSPACED.findall(unicodedata.normalize("NFKC", text))
+    runs = [] if text.isascii() else UNSPACED.findall(unicodedata.normalize("NFKC", text))
     return [run[at : at + 2] for run in runs for at in range(len(run) - 1)]
 
 

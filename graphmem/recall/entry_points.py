@@ -1,5 +1,6 @@
 """Where a search enters the graph: the vector and full-text indexes, seen through a lens."""
 
+import math
 from dataclasses import asdict, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
@@ -17,7 +18,7 @@ _MOST_JUST_SAID = 10
 _FEW = 15
 # Below 100 the quantised vector index misses true neighbours.
 BREADTHS = (100, 1000)
-_READ_ONE_BY_ONE, _LAST_BREADTH = 5000, 10_000
+_WIDEST, _READ_ONE_BY_ONE, _LAST_BREADTH = 5000, 5000, 10_000
 
 Kind = Literal["messages", "observations"]
 
@@ -129,8 +130,16 @@ async def _widening(
     tx: Transaction, search: str, parameters: Json, breadths: tuple[int, ...]
 ) -> tuple[list[str], bool]:
     """With whether that is as many as were wanted, or all that the index has."""
-    for breadth in breadths:
+    breadth, limit = breadths[0], parameters["limit"]
+    while True:
         [row] = await tx.run_text(search, parameters | {"breadth": breadth})
-        if len(row["ids"]) >= parameters["limit"] or row["hits"] < breadth:
+        if len(row["ids"]) >= limit or row["hits"] < breadth:
             return row["ids"], True
-    return row["ids"], False
+        # From the share that was visible, with half as much again.
+        needed = math.ceil(1.5 * breadth * limit / (len(row["ids"]) or 0.1))
+        if breadth < breadths[-1]:
+            breadth = min(needed, breadths[-1])
+        elif needed <= _WIDEST:
+            breadth = needed
+        else:
+            return row["ids"], False

@@ -1,9 +1,11 @@
 """The part of the graph around a search's entry points, as far as its reader may see it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from graphmem.language.names import Person, display_name
+from graphmem.language.words import terms
 from graphmem.recall import entry_points
 from graphmem.recall.probe import Probe
 from graphmem.records import Conclusion, Message
@@ -45,8 +47,13 @@ class ObservationNode:
 
 @dataclass
 class Neighbourhood:
+    """`terms_of` remembers, since its nodes are ranked more than once."""
+
     messages: dict[str, MessageNode] = field(default_factory=dict)
     observations: dict[str, ObservationNode] = field(default_factory=dict)
+    terms_of: Callable[[str], list[str]] = field(
+        default_factory=lambda: cache(terms), compare=False, repr=False
+    )
 
     @property
     def by_item(self) -> dict[str, MessageNode | ObservationNode]:
@@ -55,7 +62,7 @@ class Neighbourhood:
 
 
 async def explore(
-    tx: Transaction, probe: Probe, entries: int, climbs: bool = True
+    tx: Transaction, probe: Probe, entries: int, climbs: bool = True, beliefs: int | None = None
 ) -> Neighbourhood:
     """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
     found = Neighbourhood()
@@ -63,7 +70,7 @@ async def explore(
     async def observations() -> list[str]:
         if "observations" in probe.without:
             return []
-        ids = await entry_points.find(tx, probe, "observations", entries)
+        ids = await entry_points.find(tx, probe, "observations", beliefs or entries)
         if probe.code:
             ids += await entry_points.mentioning(tx, probe, "observations", [*probe.code])
         await _add_observations(tx, probe, found, ids)

@@ -15,7 +15,8 @@ from graphmem.records import Hit
 
 @dataclass(frozen=True)
 class Depth:
-    """`entries` come from each index. `patience` is the seconds to wait for the query's vector.
+    """`entries` come from each index, or `beliefs` from those of observations. `patience` is the
+    seconds to wait for the query's vector.
 
     If `folded`, an observation that has messages is no hit itself, and only raises theirs. With
     `kept`, only so many hits are given, and only their messages' observations are read. With
@@ -29,6 +30,7 @@ class Depth:
     patience: float | None = None
     kept: int | None = None
     climbed: int | None = None
+    beliefs: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     """Until the models are loaded, words alone find it."""
     probe = await prepared(engine, replace(given, text=redacted(given.text)), depth.patience)
     climbs = not depth.kept and depth.climbed is None
-    around = await engine.graph.reading(lambda tx: explore(tx, probe, depth.entries, climbs))
+    around = await engine.graph.reading(
+        lambda tx: explore(tx, probe, depth.entries, climbs, depth.beliefs)
+    )
     hits = await asyncio.to_thread(rank, probe, around)
     if depth.climbed:
         best, known = _messages(around, hits)[: depth.climbed], len(around.observations)

@@ -6,7 +6,7 @@ Word statistics come from the neighbourhood alone, so one tenant cannot sway ano
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import fmean
 
 from graphmem.inference import catalogue
@@ -18,6 +18,7 @@ from graphmem.recall.probe import Probe
 from graphmem.records import Conclusion, Hit, Message
 
 Signals = dict[str, float]
+Terms = Callable[[str], list[str]]
 
 # Meaning and words are in standard deviations of the neighbourhood, as is what neighbours pass.
 # The rest run from 0 to 1. docs/benchmarks.md says which were fitted, and how.
@@ -60,7 +61,8 @@ def signals_of(
     probe: Probe, found: Neighbourhood
 ) -> Iterator[tuple[Message | Conclusion, Signals]]:
     nodes: dict[str, MessageNode | ObservationNode] = {**found.messages, **found.observations}
-    matches = _matches(probe, {key: (it.item.content, it.cosine) for key, it in nodes.items()})
+    texts = {key: (it.item.content, it.cosine) for key, it in nodes.items()}
+    matches = _matches(probe, texts, found.terms_of)
     for key, its in nodes.items():
         if not set(probe.code).isdisjoint(its.entities):
             matches[key]["identifier"] = 1.0  # It names the same code, by whatever spelling.
@@ -77,7 +79,7 @@ def signals_of(
                 "speaker": float(message.peer in named),
                 "date": closeness[key],
                 "entity": float(not entities.isdisjoint(node.entities)),
-                "length": crowding * _fullness(message),
+                "length": crowding * _fullness(message, found.terms_of),
                 "opening": crowding / math.sqrt(message.seq),
                 "tells_when": _tells_when(probe, message),
                 "derivation": _best(scores, node.observations),
@@ -121,8 +123,8 @@ class _Conversation:
         return {"session": self._sessions[session]}
 
 
-def _fullness(message: Message) -> float:
-    telling = set(terms(message.content[:_CHARACTERS_READ])) - stems_of("empty")
+def _fullness(message: Message, terms_of: Terms) -> float:
+    telling = set(terms_of(message.content[:_CHARACTERS_READ])) - stems_of("empty")
     return min(len(telling) / _FULL_LENGTH_TERMS, 1)
 
 
@@ -145,13 +147,13 @@ def _closeness(probe: Probe, message: Message) -> float:
     return best
 
 
-def bm25(text: str, documents: list[str]) -> list[float]:
+def bm25(text: str, documents: list[str], terms_of: Terms = terms) -> list[float]:
     if not documents:
         return []
-    counts = [_terms(document) for document in documents]
+    counts = [_counted(document, terms_of) for document in documents]
     usual_length = fmean(count.total() for count in counts) or 1
     scores = [0.0] * len(counts)
-    for term in _terms(text):
+    for term in _counted(text, terms_of):
         having = [index for index, count in enumerate(counts) if term in count]
         rarity = math.log(1 + (len(counts) - len(having) + 0.5) / (len(having) + 0.5))
         for index in having:
@@ -161,15 +163,17 @@ def bm25(text: str, documents: list[str]) -> list[float]:
     return scores
 
 
-def _terms(text: str) -> Counter[str]:
-    return Counter(terms(text) + pairs_of_characters(text))
+def _counted(text: str, terms_of: Terms) -> Counter[str]:
+    return Counter(terms_of(text) + pairs_of_characters(text))
 
 
-def _matches(probe: Probe, nodes: dict[str, tuple[str, float | None]]) -> dict[str, Signals]:
+def _matches(
+    probe: Probe, nodes: dict[str, tuple[str, float | None]], terms_of: Terms
+) -> dict[str, Signals]:
     if not nodes:
         return {}
     text, understood = probe.wording, catalogue.can_read(probe.model or "", probe.text)
-    by_words = _standardised(list(bm25(text, [content for content, _ in nodes.values()])))
+    by_words = _standardised(list(bm25(text, [content for content, _ in nodes.values()], terms_of)))
     by_meaning = _standardised([cosine for _, cosine in nodes.values()])
     wanted = identifiers(text)
     return {

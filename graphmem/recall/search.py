@@ -12,7 +12,7 @@ from graphmem.records import Hit, Json, Lens, Message, Stage, Workspace
 from graphmem.store import handouts, messages
 from graphmem.store.filters import compile_filter
 
-_FEWEST_ENTRIES = 40
+_FEWEST_ENTRIES, _FEWEST_BELIEFS = 40, 20
 _RERANKED = 40
 _LETTER = re.compile(rf"(?!{UNSPACED.pattern})\w")
 
@@ -54,7 +54,9 @@ async def search_messages(
         return []
     values |= {"workspace_id": workspace.id}
     probe = Probe(query, lens, None, condition=condition, values=values, without=frozenset(without))
-    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True, climbed=0)
+    depth = Depth(
+        max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True, climbed=0, beliefs=limit
+    )
     hits = (await retrieve(engine, probe, depth)).hits
     said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
     # One who searches for a phrase expects the messages that have it first.
@@ -87,8 +89,8 @@ async def _unscreened(
     expand: bool,
 ) -> list[Hit]:
     probe = Probe(query, lens, None if about is None else list(about), without=frozenset(without))
-    entries = max(wanted, _FEWEST_ENTRIES)
-    depth = Depth(entries, expand, _RERANKED, climbed=entries)
+    few = max(wanted, _FEWEST_BELIEFS)
+    depth = Depth(max(wanted, _FEWEST_ENTRIES), expand, _RERANKED, climbed=few, beliefs=few)
     return (await retrieve(engine, probe, depth)).hits
 
 

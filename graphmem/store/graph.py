@@ -41,6 +41,13 @@ class Connection:
     reads_anywhere: bool = False
 
 
+class _Unprinted(Row):
+    """The driver formats every parameter for its log, even when that is off."""
+
+    def __repr__(self) -> str:
+        return "{...}"
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.AsyncManagedTransaction | neo4j.AsyncSession) -> None:
         self._transaction = transaction
@@ -60,7 +67,8 @@ class Transaction:
         if "$overruled" in text and "overruled" not in parameters:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
         text, names = _prepared(text, _replanning.get())
-        return await self._send(text, {it: parameters[it] for it in names if it in parameters})
+        given = _Unprinted({it: parameters[it] for it in names if it in parameters})
+        return await self._send(text, given)
 
     async def together(self, *reads: Callable[[], Awaitable[T]]) -> list[T]:
         """At the same time, where that is possible."""

@@ -17,15 +17,25 @@ from .browser import furnished_jar
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 # Java's optimising compiler doubles the work of a start, and then competes with the models.
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+# Most of that work is on Neo4j's planner, which this file leaves to the quick compiler.
+_SPARING = (
+    "-XX:TieredStopAtLevel=4",
+    "-XX:+UnlockDiagnosticVMOptions",
+    f"-XX:CompilerDirectivesFile={Path(__file__).with_name('compiler.json')}",
+)
 
 
 @dataclass(frozen=True)
 class Java:
-    """`installation` holds the jars, and `folder` is Neo4j's home."""
+    """`installation` holds the jars, and `folder` is Neo4j's home.
+
+    A server that `optimises_reads` does so in spite of a `quick_start`.
+    """
 
     installation: Path
     folder: Path
     quick_start: bool
+    optimises_reads: bool = False
 
     @property
     def log_file(self) -> Path:
@@ -51,6 +61,7 @@ class Java:
         return [
             *self.command(),
             *options,
+            *(_SPARING if self.optimises_reads else ()),
             f"-Xmx{heap}",
             # Out of memory, Neo4j would keep its ports open and serve nothing.
             "-XX:+ExitOnOutOfMemoryError",

@@ -94,8 +94,8 @@ def running_neo4j(settings: Settings) -> Iterator[Neo4jServer]:
 def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServer]:
     """The home's Neo4j, still starting, so that the caller can do other work meanwhile."""
     home, quick_start = settings.home, settings.neo4j_quick_start
-    quick_start = processes.has_few_cores() if quick_start is None else quick_start
-    java = Java(installation, neo4j_folder(home), quick_start)
+    is_sparing = quick_start is None and processes.has_few_cores()
+    java = Java(installation, neo4j_folder(home), quick_start or is_sparing, is_sparing)
     with stopped_neo4j(home):
         ready_for_this_version(home)
         with writing_in(java.folder):

@@ -2,13 +2,15 @@
 
     python -m tests.bench.scale --home DIR [--sizes 10000 100000] [--runs 200]
 
-It starts `graphmem up` on DIR, which must be new, without the reranker.
+It starts `graphmem up` on DIR, which must be new, without the reranker. The first fifth of the runs
+warm up, and do not count.
 """
 
 import argparse
 import asyncio
 import random
 import time
+from collections import defaultdict
 from functools import partial
 from itertools import count, pairwise
 from pathlib import Path
@@ -22,7 +24,7 @@ from tests.bench.filling import QUIET, add_chain, fill, sentence
 from tests.support.jobs import cypher
 from tests.support.processes import running_server
 
-SMALL, WARM_UP = 1000, 50
+SMALL = 1000
 DROP_JOBS = "MATCH (j:Job {state: 'pending'}) DETACH DELETE j"
 
 
@@ -60,19 +62,32 @@ def works(call):
     }
 
 
-def measure(call, runs):
-    """The median and the 95th percentile of each work, in milliseconds."""
-    figures = {}
-    for name, work in works(call).items():
-        warm_up, counted = (5, runs // 8) if name == "Posting 100" else (WARM_UP, runs)
-        times = []
-        for _ in range(warm_up + counted):
-            began = time.perf_counter()
-            work()
-            times.append((time.perf_counter() - began) * 1000)
-        del times[:warm_up]
-        figures[name] = median(times), quantiles(times, n=20, method="inclusive")[-1]
-    return figures
+def measure(call, runs, rests=True):
+    """The median and the 95th percentile of each work, in milliseconds.
+
+    Reads take turns, so that a slow minute slows all alike. If it `rests`, the worker has finished
+    with one message before the next is posted. Batches follow each other at once.
+    """
+    timed, times = works(call), defaultdict(list)
+
+    def time_of(name):
+        began = time.perf_counter()
+        timed[name]()
+        times[name].append((time.perf_counter() - began) * 1000)
+
+    for name in [it for it in timed if not it.startswith("Posting")] * runs:
+        time_of(name)
+    for _ in range(runs):
+        time_of("Posting one")
+        if rests:
+            call("POST", "/queue/wait", {"timeout": 60})
+    for _ in range(runs // 8):
+        time_of("Posting 100")
+    counted = {name: its[len(its) // 5 :] for name, its in times.items()}
+    return {
+        name: (median(its), quantiles(its, n=20, method="inclusive")[-1])
+        for name, its in counted.items()
+    }
 
 
 def report(title, figures, against=None):
@@ -125,7 +140,7 @@ async def run(server, arguments):
         said = [f"I bought {n + 100 * number} stamps in Porto." for n in range(100)]
         batch = {"messages": [{"peer_id": "ana", "content": it} for it in said]}
         call_in("busy", "POST", "/sessions/s/messages", batch)
-    report("The same, while deriving", measure(call, arguments.runs // 2), figures)
+    report("The same, while deriving", measure(call, arguments.runs // 2, rests=False), figures)
     status = call_in("busy", "GET", "/queue/status")
     assert status["pending_work_units"], "The worker ran out of work."
     await cypher(graph, DROP_JOBS)

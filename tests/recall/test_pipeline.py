@@ -50,6 +50,7 @@ async def test_a_long_message_is_found_by_the_meaning_of_its_end(talk, drain):
 
 async def test_a_reader_gets_its_few_messages_from_among_many(talk, drain, monkeypatch):
     monkeypatch.setattr(entry_points, "BREADTHS", (5,))
+    monkeypatch.setattr(entry_points, "_WIDEST", 5)
     monkeypatch.setattr(entry_points, "_LAST_BREADTH", 5)
     await post_all(talk, ["Bees, bees."] * 9)
     await talk.join("ben")

@@ -1,0 +1,20 @@
+import copy
+
+import torch
+from transformers import BertConfig, BertModel
+
+from graphmem.inference.packing import pack_weights
+
+
+def test_packed_weights_give_the_same_results():
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 48}
+    plain = BertModel(BertConfig(num_hidden_layers=2, num_attention_heads=2, **sizes)).eval()
+    packed = copy.deepcopy(plain)
+    pack_weights(packed)
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    assert any(isinstance(it, torch.nn.Linear) for it in packed.modules()) is not is_x86
+    for shape in ((1, 1), (3, 70)):
+        text = torch.randint(50, shape)
+        with torch.inference_mode():
+            torch.testing.assert_close(packed(text)[0], plain(text)[0])
