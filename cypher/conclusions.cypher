@@ -42,6 +42,14 @@ MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $work
 MATCH (observer)-[b:OBSERVES]->(o) WHERE b.id IN start.premises AND {{lens.belief}}
 RETURN start.id AS start, {{records.conclusion}} AS item ORDER BY b.since, b.id
 
+// name: beneath
+// All that a walk down from these may step from, whatever the lens.
+UNWIND $ids AS id
+MATCH (observer:Peer)-[:OBSERVES {id: id}]->(top:Observation {workspace: $workspace})
+CALL (top) { MATCH (top)-[:DERIVED_FROM*0..100]->(o:Observation) RETURN DISTINCT o }
+MATCH (observer)-[b:OBSERVES]->(o) WHERE b.premises <> []
+RETURN collect(DISTINCT b.id) AS ids
+
 // name: consequences
 UNWIND $ids AS id
 MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $workspace})

@@ -16,9 +16,11 @@ AND o.about IN $about
 CASE WHEN n.embedding_model = $model THEN 2 * vector.similarity.cosine(n.embedding, $vector) - 1 END
 
 // name: message_fits
+{{lens.message}} AND {{recall.message_suits}}
+
+// name: message_suits
 // A message is about a peer who sent it, or whom a belief drawn from it is about.
-{{lens.message}}
-AND all(n IN [m] WHERE {{filter}})
+all(n IN [m] WHERE {{filter}})
 AND ($about IS NULL OR m.peer IN $about OR EXISTS {
   MATCH (m)<-[:DERIVED_FROM]-(o:Observation) WHERE o.about IN $about
 })
@@ -206,7 +208,7 @@ RETURN {{records.message_m}} AS item, coalesce(closest.cosine, {{recall.cosine}}
   CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END AS passage,
   head([(p:Peer)-[:SENT]->(m) | p.name]) AS name,
   [(m)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities,
-  EXISTS { FILTER {{recall.message_fits}} RETURN 1 } AS fits,
+  coalesce({{recall.message_suits}}, false) AS fits,
   head([(before:Message)-[:NEXT]->(m) | before.id]) AS before,
   head([(m)-[:NEXT]->(after:Message) | after.id]) AS after,
   [(o:Observation)-[source:DERIVED_FROM]->(m) WHERE NOT source.context | o.id] AS observations

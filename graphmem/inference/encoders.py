@@ -40,7 +40,8 @@ def _precision(hardware: Hardware) -> dict[str, torch.dtype]:
 def _thread_on_one_core() -> ThreadPoolExecutor:
     """torch fixes a thread's cores at its first use, from what any thread set last."""
     usual, thread = torch.get_num_threads(), ThreadPoolExecutor(1, "queries")
-    thread.submit(lambda: (torch.get_num_threads(), torch.set_num_threads(1))).result()
+    thread.submit(torch.get_num_threads)
+    thread.submit(torch.set_num_threads, 1).result()
     torch.set_num_threads(usual)
     return thread
 

@@ -11,6 +11,8 @@ from graphmem.store.graph import Graph
 from graphmem.store.messages import as_message
 
 Direction = Literal["sources", "consequences", "both"]
+# Depths at which two queries for all premises beat one for each level.
+_READ_AT_ONCE = range(3, 101)
 
 
 @dataclass
@@ -64,13 +66,18 @@ async def _walk(
 ) -> list[str]:
     """Add what lies within `depth` steps, and return the ids that were stepped from."""
     expanded: list[str] = []
-    frontier = roots
+    frontier, downward, ahead = roots, step == "conclusions.premises", None
+    if downward and depth in _READ_AT_ONCE:
+        [beneath] = await graph.read("conclusions.beneath", ids=roots, workspace=lens.workspace)
+        ahead = await graph.read(step, ids=beneath["ids"], **asdict(lens))
     while frontier and depth:
-        rows = await graph.read(step, ids=frontier, **asdict(lens))
+        if ahead is None:
+            rows = await graph.read(step, ids=frontier, **asdict(lens))
+        else:
+            rows = [row for row in ahead if row["start"] in frontier]
         expanded, frontier, depth = expanded + frontier, [], depth - 1
         for row in rows:
             start, reached = row["start"], Conclusion(**row["item"])
-            downward = step == "conclusions.premises"
             found.links.append((start, reached.id) if downward else (reached.id, start))
             if reached.id not in found.conclusions:
                 found.conclusions[reached.id] = reached

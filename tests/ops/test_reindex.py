@@ -16,7 +16,7 @@ from graphmem.jobs.reindexing import Reindexer
 from graphmem.ops.settings_file import keep_embedding_model
 from graphmem.ops.tasks import in_background
 from graphmem.settings import load_settings
-from graphmem.store.queries import all_queries
+from graphmem.store.queries import all_queries, query
 from tests.support.jobs import TAKE, cypher
 from tests.support.models import HashingEmbedder, scripted_models
 
@@ -51,6 +51,7 @@ async def reindex(graphmem, talk, thinking_url, monkeypatch):
         if name.startswith("vectors."):
             own = text.replace("(w:Workspace)", f"(w:Workspace {{uid: '{uid}'}})")
             monkeypatch.setitem(all_queries(), name, own.replace("'embeddings'", f"'{uid}'"))
+    query.cache_clear()
     monkeypatch.setenv("GRAPHMEM_URL", thinking_url)
     monkeypatch.setattr("graphmem.ops.commands.reindex._POLL_SECONDS", 0.02)
     await talk.say("ana", "I keep bees.")
@@ -58,6 +59,7 @@ async def reindex(graphmem, talk, thinking_url, monkeypatch):
         await until(engine.reindexer.model_in_step)
         yield partial(asyncio.to_thread, graphmem, "reindex")
     await cypher(engine.graph, "MATCH (n:VectorCache {name: $uid}) DELETE n", uid=uid)
+    query.cache_clear()
 
 
 async def vectors(talk):

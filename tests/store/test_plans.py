@@ -10,7 +10,8 @@ SCANS = ("AllNodesScan", "LabelScan", "TypeScan", "NodeIndexScan", "Relationship
 NAMES = """
 beliefs.newest beliefs.nearest beliefs.for_card summaries.latest summaries.material summaries.add
 messages.latest messages.get messages.append conclusions.get_all conclusions.state
-conclusions.node_of handouts.record recall.messages recall.observations
+conclusions.node_of conclusions.beneath
+handouts.record recall.messages recall.observations
 recall.messages_by_date recall.messages_awaiting_vectors observations.support scopes.members
 jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
 webhooks.strand_is_busy erasing.retire_session erasing.next_batch members.not_joined

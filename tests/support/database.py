@@ -26,9 +26,8 @@ def neo4j_for_tests(home: Path) -> Iterator[Connection]:
             yield connection
     else:
         user = load_settings(home=home)
-        # Over a whole run, Java's optimising compiler saves more than it costs at the start.
         sources = {"cache": user.cache, "maven_mirror": user.maven_mirror}
-        settings = Settings(home=home, neo4j_quick_start=False, **sources)
+        settings = Settings(home=home, **sources)
         with running_neo4j(settings) as server:
             yield server.access.connection()
 

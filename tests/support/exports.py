@@ -86,7 +86,8 @@ class Mover:
             for name in local + ["uid"] * ("Entity" in row["labels"]):
                 row["fields"].pop(name, None)
             row |= {"labels": sorted(row["labels"]), "edges": sorted(map(_text, row["edges"]))}
-        return sorted(map(_text, rows))
+        # A shelf starts with the workspace's uid.
+        return sorted(_text(row).replace(f"{workspace.uid}/", "/") for row in rows)
 
 
 def _text(value):
