@@ -67,13 +67,29 @@ WITH o ORDER BY score DESC
 WITH collect(o) AS hits
 {{recall.visible_observations}}
 
+// name: rescored
+// Lucene weighs words by their rarity among all tenants. Under 300 hits are all that this one has,
+// and are weighed by their rarity there.
+WITH collect(node) AS found, collect(score) AS scores
+LET texts = CASE WHEN size(found) < 300 THEN [n IN found |
+  toLower(coalesce(n.content, reduce(text = '', line IN n.lines | text + line + ' ')))] END
+LET rarities = [stem IN $stems | log(1000.0 / (1 + size([text IN texts WHERE text CONTAINS stem])))]
+UNWIND range(0, size(found) - 1) AS at
+WITH found[at] AS node, texts[at] AS text, CASE WHEN texts IS NULL THEN scores[at] ELSE reduce(
+  total = 0.0, nth IN range(0, size($stems) - 1) |
+  total + CASE WHEN texts[at] CONTAINS $stems[nth] THEN rarities[nth] ELSE 0 END
+) / (400 + size(texts[at])) END AS score
+ORDER BY score DESC, text
+
 // name: messages_by_words
-CALL db.index.fulltext.queryNodes('message_words', $words, {limit: $breadth}) YIELD node
+CALL db.index.fulltext.queryNodes('message_words', $words, {limit: $breadth}) YIELD node, score
+{{recall.rescored}}
 WITH collect(node) AS hits
 {{recall.visible_messages}}
 
 // name: observations_by_words
-CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}) YIELD node
+CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}) YIELD node, score
+{{recall.rescored}}
 WITH collect(node) AS hits
 {{recall.visible_observations}}
 
@@ -158,9 +174,9 @@ WITH m AS summary, score
 {{recall.behind_summaries}}
 
 // name: by_summary_words
-CALL db.index.fulltext.queryNodes('summary_words', $summary_words, {limit: 100})
-YIELD node AS summary, score
-WITH summary, score WHERE $sessions IS NULL OR summary.session IN $sessions
+CALL db.index.fulltext.queryNodes('summary_words', $summary_words, {limit: 300}) YIELD node, score
+{{recall.rescored}}
+WITH node AS summary, score WHERE $sessions IS NULL OR summary.session IN $sessions
 {{recall.behind_summaries}}
 
 // name: by_entity

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from graphmem.errors import GraphmemError, ModelError
-
-_NICENESS = 5
+from graphmem.inference.lane import NICENESS
 
 
 class _StoppedError(Exception):
@@ -70,9 +69,9 @@ class _Service(logging.Handler):
 
 
 def _let_requests_go_first() -> None:
-    os.nice(_NICENESS)
+    os.nice(NICENESS)
     with contextlib.suppress(OSError):  # Linux may weigh whole sessions, and this is one.
-        Path("/proc/self/autogroup").write_text(str(_NICENESS))
+        Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def main() -> None:

@@ -7,6 +7,8 @@ turns. Long work calls `Lane.give_way` between steps, which runs anything more u
 import asyncio
 import heapq
 import itertools
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -16,6 +18,9 @@ from typing import Any, TypeVar
 from graphmem.inference.interfaces import Urgency
 
 T = TypeVar("T")
+
+# Models give way to requests, and to Neo4j.
+NICENESS = 5
 
 
 class _AbandonedError(Exception):
@@ -75,6 +80,8 @@ class Lane:
         return None
 
     def _serve(self) -> None:
+        if sys.platform == "linux":  # Elsewhere it would lower the whole process.
+            os.nice(NICENESS)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
-from graphmem.language.words import terms
+from graphmem.language.words import joined_words, pairs_of_characters, terms
 from graphmem.recall.lucene import MAX_QUERY_WORDS, lucene
 from graphmem.recall.probe import Probe
 from graphmem.records import Json
@@ -38,12 +38,14 @@ async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[st
     else:
         narrowing = "" if probe.about is None else query("recall.about_peers")
     words = lucene(probe.lens.workspace, probe.wording)
-    given = probe.parameters | {"words": words, "limit": limit}
+    given = probe.parameters | {"words": words, "stems": _stems(probe), "limit": limit}
     found: list[str] = []
     crowded_out = []
     for index in ["meaning"] * bool(probe.vector) + ["words"] * bool(words):
         search = query(f"recall.{kind}_by_{index}", narrowing=narrowing, filter=probe.condition)
-        ids, enough = await _widening(tx, search, given, BREADTHS)
+        # `recall.rescored` needs 300.
+        first = BREADTHS[0] * (3 if index == "words" else 1)
+        ids, enough = await _widening(tx, search, given, (first, *BREADTHS[1:]))
         found += ids
         crowded_out += [] if enough else [search]
     if crowded_out:
@@ -68,9 +70,7 @@ async def one_by_one(
     search = query(
         f"recall.{kind}_one_by_one", source=query(f"recall.{source}"), filter=probe.condition
     )
-    # The stemmer writes a final "y" as "i".
-    stems = [term.removesuffix("i") or term for term in terms(probe.wording)[:MAX_QUERY_WORDS]]
-    given = {"stems": stems, "limit": limit, "breadth": _READ_ONE_BY_ONE}
+    given = {"stems": _stems(probe), "limit": limit, "breadth": _READ_ONE_BY_ONE}
     [row] = await tx.run_text(search, probe.parameters | given)
     return row["ids"], row["hits"] < _READ_ONE_BY_ONE
 
@@ -100,6 +100,7 @@ async def indirect(tx: Transaction, probe: Probe) -> list[str]:
         "speakers": [person.id for person in probe.named],
         "summary_words": summary_words,
         "entities": probe.entities,
+        "stems": _stems(probe),
         "few": _FEW,
     }
     return [row["id"] for row in await tx.run_text(search, probe.parameters | given)]
@@ -120,6 +121,14 @@ async def said_in_periods(tx: Transaction, probe: Probe, limit: int) -> list[str
         window = {"start": start, "end": end, "breadth": BREADTHS[1], "limit": limit}
         found += [row["id"] for row in await tx.run_text(search, probe.parameters | window)]
     return found
+
+
+def _stems(probe: Probe) -> list[str]:
+    """What a text that has the query's words contains. The stemmer writes a final "y" as "i"."""
+    text = probe.wording
+    stems = [term.removesuffix("i") or term for term in terms(text)]
+    whole = [word.lower() for word in joined_words(text)] + pairs_of_characters(text)
+    return [*dict.fromkeys(whole[:MAX_QUERY_WORDS] + stems[:MAX_QUERY_WORDS])]
 
 
 def _in_sessions(probe: Probe) -> str:

@@ -19,7 +19,7 @@ from graphmem.store.messages import as_message
 
 
 def batch_fingerprint(workspace: Workspace, session: str, batch: list[NewMessage]) -> str:
-    return fingerprint(workspace.uid, session, [asdict(message) for message in batch])
+    return fingerprint(workspace.uid, session, [vars(message) for message in batch])
 
 
 def identifies_itself(batch: list[NewMessage]) -> bool:

@@ -21,6 +21,7 @@ from tests.support.processes import (
 )
 
 WITHOUT_MODELS = {"GRAPHMEM_EMBED_MODEL": "no such model"}
+QUICK = {"GRAPHMEM_NEO4J_QUICK_START": "true"}
 SESSION = "/v3/workspaces/kept/sessions/first"
 # Neo4j packs a short string into fewer bits a letter, where no search of the files would find it.
 LONG_SECRET = "I hid it in Zanzibar. " * 10
@@ -58,7 +59,7 @@ def assert_private(java, home):
 
 async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j(tmp_path):
     home = tmp_path / "mémoire 記憶"
-    with running_server(home, WITHOUT_MODELS | {"LC_ALL": "C"}) as server:
+    with running_server(home, WITHOUT_MODELS | QUICK | {"LC_ALL": "C"}) as server:
         orphan, access = java_of(home), read_access(home)
         message = {"peer_id": "ana", "content": "I keep bees."}
         server.http.post(f"{SESSION}/messages", json={"messages": [message]}).raise_for_status()
@@ -79,7 +80,7 @@ async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j(tmp
         server.kill()
         assert processes.is_alive(orphan)
         assert files_with(b"anzibar", home)
-        assert run_graphmem("scrub", "--home", home).stdout.startswith("Kept ")
+        assert run_graphmem("scrub", "--home", home, variables=QUICK).stdout.startswith("Kept ")
         assert not processes.is_alive(orphan)
         assert files_with(b"anzibar", home) == []
         server.start()

@@ -13,7 +13,7 @@ from graphmem.recall.probe import Probe
 from graphmem.recall.search import recall, search_messages
 from graphmem.recall.spreading import DAMPING, traversed
 from graphmem.records import NewMessage
-from graphmem.store import conclusions, deleting, posting
+from graphmem.store import conclusions, deleting, posting, workspaces
 from graphmem.store.science import PREFIX
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder, OverlapReranker
@@ -52,7 +52,7 @@ async def test_a_reader_gets_its_few_messages_from_among_many(talk, drain, monke
     monkeypatch.setattr(entry_points, "BREADTHS", (5,))
     monkeypatch.setattr(entry_points, "_WIDEST", 5)
     monkeypatch.setattr(entry_points, "_LAST_BREADTH", 5)
-    await post_all(talk, ["Bees, bees."] * 9)
+    await post_all(talk, ["Bees, bees."] * 19)
     await talk.join("ben")
     own = await post_all(talk, ["The old shed by the gate has bees in its roof.", "Lunch at noon."])
     await drain(talk.workspace)
@@ -60,6 +60,14 @@ async def test_a_reader_gets_its_few_messages_from_among_many(talk, drain, monke
     assert [hit.item.id for hit in found] == [message.id for message in own]
     found = await hits(talk, "bees", "ben", without=["conversation", "meaning"])
     assert [hit.item.id for hit in found] == [own[0].id]
+
+
+async def test_a_word_is_as_rare_as_it_is_in_its_own_workspace(talk, graph):
+    *_, rare = await post_all(talk, ["Red oboes.", "Old oboes.", "Big oboes.", "One lute."])
+    other, _ = await workspaces.ensure(graph, talk.workspace.organization, new_id())
+    await post_all(Talk(talk.engine, other), ["One lute."] * 100)
+    probe = Probe("oboes lute", talk.workspace.lens(), None)
+    assert await graph.reading(lambda tx: entry_points.find(tx, probe, "messages", 1)) == [rare.id]
 
 
 async def test_exact_text_is_found_by_its_words_alone(engine, workspace):
