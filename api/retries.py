@@ -41,7 +41,7 @@ class ParkedKeys:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._parked: deque[_Parked] = deque(maxlen=MAX_PARKED)
-        self._moving: set[asyncio.Task[None]] = set()
+        self._moving: dict[asyncio.Task[None], str] = {}
 
     def park(self, fingerprint: str, key: str) -> None:
         self._parked.append(_Parked(fingerprint, key, self._clock() + PARKED_SECONDS))
@@ -63,26 +63,36 @@ class ParkedKeys:
         graph: Graph | None = None,
     ) -> T:
         """Run `write` to its end with a key that this request's retry, if any, will get too."""
-        key = self.take(fingerprint) or (graph and await receipts.take_parked(graph, fingerprint))
-        key = key or f"random:{new_id()}"
+        parked = await self._take_anywhere(graph, fingerprint) if graph else self.take(fingerprint)
+        key = parked or f"random:{new_id()}"
         writing = asyncio.ensure_future(write(key))
         # The key is parked as the client leaves, since the retry may overtake the commit.
         if await client_leaves_before(request, writing) or _failed_on_our_side(writing):
             self.park(fingerprint, key)
             if graph:
                 moving = asyncio.create_task(self._move_to(graph, self._parked[-1]))
-                self._moving.add(moving)
-                moving.add_done_callback(self._moving.discard)
+                self._moving[moving] = fingerprint
+                moving.add_done_callback(self._moving.pop)
         return await asyncio.shield(writing)
 
+    async def _take_anywhere(self, graph: Graph, fingerprint: str) -> str | None:
+        """No copy may stay behind, or it would swallow a batch that is really new."""
+        while moving := [task for task, its in self._moving.items() if its == fingerprint]:
+            await asyncio.wait(moving)
+        if (key := self.take(fingerprint)) is None:
+            return await receipts.take_parked(graph, fingerprint)
+        try:  # A move that failed may have committed.
+            await receipts.unpark(graph, fingerprint, key)
+        except UnavailableError:
+            self.park(fingerprint, key)
+            raise
+        return key
+
     async def _move_to(self, graph: Graph, parked: _Parked) -> None:
-        """It must end up in one place, or it would also swallow a batch that is really new."""
         with contextlib.suppress(UnavailableError):
             await receipts.park(graph, parked.fingerprint, parked.key)
             if parked in self._parked:
                 self._parked.remove(parked)
-            else:
-                await receipts.unpark(graph, parked.fingerprint, parked.key)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 from graphmem.api import retries
 from graphmem.api.retries import ParkedKeys
 from graphmem.errors import UnavailableError
-from graphmem.store import posting
+from graphmem.store import posting, receipts
 
 MESSAGES = "/sessions/s/messages"
 OK = {"messages": [{"peer_id": "ana", "content": "ok"}]}
@@ -37,14 +37,22 @@ async def test_only_a_precise_time_proves_a_repeat(api, time, copies):
     assert await stored(api) == copies
 
 
-async def test_the_retry_of_a_5xx_that_had_committed_adds_nothing(api, monkeypatch):
-    post = posting.post
+@pytest.mark.parametrize("parking", ["quick", "slow", "unanswered"])
+async def test_the_retry_of_a_5xx_that_had_committed_adds_nothing(api, monkeypatch, parking):
+    post, park = posting.post, receipts.park
 
     async def commit_and_fail(*arguments, **named):
-        monkeypatch.undo()
+        monkeypatch.setattr(posting, "post", post)
         await post(*arguments, **named)
         raise UnavailableError("Neo4j went away.")
 
+    async def park_with_trouble(*arguments):
+        await park(*arguments)
+        await asyncio.sleep(0.5 * (parking == "slow"))
+        if parking == "unanswered":
+            raise UnavailableError("Neo4j went away.")
+
+    monkeypatch.setattr(receipts, "park", park_with_trouble)
     monkeypatch.setattr(posting, "post", commit_and_fail)
     statuses = [(await api.post(MESSAGES, json=OK)).status_code for _ in range(2)]
     assert (statuses, await stored(api)) == ([503, 201], 1)
