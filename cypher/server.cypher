@@ -19,3 +19,6 @@ RETURN true AS up
 // A real write, which reaches the transaction log.
 MATCH (n:Migration {number: 1})
 SET n.touched_at = datetime.realtime()
+
+// name: size
+MATCH (n) RETURN count(n) AS nodes

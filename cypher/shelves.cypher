@@ -60,3 +60,32 @@ RETURN {{records.conclusion}} AS item
 FILTER {{beliefs.fits_a_card}}
 {{shelves.walk}}
 {{beliefs.card_line}}
+
+// name: size
+// Up to $limit.
+MATCH ()-[b:OBSERVES]->() USING INDEX b:OBSERVES(shelf, since)
+WHERE b.shelf = $shelf AND b.since IS NOT NULL
+WITH b LIMIT $limit
+RETURN count(b) AS size
+
+// name: newest_not_embedded
+MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, since)
+WHERE b.shelf = $shelf AND b.since IS NOT NULL
+WITH observer, b, o ORDER BY b.shelf DESC, b.since DESC LIMIT $breadth
+FILTER coalesce(o.embedding_model <> $model, true)
+{{shelves.walk}}
+RETURN {{records.conclusion}} AS item
+
+// name: nearest_by_index
+// The index cannot tell whose belief an observation is, so this may give too few.
+MATCH (o:Observation)
+SEARCH o IN (
+  VECTOR INDEX observation_vectors FOR $vector
+  WHERE o.workspace = $workspace AND o.embedding_model = $model AND o.about = $about LIMIT $breadth
+)
+WITH o, o AS n
+CALL (o) { MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE b.shelf = $shelf RETURN observer, b }
+WITH observer, b, o, {{recall.cosine}} AS cosine ORDER BY cosine DESC, b.id
+{{shelves.walk}}
+WITH observer, b, o, o AS n
+RETURN {{records.conclusion}} AS item, {{recall.cosine}} AS cosine

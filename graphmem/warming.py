@@ -24,12 +24,30 @@ from graphmem.recall.screening import screen
 from graphmem.records import Lens, Paging, Workspace
 from graphmem.store import conclusions, handouts, peers, perspectives
 from graphmem.store.beliefs import Pair
-from graphmem.store.graph import Graph
+from graphmem.store.graph import Graph, Plans
 
-_PAUSE_SECONDS = 60
+_PAUSE_SECONDS, _COUNTING_SECONDS = 60, 2
+# Up to here any plan is quick, while each first node of a kind would have all queries planned anew.
+_FEW_NODES = 2000
 
 
 async def keep_plans_fresh(engine: Engine) -> None:
+    await asyncio.gather(freeze_plans_while_small(engine.graph), _keep_rehearsing(engine))
+
+
+async def freeze_plans_while_small(graph: Graph, few: int = _FEW_NODES) -> None:
+    Plans.are_frozen = True
+    try:
+        while True:
+            with contextlib.suppress(UnavailableError):
+                if (await graph.read("server.size"))[0]["nodes"] > few:
+                    return
+            await asyncio.sleep(_COUNTING_SECONDS)
+    finally:
+        Plans.are_frozen = False
+
+
+async def _keep_rehearsing(engine: Engine) -> None:
     while True:
         with contextlib.suppress(UnavailableError):
             await rehearse_reads(engine)
@@ -47,6 +65,8 @@ async def rehearse_reads(engine: Engine) -> None:
     await screen(graph, replace(lens, venue=("repo=name",)), ["message"])
     for order in ("not_embedded", "nearest"):
         await Pair(lens, "peer").rows(graph, order, 1, model="model", vector=[1.0])
+    for name in ("size", "newest_not_embedded", "nearest_by_index"):
+        await Pair(lens, "peer").shelved(graph, name, 1, model="model", vector=[1.0], breadth=1)
     anyones = Probe("word", replace(lens, reader=None), None, "model", [1.0])
     in_context = Probe("word", lens, ["peer"], "model", [1.0], without=SKIPPED_STAGES)
     for probe in (in_context, replace(anyones, lens=lens), anyones):

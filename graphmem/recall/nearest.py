@@ -21,6 +21,8 @@ from graphmem.store.graph import Graph
 EMBEDDING_SECONDS = 2
 _EMBEDDED_ON_THE_SPOT, _CHARACTERS_READ = 16, 1000
 _COMPARED_BY_WORDS = 500
+# A pair with more beliefs is searched by the index, which is asked for spare ones.
+_COMPARED_EXACTLY, _SPARE = 500, 100
 
 
 async def query(
@@ -101,8 +103,9 @@ def distance(cosine: float, model: str) -> float:
 async def _by_meaning(
     graph: Graph, embedder: Embedder, pair: Pair, text: str, limit: int
 ) -> list[tuple[Conclusion, float]]:
+    is_large = await pair.has_more_than(graph, _COMPARED_EXACTLY)
     # Read first, so that one which is embedded between the two reads is in both, not neither.
-    fresh = await pair.first(graph, "not_embedded", _EMBEDDED_ON_THE_SPOT, model=embedder.name)
+    fresh = await _not_embedded(graph, pair, embedder.name, is_large)
     async with asyncio.timeout(EMBEDDING_SECONDS):
         vector = await embedder.embed_query(text)
         texts = [item.content[:_CHARACTERS_READ] for item in fresh]
@@ -110,10 +113,22 @@ async def _by_meaning(
     found = {
         item.id: (item, _cosine(vector, its)) for item, its in zip(fresh, vectors, strict=True)
     }
-    for row in await pair.rows(graph, "nearest", limit, model=embedder.name, vector=vector):
+    wanted = {"model": embedder.name, "vector": vector, "breadth": 2 * limit + _SPARE}
+    rows = await pair.shelved(graph, "nearest_by_index", limit, **wanted) if is_large else []
+    if len(rows) < limit:
+        rows = await pair.rows(graph, "nearest", limit, **wanted)
+    for row in rows:
         found[row["item"]["id"]] = Conclusion(**row["item"]), row["cosine"]
     best = sorted(found.values(), key=lambda scored: -scored[1])[:limit]
     return [(item, distance(cosine, embedder.name)) for item, cosine in best]
+
+
+async def _not_embedded(graph: Graph, pair: Pair, model: str, is_large: bool) -> list[Conclusion]:
+    if not is_large:
+        return await pair.first(graph, "not_embedded", _EMBEDDED_ON_THE_SPOT, model=model)
+    among = {"model": model, "breadth": _COMPARED_EXACTLY}
+    rows = await pair.shelved(graph, "newest_not_embedded", _EMBEDDED_ON_THE_SPOT, **among)
+    return [Conclusion(**row["item"]) for row in rows]
 
 
 def _cosine(first: list[float], second: list[float]) -> float:

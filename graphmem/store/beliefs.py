@@ -25,16 +25,30 @@ class Pair:
         lens, order = self.lens, _FORMER_NAMES.get(order, order)
         # A shelf has today's counts of hearings.
         if lens.reader and order in _SHELVED and (lens.as_of is None or order == "newest"):
-            text = query(f"shelves.{order}", filter=self.condition)
-            parameters["shelf"] = f"{lens.workspace}/{lens.reader}/{self.about}"
-        else:
-            whose = "beliefs.of_reader" if lens.reader else "beliefs.of_anyone"
-            text = query(f"beliefs.{order}", held=query(whose, filter=self.condition))
-        parameters |= asdict(lens) | self.values | {"about": self.about, "limit": limit}
-        return await graph.reading(lambda tx: tx.run_text(text, parameters))
+            return await self.shelved(graph, order, limit, **parameters)
+        whose = "beliefs.of_reader" if lens.reader else "beliefs.of_anyone"
+        text = query(f"beliefs.{order}", held=query(whose, filter=self.condition))
+        return await self._read(graph, text, limit, parameters)
+
+    async def shelved(self, graph: Graph, name: str, limit: int, **parameters: Any) -> list[Row]:
+        """`name` is that of a query in shelves.cypher."""
+        text = query(f"shelves.{name}", filter=self.condition)
+        shelf = f"{self.lens.workspace}/{self.lens.reader}/{self.about}"
+        return await self._read(graph, text, limit, parameters | {"shelf": shelf})
+
+    async def has_more_than(self, graph: Graph, count: int) -> bool:
+        """Beliefs that have ended or are out of sight count too."""
+        if not self.lens.reader:
+            return False
+        [row] = await self.shelved(graph, "size", count + 1)
+        return bool(row["size"] > count)
 
     async def first(
         self, graph: Graph, order: str, limit: int, **parameters: Any
     ) -> list[Conclusion]:
         rows = await self.rows(graph, order, limit, **parameters)
         return [Conclusion(**row["item"]) for row in rows]
+
+    async def _read(self, graph: Graph, text: str, limit: int, parameters: Json) -> list[Row]:
+        given = parameters | asdict(self.lens) | self.values | {"about": self.about, "limit": limit}
+        return await graph.reading(lambda tx: tx.run_text(text, given))

@@ -41,6 +41,12 @@ class Connection:
     reads_anywhere: bool = False
 
 
+class Plans:
+    """While they are frozen, Neo4j keeps this process's plans however its statistics change."""
+
+    are_frozen = False
+
+
 class _Unprinted(Row):
     """The driver formats every parameter for its log, even when that is off."""
 
@@ -66,7 +72,7 @@ class Transaction:
             parameters = {**parameters, **_shortcuts(parameters)}
         if "$overruled" in text and "overruled" not in parameters:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
-        text, names = _prepared(text, _replanning.get())
+        text, names = _prepared(text, "skip" if Plans.are_frozen else _replanning.get())
         given = _Unprinted({it: parameters[it] for it in names if it in parameters})
         return await self._send(text, given)
 

@@ -1,10 +1,12 @@
 """Queries must start from an index, or one tenant's size would slow every other."""
 
+import asyncio
+
 import pytest
 
-from graphmem.store.graph import packed
+from graphmem.store.graph import Plans, packed
 from graphmem.store.queries import query
-from graphmem.warming import rehearse_reads
+from graphmem.warming import freeze_plans_while_small, rehearse_reads
 
 SCANS = ("AllNodesScan", "LabelScan", "TypeScan", "NodeIndexScan", "RelationshipIndexScan")
 NAMES = """
@@ -21,6 +23,7 @@ settling.web settling.set_beliefs revising.rivals history.of_sentences history.c
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
 shelves.newest shelves.most_frequent shelves.most_telling shelves.for_card receipts.parked
+shelves.size shelves.newest_not_embedded shelves.nearest_by_index
 audit.matching canon.matching perspectives.pairs
 capture.unseen capture.add_events capture.matching capture.of_peer capture.get_all
 capture.drop_events code.digests code.clear code.candidates code.naming code.texts briefing.held
@@ -47,6 +50,19 @@ async def test_a_query_scans_nothing(graph, name):
     assert [step for step in operators(result.summary.plan) if any(s in step for s in SCANS)] == []
 
 
+@pytest.mark.alone
+async def test_plans_are_frozen_until_the_graph_grows(graph, talk, monkeypatch):
+    monkeypatch.setattr(Plans, "are_frozen", False)
+    [size] = await graph.read("server.size")
+    watching = asyncio.create_task(freeze_plans_while_small(graph, size["nodes"]))
+    await asyncio.wait([watching], timeout=0.2)
+    assert Plans.are_frozen
+    await talk.post("ana", "I keep bees.")
+    await asyncio.wait_for(watching, 60)
+    assert not Plans.are_frozen
+
+
+@pytest.mark.alone
 async def test_the_rehearsal_leaves_nothing_behind(engine):
     count = "MATCH (n) RETURN count(n)"
     before = (await engine.graph.driver.execute_query(count)).records

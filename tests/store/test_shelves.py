@@ -4,6 +4,7 @@ from dataclasses import asdict
 import pytest
 
 from graphmem.context.labels import UNRANKED
+from graphmem.recall import nearest
 from graphmem.store import invariants, migrations
 from graphmem.store.beliefs import Pair
 from graphmem.store.queries import query
@@ -14,6 +15,10 @@ ORDERS = ("newest", "most_frequent", "most_telling", "for_card")
 FACTS = ["I keep bees.", "I live in Oslo.", "I live in Porto.", "I prefer tea.", "I am a nurse."]
 AS_BEFORE_SHELVES = """
 MATCH (:Peer {workspace: $uid})-[b:OBSERVES]->() REMOVE b.shelf, b.card_place
+"""
+UNEMBED_THE_OBOE = """
+MATCH (o:Observation {workspace: $uid}) WHERE o.content CONTAINS 'oboe'
+REMOVE o.embedding, o.embedding_model
 """
 
 
@@ -41,6 +46,34 @@ async def test_a_shelf_gives_what_sorting_all_beliefs_would(graph, pair):
             assert await pair.rows(graph, order, limit) == expected
 
 
+async def test_the_index_finds_the_nearest_that_comparing_all_would(engine, talk, pair):
+    await talk.say("ana", "I keep a secret diary.", session="alone")
+    for text in ("bees in Oslo", "a secret diary"):
+        wanted = {"model": "hashing", "vector": await engine.models.embedder.embed_query(text)}
+        expected = await pair.rows(engine.graph, "nearest", 3, **wanted)
+        found = await pair.shelved(engine.graph, "nearest_by_index", 3, breadth=20, **wanted)
+        assert found == expected != []
+
+
+async def test_a_large_pair_misses_neither_the_unembedded_nor_the_crowded_out(
+    engine, talk, pair, monkeypatch
+):
+    await talk.say("ana", "I play the oboe.", at=day(9))
+    await cypher(engine.graph, UNEMBED_THE_OBOE, uid=talk.workspace.uid)
+    for thing in ("diary", "garden", "recipe", "drawer"):
+        await talk.say("ana", f"I keep a secret {thing}.", session="alone")
+    asked = [("the oboe", 1), ("keeps a secret", 2)]
+    expected = [await nearest.nearest(engine, pair, *it) for it in asked]
+    assert "oboe" in expected[0][0].content
+    assert len(expected[1]) == 2
+    monkeypatch.setattr(nearest, "_COMPARED_EXACTLY", 2)
+    monkeypatch.setattr(nearest, "_SPARE", 0)
+    assert await pair.has_more_than(engine.graph, 2)
+    assert not await pair.has_more_than(engine.graph, 40)
+    assert [await nearest.nearest(engine, pair, *it) for it in asked] == expected
+
+
+@pytest.mark.alone
 async def test_beliefs_from_before_shelves_are_shelved_by_the_migration(graph, talk, pair):
     before = await pair.rows(graph, "for_card", 40)
     await cypher(graph, AS_BEFORE_SHELVES, uid=talk.workspace.uid)
