@@ -6,7 +6,7 @@ import time
 import llama_cpp
 import outlines
 from outlines.inputs import Chat
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from graphmem.inference import downloads
 from graphmem.inference.hardware import detect
@@ -22,6 +22,8 @@ EXAMPLES = [
 
 
 class Facts(BaseModel):
+    # Or the model may pad its reply with spaces, which would flatter the comparison.
+    model_config = ConfigDict(json_schema_extra={"x-guidance": {"whitespace_flexible": False}})
     facts: list[str]
 
 
@@ -35,7 +37,7 @@ def seconds_a_message(turns):
     )
     threads = {"n_threads": hardware.cores, "n_threads_batch": hardware.cores}
     llm = llama_cpp.Llama(str(path), n_ctx=2048, verbose=False, **threads)
-    generate = outlines.Generator(outlines.from_llamacpp(llm), Facts)
+    generate = outlines.Generator(outlines.from_llamacpp(llm), Facts, backend="llguidance")
     opening = [{"role": "system", "content": INSTRUCTIONS}]
     for said, facts in EXAMPLES:
         reply = json.dumps({"facts": facts})
@@ -43,6 +45,8 @@ def seconds_a_message(turns):
     began, written = time.monotonic(), 0
     for turn in turns:
         chat = Chat([*opening, {"role": "user", "content": f"{turn.speaker}: {turn.text}"}])
-        written += len(llm.tokenize(generate(chat, max_tokens=200, temperature=0).encode()))
+        reply = generate(chat, max_tokens=200, temperature=0)
+        assert reply.startswith('{"facts":'), reply
+        written += len(llm.tokenize(reply.encode()))
     print(f"The plain call wrote {written / len(turns):.0f} tokens a message.")
     return (time.monotonic() - began) / len(turns)

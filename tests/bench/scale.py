@@ -9,8 +9,9 @@ warm up, and do not count.
 import argparse
 import asyncio
 import random
+import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 from itertools import count, pairwise
 from pathlib import Path
@@ -53,6 +54,11 @@ def works(call):
         "Recall": lambda: call("POST", "/recall", asked(observer="agent0")),
         "Context with a query": lambda: call(
             "GET", "/peers/agent0/context", target="user0", search_query=sentence(chance, 4)
+        ),
+        "Nearest conclusions": lambda: call(
+            "POST",
+            "/conclusions/query",
+            asked(filters={"observer_id": "agent0", "observed_id": "user0"}),
         ),
         "A chain of five levels": lambda: call("GET", "/conclusions/c5/chain"),
         "Posting one": lambda: call("POST", "/sessions/live/messages", {"messages": [message()]}),
@@ -147,6 +153,14 @@ async def run(server, arguments):
     await graph.close()
 
 
+def megabytes_on_disk(home):
+    sizes = Counter()
+    for file in (home / "neo4j/data/databases/neo4j").rglob("*"):
+        index = re.search(r"schema/index/([a-z]+)", file.as_posix())
+        sizes[f"{index[1]} indexes" if index else "records"] += file.stat().st_size
+    return {name: round(size / 1e6) for name, size in sizes.most_common()}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--home", type=Path, required=True)
@@ -156,8 +170,7 @@ def main():
     with running_server(arguments.home, {"GRAPHMEM_RERANK": "false"}) as server:
         server.wait_until_ready()
         asyncio.run(run(server, arguments))
-    stored = sum(it.stat().st_size for it in arguments.home.rglob("databases/**/*") if it.is_file())
-    print(f"The store and its indexes: {stored / 1e9:.2f} GB")
+    print("\nOn disk, in MB:", megabytes_on_disk(arguments.home))
 
 
 if __name__ == "__main__":
