@@ -1,6 +1,5 @@
 import gc
 import shutil
-from contextvars import ContextVar
 from types import SimpleNamespace
 
 import pytest
@@ -14,11 +13,11 @@ from graphmem.engine import Engine
 from graphmem.ids import new_id
 from graphmem.records import DEFAULT_ORGANIZATION
 from graphmem.settings import Settings
-from graphmem.store import graph as seam
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
+from graphmem.store.graph import Plans
+from tests.support import sharing
 from tests.support.coding import Desk
-from tests.support.database import neo4j_for_tests
 from tests.support.house import House
 from tests.support.jobs import cypher, run_jobs
 from tests.support.models import scripted_models
@@ -29,22 +28,27 @@ from tests.support.talk import Talk
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 # As the tests fill the graph, Neo4j would plan each query anew many times over.
-seam._replanning = ContextVar("replanning", default="skip")
+Plans.are_frozen = True
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process runs the tests that share a Neo4j, in order, and another runs the rest."""
+    items.sort(key=sharing.turn_and_group)
     for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("graph" if "connection" in item.fixturenames else "rest")
-        )
+        item.add_marker(pytest.mark.xdist_group(sharing.turn_and_group(item)[1]))
     gc.freeze()  # Or every full collection would walk all that torch has imported.
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item, nextitem):
+    with sharing.turn_of(item, nextitem):
+        return (yield)
+
+
 @pytest.fixture(scope="session")
-def connection(tmp_path_factory):
-    with neo4j_for_tests(tmp_path_factory.mktemp("neo4j")) as running:
+def connection(pytestconfig, tmp_path_factory):
+    home = tmp_path_factory.mktemp("neo4j")
+    with sharing.shared_neo4j(sharing.common_folder(pytestconfig) or home.parent, home) as running:
         yield running
 
 

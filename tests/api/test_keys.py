@@ -7,6 +7,8 @@ from graphmem.ids import new_id
 from graphmem.settings import Settings
 from tests.support.jobs import cypher
 
+pytestmark = pytest.mark.alone
+
 SECRET = "a secret of the Honcho server, long enough"
 
 

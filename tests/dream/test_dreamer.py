@@ -217,6 +217,7 @@ async def test_a_dream_that_breaks_off_goes_on_where_it_stopped(talk, model, eng
         ({"dream_idle_minutes": 0, "dream_threshold": 2, "dream_hours": 0}, 0),
     ],
 )
+@pytest.mark.alone
 async def test_a_dream_is_due_when_the_model_is_idle_and_enough_is_new_or_old(
     talk, family, engine, graph, settings, dreamt
 ):

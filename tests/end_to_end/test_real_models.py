@@ -9,7 +9,7 @@ from graphmem.answer.chat import NOT_KNOWN
 from tests.support.jobs import cypher
 from tests.support.processes import running_server, variables_for, wait_until
 
-pytestmark = pytest.mark.real_models
+pytestmark = [pytest.mark.real_models, pytest.mark.alone]
 
 W = "/v3/workspaces/story"
 SAID_AT = datetime(2024, 3, 12, 9, tzinfo=UTC)

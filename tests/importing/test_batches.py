@@ -85,6 +85,7 @@ async def test_ids_times_perspectives_levels_and_links_are_kept(send, desk, talk
     assert [it for it in ("bees", "figs", "patient", "name: ana") if it in stored] == []
 
 
+@pytest.mark.alone
 async def test_old_history_waits_for_live_traffic_and_never_overrides_it(send, desk, talk, graph):
     await cypher(graph, "MATCH (j:Job {kind: 'derive'}) WHERE j.due IS NOT NULL DETACH DELETE j")
     await send(message("I live in Oslo."), message("I keep bees."))

@@ -12,6 +12,8 @@ from graphmem.store import deleting, posting, workspaces
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder
 
+pytestmark = pytest.mark.alone
+
 
 @pytest.fixture(autouse=True)
 async def _empty_queue(graph):

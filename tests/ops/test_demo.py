@@ -9,6 +9,9 @@ from graphmem.ops.playing import demo_script, play
 from tests.support.serving import serving
 from tests.support.story import working_on
 
+# So that one process runs all the jobs of workspaces named "demo".
+pytestmark = pytest.mark.usefixtures("demo")
+
 QUESTION = "Where does Ana keep bees?"
 SCRIPT = {
     "session": "garden",

@@ -13,6 +13,8 @@ from graphmem.settings import Settings
 from tests.support.jobs import cypher
 from tests.support.processes import run_graphmem, running_server, variables_for
 
+pytestmark = pytest.mark.alone
+
 
 @pytest.fixture
 async def variables(connection, graph, tmp_path):

@@ -20,6 +20,8 @@ from graphmem.store.queries import all_queries, query
 from tests.support.jobs import TAKE, cypher
 from tests.support.models import HashingEmbedder, scripted_models
 
+pytestmark = pytest.mark.alone
+
 VECTORS = """
 MATCH (n:Message|Observation {workspace: $uid})
 RETURN DISTINCT n.embedding_model AS model, size(n.embedding) AS width

@@ -6,6 +6,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import psutil
+import pytest
 
 from graphmem.ops import processes
 from graphmem.ops.database.access import read_access
@@ -138,6 +139,7 @@ def test_a_busy_port_is_refused_before_anything_starts(tmp_path):
     assert not (tmp_path / "neo4j").exists()
 
 
+@pytest.mark.alone
 def test_on_the_users_neo4j_and_without_models_it_takes_writes_until_down(
     tmp_path, connection, graphmem
 ):

@@ -184,6 +184,7 @@ async def test_entities_and_passages_go_with_the_last_thing_that_had_them(talk, 
     assert await counts(talk) == [0, 0]
 
 
+@pytest.mark.alone
 async def test_what_was_stored_before_entities_and_passages_gains_them(talk, drain):
     graph, uid = talk.engine.graph, talk.workspace.uid
     await post_all(talk, ["Is it far from Bergen to Tromso? " * 60])

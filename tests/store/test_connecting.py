@@ -5,6 +5,8 @@ import pytest
 from graphmem.errors import SetupError
 from graphmem.store import connecting, migrations
 
+pytestmark = pytest.mark.alone
+
 
 async def test_a_migration_that_was_cut_short_can_run_again(graph, monkeypatch):
     before = await graph.read("server.applied_migrations")
