@@ -1,8 +1,13 @@
 // What one observer believes about one peer, in the orders that a representation or card needs.
 // These read all of it. Where it can, graphmem/store/beliefs.py takes those of shelves.cypher instead.
 
+// name: all_of_reader
+// In one MATCH, the planner expects a fraction of a peer, and may then think a scan of `o` cheaper.
+LET observer = head(COLLECT { MATCH (it:Peer {workspace: $workspace, id: $reader}) RETURN it })
+MATCH (observer)-[b:OBSERVES]->(o)
+
 // name: of_reader
-MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE o.about = $about AND {{lens.belief}} AND {{filter}}
 
 // name: of_anyone

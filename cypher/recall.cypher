@@ -33,19 +33,10 @@ CALL (o) {
   RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
 }
 
-// name: visible_messages
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS m
-  WITH m WHERE {{recall.message_fits}}
-  RETURN m.id LIMIT $limit
-} AS ids
-
-// name: visible_observations
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS o
-  {{recall.belief_of}}
-  RETURN o.id LIMIT $limit
-} AS ids
+// name: exactly_nearest
+// The index's scores are rounded, in a way that depends on the other tenants' vectors.
+LIMIT $limit * 5 / 4 + 5
+RETURN n.id ORDER BY {{recall.cosine}} DESC LIMIT $limit
 
 // name: messages_by_meaning
 MATCH (m:Message)
@@ -55,7 +46,11 @@ SEARCH m IN (
 ) SCORE AS score
 WITH m ORDER BY score DESC
 WITH collect(m) AS hits
-{{recall.visible_messages}}
+RETURN size(hits) AS hits, COLLECT {
+  UNWIND hits AS m
+  WITH m WHERE {{recall.message_fits}}
+  WITH m AS n {{recall.exactly_nearest}}
+} AS ids
 
 // name: observations_by_meaning
 MATCH (o:Observation)
@@ -65,7 +60,11 @@ SEARCH o IN (
 ) SCORE AS score
 WITH o ORDER BY score DESC
 WITH collect(o) AS hits
-{{recall.visible_observations}}
+RETURN size(hits) AS hits, COLLECT {
+  UNWIND hits AS o
+  {{recall.belief_of}}
+  WITH o AS n {{recall.exactly_nearest}}
+} AS ids
 
 // name: rescored
 // Lucene weighs words by their rarity among all tenants. Under 300 hits are all that this one has,
@@ -85,13 +84,21 @@ ORDER BY score DESC, text
 CALL db.index.fulltext.queryNodes('message_words', $words, {limit: $breadth}) YIELD node, score
 {{recall.rescored}}
 WITH collect(node) AS hits
-{{recall.visible_messages}}
+RETURN size(hits) AS hits, COLLECT {
+  UNWIND hits AS m
+  WITH m WHERE {{recall.message_fits}}
+  RETURN m.id LIMIT $limit
+} AS ids
 
 // name: observations_by_words
 CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}) YIELD node, score
 {{recall.rescored}}
 WITH collect(node) AS hits
-{{recall.visible_observations}}
+RETURN size(hits) AS hits, COLLECT {
+  UNWIND hits AS o
+  {{recall.belief_of}}
+  RETURN o.id LIMIT $limit
+} AS ids
 
 // name: stayed_for
 MATCH (:Peer {workspace: $workspace, id: $reader})-[stay:MEMBER_OF]->(s:Session)
@@ -106,7 +113,7 @@ MATCH (m:Message {workspace: $workspace, session: session}) WHERE m.seq > 0
 MATCH (m:Message {workspace: $workspace}) WHERE m.id IS NOT NULL
 
 // name: held_by_reader
-MATCH (:Peer {workspace: $workspace, id: $reader})-[:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 
 // name: held_by_anyone
 MATCH (o:Observation {workspace: $workspace}) WHERE o.id IS NOT NULL
@@ -145,7 +152,8 @@ SEARCH m IN (
   WHERE m.workspace = $workspace AND m.embedding_model = $model AND m.peer IN $speakers LIMIT 100
 ) SCORE AS score
 WITH m, score WHERE {{recall.message_fits}}
-RETURN m.id AS id ORDER BY score DESC LIMIT $few
+WITH m AS n ORDER BY score DESC LIMIT 2 * $few
+RETURN n.id AS id ORDER BY {{recall.cosine}} DESC LIMIT $few
 
 // name: by_passage
 MATCH (m:Passage)
@@ -201,7 +209,8 @@ RETURN found AS id
 
 // name: messages_awaiting_vectors
 // What was said a moment ago, which the vector index does not have yet.
-MATCH (j:Job {kind: 'embed'}) WHERE j.due IS NOT NULL AND j.workspace = $workspace
+MATCH (j:Job {kind: 'embed'}) USING INDEX SEEK j:Job(kind, workspace, due)
+WHERE j.due IS NOT NULL AND j.workspace = $workspace
 WITH j ORDER BY j.due DESC LIMIT $limit
 UNWIND reverse(j.messages) AS id
 RETURN id LIMIT $limit

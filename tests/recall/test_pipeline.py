@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,7 @@ from graphmem.recall.spreading import DAMPING, traversed
 from graphmem.records import NewMessage
 from graphmem.store import conclusions, deleting, posting, workspaces
 from graphmem.store.science import PREFIX
+from tests.bench import filling
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder, OverlapReranker
 from tests.support.talk import Talk
@@ -68,6 +70,18 @@ async def test_a_word_is_as_rare_as_it_is_in_its_own_workspace(talk, graph):
     await post_all(Talk(talk.engine, other), ["One lute."] * 100)
     probe = Probe("oboes lute", talk.workspace.lens(), None)
     assert await graph.reading(lambda tx: entry_points.find(tx, probe, "messages", 1)) == [rare.id]
+
+
+@pytest.mark.parametrize("kind", ["messages", "observations"])
+async def test_the_vector_indexes_rounding_does_not_choose_the_nearest(graph, workspace, kind):
+    await filling.fill(graph, workspace, "made-up", 0, filling.SESSION_LENGTH)
+    chance = random.Random(0)
+    for _ in range(20):
+        vector = [chance.gauss() for _ in range(filling.WIDTH)]
+        probe = Probe("", workspace.lens(), None, "made-up", vector)
+        wanted = {"probe": probe, "kind": kind, "limit": 20}
+        exact, _ = await graph.reading(partial(entry_points.one_by_one, **wanted))
+        assert await graph.reading(partial(entry_points.find, **wanted)) == exact
 
 
 async def test_exact_text_is_found_by_its_words_alone(engine, workspace):
