@@ -1,6 +1,6 @@
 // name: held
 // The reader's beliefs that a coding agent gets, with the lens after the sort.
-MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE 'coding' IN coalesce(b.profiles, o.profiles, []) AND NOT b.id IN $exclude
   AND (o.about = $reader OR o.kind = 'project_fact')
 WITH observer, b, o ORDER BY coalesce(o.pinned OR o.approved, false) DESC, {{beliefs.by_age}}

@@ -5,7 +5,7 @@ WHERE {{lens.belief}}
 RETURN {{records.conclusion}} AS item
 
 // name: matching
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND {{lens.belief}} AND {{filter}}
 
 // name: in_order
@@ -14,7 +14,7 @@ ORDER BY b.since {{order}}, b.recorded_at {{order}}, b.position {{order}}, b.id 
 
 // name: sorted_first
 // Sorting is cheaper than the lens, which then tests only as many as the page takes.
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND {{filter}}
 {{conclusions.in_order}}
 {{lens.in_turn}}

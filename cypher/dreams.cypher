@@ -12,7 +12,7 @@ RETURN subject.name AS name, subject.consent AS consent, n {{records.workspace}}
 
 // name: premises
 // What the observer holds about the peer and about the world, what is new first.
-MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE (o.about = $about OR o.attribution = 'world') AND o.level <> 'contradiction'
   AND b.until IS NULL AND {{lens.belief}} AND NOT coalesce(b.session IN $dreamless, false)
   AND coalesce(o.consent <> 'stated' OR o.about = $about, true)
@@ -105,7 +105,7 @@ MATCH (n:Workspace {uid: ledger.workspace}) WHERE n.id IS NOT NULL
 RETURN n {{records.workspace}} AS item, ledger.lessons AS lessons
 
 // name: pairs
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND b.dreamed IS NULL AND b.until IS NULL
   AND o.attribution <> 'inferred'
 WITH observer.id AS observer, o.about AS observed, count(*) AS new, min(b.recorded_at) AS oldest,

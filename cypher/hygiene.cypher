@@ -11,7 +11,7 @@ RETURN sum(copies) AS facts, sum(copies - 1) AS duplicates, sum(beliefs) AS beli
   coalesce(max(most), 0) AS most_observers
 
 // name: rejected
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND b.revoked_as = 'rejected'
 RETURN count(DISTINCT o) AS rejected
 

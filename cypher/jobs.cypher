@@ -25,6 +25,7 @@ UNWIND $ids AS id
 MATCH (j:Job {id: id})
 CALL (j) {
   MATCH (first:Job {workspace: j.workspace, session: j.session, kind: 'derive'})
+  USING INDEX SEEK first:Job(workspace, session, kind, due)
   WHERE first.due IS NOT NULL AND first.seq <= j.seq
   RETURN first ORDER BY first.seq DESC LIMIT 1
 }
@@ -66,10 +67,12 @@ RETURN kind
 UNWIND [$after, ''] AS after
 CALL (after) {
   WHEN EXISTS { MATCH (live:Job {kind: $kind}) WHERE live.due <= timestamp() } THEN {
-    MATCH (j:Job {kind: $kind}) WHERE j.workspace > after AND j.due <= timestamp()
+    MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
+    WHERE j.workspace > after AND j.due <= timestamp()
     RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
   } ELSE {
-    MATCH (j:Job {kind: $kind}) WHERE j.workspace > after AND {{jobs.in_backlog}}
+    MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
+    WHERE j.workspace > after AND {{jobs.in_backlog}}
     RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
   }
 }

@@ -1,6 +1,6 @@
 // name: view
 // What the reader holds, each with the observations that it conflicts with.
-MATCH (observer:Peer {workspace: $workspace, id: $reader})-[b:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE ($about IS NULL OR o.about = $about) AND {{lens.belief}}
 WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
 RETURN o.id AS node, {{records.conclusion}} AS item,
@@ -8,7 +8,7 @@ RETURN o.id AS node, {{records.conclusion}} AS item,
     OR other.ended_in IS NOT NULL | other.id] AS conflicts
 
 // name: pairs
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o:Observation)
+MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND {{lens.belief}}
 RETURN observer.id AS observer_id, o.about AS observed_id, count(*) AS conclusions
 ORDER BY conclusions DESC, observer_id, observed_id LIMIT $limit
@@ -17,7 +17,7 @@ ORDER BY conclusions DESC, observer_id, observed_id LIMIT $limit
 // Up to $limit, with the first and the last among them.
 MATCH (observer:Peer {workspace: $workspace}) WHERE observer.id = coalesce($reader, observer.id)
   AND observer.id IS NOT NULL
-MATCH (observer)-[b:OBSERVES]->(o:Observation)
+MATCH (observer)-[b:OBSERVES]->(o)
 WHERE o.about = coalesce($about, o.about) AND {{lens.belief}}
 UNWIND [b.since, b.until] AS at
 WITH DISTINCT at WHERE at IS NOT NULL

@@ -41,7 +41,8 @@ END
 // For $overruled, which graphmem/store/graph.py adds: the beliefs, and their observations, that yield
 // to a narrower one in this venue, or to a later one that is meant for a while.
 UNWIND $spots AS spot
-MATCH (o:Observation {workspace: $workspace, spot: spot})-[c:CONFLICTS_WITH]-(wider:Observation)
+MATCH (o:Observation {workspace: $workspace, spot: spot})-[c:CONFLICTS_WITH]-(wider)
+USING INDEX SEEK o:Observation(workspace, spot)
 WHERE c.bearing <> 'corrects' AND o.kind IN $bound AND wider.kind IN $bound
   AND coalesce(wider.narrowness, 0) <= o.narrowness
 MATCH (o)<-[b:OBSERVES]-(observer:Peer)-[held:OBSERVES]->(wider)
@@ -89,7 +90,8 @@ SET o += node
 MATCH (s:Session {workspace: $workspace, id: $session})
 SET s.closed_at = datetime()
 WITH s
-MATCH (own:Observation {workspace: $workspace, spot: $spot}) WHERE 'session=' + $session IN own.venue
+MATCH (own:Observation {workspace: $workspace, spot: $spot}) USING INDEX SEEK own:Observation(workspace, spot)
+WHERE 'session=' + $session IN own.venue
 MATCH (own)<-[:DERIVED_FROM]-*(o:Observation)<-[b:OBSERVES]-()
 WHERE NOT coalesce({{policy.has_expired}}, false)
 SET o.ends_at = datetime()

@@ -23,6 +23,7 @@ from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
 from tests.bench.filling import QUIET, add_chain, fill, sentence
 from tests.support.jobs import cypher
+from tests.support.plans import HOT_QUERIES, scans
 from tests.support.processes import running_server
 
 SMALL = 1000
@@ -139,6 +140,7 @@ async def run(server, arguments):
         smaller, figures = figures, measure(call, arguments.runs)
         report(f"{last:,} messages", figures, smaller)
         await cypher(graph, DROP_JOBS)
+    print("\nQueries that scan:", [name for name in HOT_QUERIES if await scans(graph, name)])
     same = sum(one == other for one, other in zip(alone, answers(small), strict=True))
     print(f"\nA tenant of {SMALL:,} messages gets {same} of {len(alone)} results as when alone.")
 

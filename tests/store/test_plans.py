@@ -4,50 +4,29 @@ import asyncio
 
 import pytest
 
-from graphmem.store.graph import Plans, packed
-from graphmem.store.queries import query
+from graphmem.ids import new_id
+from graphmem.records import DEFAULT_ORGANIZATION, MemberSettings
+from graphmem.store import sessions, workspaces
+from graphmem.store.graph import Plans
 from graphmem.warming import freeze_plans_while_small, rehearse_reads
-
-SCANS = ("AllNodesScan", "LabelScan", "TypeScan", "NodeIndexScan", "RelationshipIndexScan")
-NAMES = """
-beliefs.newest beliefs.nearest beliefs.for_card summaries.latest summaries.material summaries.add
-messages.latest messages.get messages.append conclusions.get_all conclusions.state
-conclusions.node_of conclusions.beneath
-handouts.record recall.messages recall.observations
-recall.messages_by_date recall.messages_awaiting_vectors observations.support scopes.members
-jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
-webhooks.strand_is_busy erasing.retire_session erasing.next_batch members.not_joined
-recall.by_entity recall.by_passage recall.by_summary_words recall.messages_one_by_one
-messages.newest messages.around perspectives.witnesses traces.add entities.link vectors.stale
-settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
-forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
-policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
-shelves.newest shelves.most_frequent shelves.most_telling shelves.for_card receipts.parked
-shelves.size shelves.newest_not_embedded shelves.nearest_by_index
-audit.matching canon.matching perspectives.pairs
-capture.unseen capture.add_events capture.matching capture.of_peer capture.get_all
-capture.drop_events code.digests code.clear code.candidates code.naming code.texts briefing.held
-skills.latest_sessions skills.material skills.all skills.draft tree.peers tree.sessions
-tree.entities tree.repos tree.files jobs.is_waiting
-exporting.ids exporting.nodes exporting.edges exporting.underived
-imports.seen imports.taken imports.unplace imports.premises imports.contents imports.get
-imports.drop_empty_sessions imports.idle_peers rederiving.listed rederiving.sayings
-"""
+from tests.bench import filling
+from tests.support.plans import HOT_QUERIES, scans
 
 
-def operators(plan):
-    yield plan["operatorType"]
-    for child in plan.get("children", []):
-        yield from operators(child)
+@pytest.fixture(scope="module")
+async def crowd(graph):
+    """Too many peers and sessions to be worth a scan, and a few peers with many beliefs."""
+    for _ in range(10):
+        workspace, _ = await workspaces.ensure(graph, DEFAULT_ORGANIZATION, new_id())
+        for _ in range(10):
+            members = {new_id(): MemberSettings() for _ in range(3)}
+            await sessions.save(graph, workspace, new_id(), members=members)
+    await filling.fill(graph, workspace, "made-up", 0, 1000)
 
 
-@pytest.mark.parametrize("name", NAMES.split())
-async def test_a_query_scans_nothing(graph, name):
-    held, source = query("beliefs.of_reader", filter="true"), query("recall.stayed_for")
-    text = query(name, filter="true", held=held, source=source, narrowing="", label="Message")
-    text += f"\n{query('filters.count')}" * name.endswith(".matching")
-    result = await graph.driver.execute_query(f"CYPHER 25 EXPLAIN {packed(text)}", given={})
-    assert [step for step in operators(result.summary.plan) if any(s in step for s in SCANS)] == []
+@pytest.mark.parametrize("name", HOT_QUERIES)
+async def test_a_query_scans_nothing(graph, crowd, name):
+    assert await scans(graph, name) == []
 
 
 @pytest.mark.alone
