@@ -13,7 +13,7 @@ SET j = $jobs[index], j.state = 'pending', j.attempts = 0, j.queued_at = datetim
   j.due = timestamp() - 1 + index / 1000.0 + $delay
 
 // name: is_waiting
-MATCH (j:Job {kind: $kind})
+MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
 WHERE j.due IS NOT NULL AND j.workspace = $workspace AND j.state = 'pending' AND j.details = $details
 SET j.lock = true REMOVE j.lock
 WITH j WHERE j.state = 'pending'
