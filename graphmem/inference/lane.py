@@ -10,17 +10,20 @@ import itertools
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from graphmem.inference.footprint import return_freed_memory
 from graphmem.inference.interfaces import Urgency
 
 T = TypeVar("T")
 
 # Models give way to requests, and to Neo4j.
 NICENESS = 5
+_SECONDS_BETWEEN_TIDYING = 10
 
 
 class _AbandonedError(Exception):
@@ -82,6 +85,7 @@ class Lane:
     def _serve(self) -> None:
         if sys.platform == "linux":  # Elsewhere it would lower the whole process.
             os.nice(NICENESS)
+        tidy_at = 0.0
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
@@ -89,6 +93,9 @@ class Lane:
                     return
                 work = heapq.heappop(self._waiting)
             self._perform(work)
+            if time.monotonic() > tidy_at:
+                return_freed_memory()
+                tidy_at = time.monotonic() + _SECONDS_BETWEEN_TIDYING
 
     def _perform(self, work: _Work) -> None:
         if not work.result.set_running_or_notify_cancel():

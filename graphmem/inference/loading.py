@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from graphmem.errors import ModelError
-from graphmem.inference import catalogue, downloads
+from graphmem.inference import catalogue, downloads, footprint
 from graphmem.inference.catalogue import Entry, Role
 from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
@@ -115,6 +115,7 @@ def _obtain(
 
 
 def _set_up_torch(hardware: Hardware) -> None:
+    footprint.bound_kernel_caches()
     import torch
     import transformers
 

@@ -21,6 +21,15 @@ class _Packed(nn.Module):
         return product
 
 
+class _HalvedTable(nn.Module):
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__()
+        self._weight = weight.half()
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return nn.functional.embedding(ids, self._weight).float()
+
+
 def pack_weights(model: nn.Module) -> None:
     """The results stay the same. It is for inference only, and on x86 only."""
     if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
@@ -31,7 +40,23 @@ def pack_weights(model: nn.Module) -> None:
             for name, layer in list(parent.named_children()):
                 if _suits(layer):
                     setattr(parent, name, _Packed(layer))
+                elif name == "word_embeddings" and _halves_without_loss(layer):
+                    setattr(parent, name, _HalvedTable(layer.weight.detach()))
+    # While any weight points into the model's file, the packed ones stay mapped too.
+    for tensor in (*model.parameters(), *model.buffers()):
+        tensor.data = tensor.data.clone()
+
+
+def _halves_without_loss(layer: nn.Module) -> TypeGuard[nn.Embedding]:
+    """As it does if the model was published in float16."""
+    if not (type(layer) is nn.Embedding and _is_usual(layer.weight)):
+        return False
+    return all(rows.half().float().equal(rows) for rows in layer.weight.detach().split(4096))
 
 
 def _suits(layer: nn.Module) -> TypeGuard[nn.Linear]:
-    return type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.dtype == torch.float32
+    return type(layer) is nn.Linear and _is_usual(layer.weight)
+
+
+def _is_usual(weight: torch.Tensor) -> bool:
+    return weight.is_cpu and weight.dtype == torch.float32
