@@ -51,7 +51,7 @@ def _halves_without_loss(layer: nn.Module) -> TypeGuard[nn.Embedding]:
     """As it does if the model was published in float16."""
     if not (type(layer) is nn.Embedding and _is_usual(layer.weight)):
         return False
-    return all(rows.half().float().equal(rows) for rows in layer.weight.detach().split(4096))
+    return all(rows.half().float().equal(rows) for rows in torch.split(layer.weight.detach(), 4096))
 
 
 def _suits(layer: nn.Module) -> TypeGuard[nn.Linear]:
