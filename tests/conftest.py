@@ -15,9 +15,10 @@ from graphmem.records import DEFAULT_ORGANIZATION
 from graphmem.settings import Settings
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
-from graphmem.store.graph import Plans
+from graphmem.store.graph import Connection, Plans
 from tests.support import sharing
 from tests.support.coding import Desk
+from tests.support.database import neo4j_for_tests
 from tests.support.house import House
 from tests.support.jobs import cypher, run_jobs
 from tests.support.models import scripted_models
@@ -31,25 +32,15 @@ hypothesis_settings.load_profile("seeded")
 Plans.are_frozen = True
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    items.sort(key=sharing.turn_and_group)
-    for item in items:
-        item.add_marker(pytest.mark.xdist_group(sharing.turn_and_group(item)[1]))
+def pytest_collection_finish():
     gc.freeze()  # Or every full collection would walk all that torch has imported.
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_protocol(item, nextitem):
-    with sharing.turn_of(item, nextitem):
-        return (yield)
 
 
 @pytest.fixture(scope="session")
 def connection(pytestconfig, tmp_path_factory):
     home = tmp_path_factory.mktemp("neo4j")
-    with sharing.shared_neo4j(sharing.common_folder(pytestconfig) or home.parent, home) as running:
-        yield running
+    folder = sharing.common_folder(pytestconfig) or home.parent
+    return Connection(**sharing.shared(folder, neo4j_for_tests(home)))
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,6 @@ from graphmem.ids import new_id
 from graphmem.settings import Settings
 from tests.support.jobs import cypher
 
-pytestmark = pytest.mark.alone
-
 # From the narrowest. The peer is a member of the session.
 KINDS = ("session", "peer", "workspace", "organization", "admin")
 ADMIN, ORGANIZATION, WORKSPACE = KINDS[4:], KINDS[3:], KINDS[2:]

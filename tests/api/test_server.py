@@ -83,6 +83,7 @@ async def test_the_docs_page_needs_nothing_from_elsewhere(root):
     assert (await root.get("/docs/index.css")).status_code == 404
 
 
+@pytest.mark.served
 async def test_with_no_keys_another_machine_is_refused_whatever_its_headers(engine):
     transport = httpx.ASGITransport(create_app(engine), client=("192.0.2.1", 1))
     async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:

@@ -21,7 +21,7 @@ from graphmem.ops.database.access import read_access
 from graphmem.records import DEFAULT_ORGANIZATION
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
-from tests.bench.filling import QUIET, add_chain, fill, sentence
+from tests.support.filling import QUIET, add_chain, fill, sentence
 from tests.support.jobs import cypher
 from tests.support.plans import HOT_QUERIES, scans
 from tests.support.processes import running_server

@@ -16,7 +16,7 @@ from graphmem.recall.spreading import DAMPING, traversed
 from graphmem.records import NewMessage
 from graphmem.store import conclusions, deleting, posting, workspaces
 from graphmem.store.science import PREFIX
-from tests.bench import filling
+from tests.support import filling
 from tests.support.jobs import cypher
 from tests.support.models import HashingEmbedder, OverlapReranker
 from tests.support.talk import Talk

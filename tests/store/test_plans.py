@@ -9,7 +9,7 @@ from graphmem.records import DEFAULT_ORGANIZATION, MemberSettings
 from graphmem.store import sessions, workspaces
 from graphmem.store.graph import Plans
 from graphmem.warming import freeze_plans_while_small, rehearse_reads
-from tests.bench import filling
+from tests.support import filling
 from tests.support.plans import HOT_QUERIES, scans
 
 

@@ -9,6 +9,7 @@ import httpx
 import uvicorn
 
 from graphmem.api.app import create_app
+from tests.support import sharing
 
 
 class _Server(uvicorn.Server):
@@ -20,6 +21,7 @@ class _Server(uvicorn.Server):
 @contextlib.asynccontextmanager
 async def serving(engine, app=None):
     """Serve `engine`, or else `app`, on a free loopback port, and yield its URL."""
+    assert not sharing.keys_may_appear(), "Mark this test `served`."
     server = _Server(uvicorn.Config(app or create_app(engine), log_config=None, access_log=False))
     # Listening already, so a request that comes before the server has started just waits.
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -1,15 +1,68 @@
-"""How the test processes share one Neo4j, whose start and query plans cost too much to repeat."""
+"""A plugin by which the test processes share one Neo4j, whose start and query plans cost too much
+to repeat.
+
+A process holds locks only for a test, or for a run of tests that need the same ones. It must never
+wait for another process while it does, so it keeps the server until its session ends.
+"""
 
 import fcntl
 import json
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
-from graphmem.store.graph import Connection
-from tests.support.database import neo4j_for_tests
+import pytest
 
-_turn = None
+SHARED, EXCLUSIVE = fcntl.LOCK_SH, fcntl.LOCK_EX
+_SERVERS = {"shared_server", "demo", "url"}
+_for_the_session, _for_the_turn, _held = ExitStack(), ExitStack(), {}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=turn_and_group)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(turn_and_group(item)[1]))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    """Like tests keep an exclusive lock between them, since they may share a real server."""
+    locks, folder = locks_of(item), common_folder(item.config)
+    if not _held:
+        _held.update(locks)
+        for name, how in locks.items() if folder else ():
+            _for_the_turn.enter_context(locked(folder / name, how))
+    try:
+        return (yield)
+    finally:
+        if not (EXCLUSIVE in locks.values() and nextitem and locks_of(nextitem) == locks):
+            _end_turn()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish():
+    _end_turn()
+    _for_the_session.close()
+
+
+def shared(folder, server):
+    """What the context manager `server` gives, as JSON. Only the first process to ask enters it,
+    and it leaves when all have finished."""
+    note, starting, in_use = folder / "server.json", folder / "starting", folder / "in-use"
+
+    def wait_for_the_others():
+        with locked(starting, EXCLUSIVE):
+            note.unlink()
+        with locked(in_use, EXCLUSIVE):
+            pass
+
+    with locked(starting, EXCLUSIVE):
+        if note.exists():
+            _for_the_session.enter_context(locked(in_use, SHARED))
+        else:
+            note.write_text(json.dumps(_for_the_session.enter_context(server), default=vars))
+            _for_the_session.callback(wait_for_the_others)
+        return json.loads(note.read_text())
 
 
 def common_folder(config):
@@ -17,72 +70,48 @@ def common_folder(config):
     return Path(config.option.basetemp).parent if hasattr(config, "workerinput") else None
 
 
-@contextmanager
-def locked(file, exclusively=True):
-    with file.open("a") as opened:
-        fcntl.flock(opened, fcntl.LOCK_EX if exclusively else fcntl.LOCK_SH)
-        yield
+def locks_of(item):
+    """In the order in which they are taken. Once there is a key, every request needs one."""
+    if "connection" not in item.fixturenames:
+        return {}
+    if item.get_closest_marker("alone"):
+        return {"graph": EXCLUSIVE}
+    if "mint" in item.fixturenames:
+        return {"graph": SHARED, "keys": EXCLUSIVE}
+    if _SERVERS & {*item.fixturenames} or item.get_closest_marker("served"):
+        return {"graph": SHARED, "keys": SHARED}
+    return {"graph": SHARED}
 
 
-@contextmanager
-def shared_neo4j(folder, home):
-    """The first to ask starts it in `home`, and stops it once the others have done with it."""
-    note, starting, in_use = folder / "neo4j.json", folder / "starting", folder / "in-use"
-
-    def wait_for_the_others():
-        with locked(starting):
-            note.unlink()
-        with locked(in_use):
-            pass
-
-    with ExitStack() as stack:
-        with locked(starting):
-            if note.exists():
-                stack.enter_context(locked(in_use, exclusively=False))
-            else:
-                note.write_text(json.dumps(asdict(stack.enter_context(neo4j_for_tests(home)))))
-                stack.callback(wait_for_the_others)
-            connection = Connection(**json.loads(note.read_text()))
-        yield connection
-
-
-def uses_neo4j(item):
-    return "connection" in item.fixturenames
-
-
-def runs_alone(item):
-    """Once there is a key, every request needs one."""
-    return uses_neo4j(item) and bool(
-        "mint" in item.fixturenames or item.get_closest_marker("alone")
-    )
-
-
-@contextmanager
-def turn_of(item, following):
-    """Tests that run alone keep the lock between them, since they may share a real server."""
-    global _turn
-    folder = common_folder(item.config)
-    if _turn is None and folder and uses_neo4j(item):
-        _turn = ExitStack()
-        _turn.enter_context(locked(folder / "turn", exclusively=runs_alone(item)))
-    try:
-        yield
-    finally:
-        if _turn and not (following and runs_alone(item) and runs_alone(following)):
-            _turn.close()
-            _turn = None
+def keys_may_appear():
+    return _held == {"graph": SHARED}
 
 
 def turn_and_group(item):
-    """One process starts with the tests that run alone, and one with those that need no Neo4j.
+    """One process starts with the tests that hold others up, and one with those they cannot.
 
     The real models come last, since they want both cores.
     """
-    if not uses_neo4j(item):
-        return 1, "without-neo4j"
-    if runs_alone(item):
-        return (4, "real-models") if item.get_closest_marker("real_models") else (0, "alone")
+    locks, of_file = locks_of(item), f"{item.path.parent.name}-{item.path.stem}"
+    if locks.get("graph") == EXCLUSIVE:
+        return (6, "real-models") if item.get_closest_marker("real_models") else (0, "exclusive")
+    if locks.get("keys") == EXCLUSIVE:
+        return 1, "exclusive"
+    if not locks:
+        return 2, "without-neo4j"
+    if "keys" not in locks:
+        return 3, f"unserved-{of_file}"
     # Whoever plays the demo runs the jobs of every workspace of that name.
-    if {"demo", "chromium"} & {*item.fixturenames}:
-        return 2, "demo"
-    return 3, f"{item.path.parent.name}-{item.path.stem}"
+    return (4, "demo") if {"demo", "chromium"} & {*item.fixturenames} else (5, of_file)
+
+
+@contextmanager
+def locked(file, how):
+    with file.open("a") as opened:
+        fcntl.flock(opened, how)
+        yield
+
+
+def _end_turn():
+    _held.clear()
+    _for_the_turn.close()

@@ -258,6 +258,7 @@ class Machine:
             assert (await self.call("GET", "/queue/failed")).json() == []
 
 
+@pytest.mark.served
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_the_invariants_hold_whatever_happens(seed, talk, connection):
     model = talk.engine.models.deriver
