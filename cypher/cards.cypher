@@ -20,7 +20,7 @@ MATCH (n:Card {workspace: $workspace, id: $id})
 DETACH DELETE n
 
 // name: labelled
-MATCH (:Peer {workspace: $workspace, id: $observer})-[:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE o.about = $observed AND o.id > $after
 RETURN DISTINCT o.id AS id, o.content AS content, o.attribution AS attribution,
   o.first_day IS NOT NULL AS dated, o.kind AS kind

@@ -70,7 +70,7 @@ MATCH (d:Dream {workspace: $workspace, id: $id})
 SET d.finished_at = datetime(), d.read = $read, d.new = size($new), d.method = $method
 WITH d
 // If it read all, then what it passed over is no premise, and must not call for another dream.
-MATCH (:Peer {workspace: $workspace, id: d.observer})-[b:OBSERVES]->(o:Observation)
+{{beliefs.all_of_reader}}
 WHERE b.dreamed IS NULL AND o.about = d.observed
   AND (b.id IN $new OR ($read_all AND b.recorded_at < d.started_at))
 SET b.dreamed = true

@@ -33,6 +33,17 @@ CALL (o) {
   RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
 }
 
+// name: visible_messages
+// Of `hits`, as `n`.
+UNWIND hits AS m
+WITH m WHERE {{recall.message_fits}}
+WITH m AS n
+
+// name: visible_observations
+UNWIND hits AS o
+{{recall.belief_of}}
+WITH o AS n
+
 // name: exactly_nearest
 // The index's scores are rounded, in a way that depends on the other tenants' vectors.
 LIMIT $limit * 5 / 4 + 5
@@ -46,11 +57,7 @@ SEARCH m IN (
 ) SCORE AS score
 WITH m ORDER BY score DESC
 WITH collect(m) AS hits
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS m
-  WITH m WHERE {{recall.message_fits}}
-  WITH m AS n {{recall.exactly_nearest}}
-} AS ids
+RETURN size(hits) AS hits, COLLECT { {{recall.visible_messages}} {{recall.exactly_nearest}} } AS ids
 
 // name: observations_by_meaning
 MATCH (o:Observation)
@@ -60,11 +67,7 @@ SEARCH o IN (
 ) SCORE AS score
 WITH o ORDER BY score DESC
 WITH collect(o) AS hits
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS o
-  {{recall.belief_of}}
-  WITH o AS n {{recall.exactly_nearest}}
-} AS ids
+RETURN size(hits) AS hits, COLLECT { {{recall.visible_observations}} {{recall.exactly_nearest}} } AS ids
 
 // name: rescored
 // Lucene weighs words by their rarity among all tenants. Under 300 hits are all that this one has,
@@ -84,21 +87,13 @@ ORDER BY score DESC, text
 CALL db.index.fulltext.queryNodes('message_words', $words, {limit: $breadth}) YIELD node, score
 {{recall.rescored}}
 WITH collect(node) AS hits
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS m
-  WITH m WHERE {{recall.message_fits}}
-  RETURN m.id LIMIT $limit
-} AS ids
+RETURN size(hits) AS hits, COLLECT { {{recall.visible_messages}} RETURN n.id LIMIT $limit } AS ids
 
 // name: observations_by_words
 CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}) YIELD node, score
 {{recall.rescored}}
 WITH collect(node) AS hits
-RETURN size(hits) AS hits, COLLECT {
-  UNWIND hits AS o
-  {{recall.belief_of}}
-  RETURN o.id LIMIT $limit
-} AS ids
+RETURN size(hits) AS hits, COLLECT { {{recall.visible_observations}} RETURN n.id LIMIT $limit } AS ids
 
 // name: stayed_for
 MATCH (:Peer {workspace: $workspace, id: $reader})-[stay:MEMBER_OF]->(s:Session)

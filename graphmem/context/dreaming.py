@@ -42,7 +42,7 @@ async def schedule(
 
 async def dream(engine: Engine, job: Job) -> None:
     graph, after = engine.graph, ""
-    pair = {"workspace": job.workspace, **job.details}
+    pair = {"workspace": job.workspace, "reader": job.details["observer"], **job.details}
     while rows := await graph.read("cards.labelled", after=after, limit=_BATCH, **pair):
         labels = [
             {

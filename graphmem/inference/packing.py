@@ -42,9 +42,10 @@ def pack_weights(model: nn.Module) -> None:
                     setattr(parent, name, _Packed(layer))
                 elif name == "word_embeddings" and _halves_without_loss(layer):
                     setattr(parent, name, _HalvedTable(layer.weight.detach()))
-    # While any weight points into the model's file, the packed ones stay mapped too.
-    for tensor in (*model.parameters(), *model.buffers()):
-        tensor.data = tensor.data.clone()
+    if any(isinstance(it, _Packed) for it in model.modules()):
+        # While any weight points into the model's file, the packed ones stay mapped too.
+        for tensor in (*model.parameters(), *model.buffers()):
+            tensor.data = tensor.data.clone()
 
 
 def _halves_without_loss(layer: nn.Module) -> TypeGuard[nn.Embedding]:

@@ -150,7 +150,8 @@ async def record(graph: Graph, run: Run, finding: Finding) -> Held | None:
 
 async def finish(tx: Transaction, run: Run, read: int, new: list[Held], method: str | None) -> None:
     place = {"workspace": run.job.workspace, "id": run.job.id, "read_all": len(new) < MOST_READ}
-    await tx.run("dreams.finish", read=read, new=[it.belief for it in new], method=method, **place)
+    done = {"read": read, "new": [it.belief for it in new], "method": method}
+    await tx.run("dreams.finish", reader=run.observer, **done, **place)
 
 
 def _ids(run: Run, level: Level, premises: tuple[Held, ...]) -> tuple[str, str]:

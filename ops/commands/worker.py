@@ -11,7 +11,7 @@ from graphmem.settings import Settings
 
 from ..database.access import own_connection
 from ..database.server import running_access
-from ..tasks import run_until_signalled
+from ..tasks import in_background, run_until_signalled
 from ..terminal import say
 from .options import configure, home_option
 
@@ -32,6 +32,7 @@ def worker(home: Path | None) -> None:
 async def _work(settings: Settings) -> None:
     connection = _connection(settings)
     from graphmem.jobs.worker import work
+    from graphmem.warming import freeze_plans_while_small
 
     from ..runtime import ModelSupply, opened_engine
 
@@ -42,7 +43,8 @@ async def _work(settings: Settings) -> None:
             except UnavailableError as error:
                 raise ModelError("A worker can do nothing without its models.") from error
             say(f"Working on the queue at {connection.uri}")
-            await work(engine)
+            async with in_background(freeze_plans_while_small(engine.graph)):
+                await work(engine)
 
 
 def _connection(settings: Settings) -> "Connection":

@@ -22,3 +22,10 @@ def test_packed_weights_give_the_same_results(published_as):
         text = torch.randint(50, shape)
         with torch.inference_mode():
             torch.testing.assert_close(packed(text)[0], plain(text)[0])
+
+
+def test_a_model_with_nothing_to_pack_is_not_copied():
+    model = torch.nn.Sequential(torch.nn.Embedding(5, 4), torch.nn.Linear(4, 2))
+    places = [weight.data_ptr() for weight in model.parameters()]
+    pack_weights(model)
+    assert [weight.data_ptr() for weight in model.parameters()] == places
