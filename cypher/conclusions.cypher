@@ -8,23 +8,12 @@ RETURN {{records.conclusion}} AS item
 MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
 WHERE observer.id IS NOT NULL AND {{lens.belief}} AND {{filter}}
 
-// name: in_order
-WITH observer, b, o
-ORDER BY b.since {{order}}, b.recorded_at {{order}}, b.position {{order}}, b.id {{order}}
-
-// name: sorted_first
-// Sorting is cheaper than the lens, which then tests only as many as the page takes.
-MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
-WHERE observer.id IS NOT NULL AND {{filter}}
-{{conclusions.in_order}}
-{{lens.in_turn}}
-WITH observer, b, o SKIP $skip LIMIT $limit
-RETURN {{records.conclusion}} AS item
-
 // name: page
-{{conclusions.in_order}}
-SKIP $skip LIMIT $limit
-RETURN {{records.conclusion}} AS item
+// Only ids. Each shape of filter is planned anew, and the lens and the record take a second each.
+WITH b ORDER BY b.since, b.recorded_at, b.position, b.id
+WITH collect(b.id) AS rising
+LET ids = CASE WHEN $descending THEN reverse(rising) ELSE rising END
+RETURN size(ids) AS total, CASE WHEN $skip < size(ids) THEN ids[$skip..][..$limit] ELSE [] END AS ids
 
 // name: source_messages
 UNWIND $ids AS id

@@ -12,7 +12,7 @@ from graphmem.store.graph import Graph
 from graphmem.store.listing import Listing
 
 MOST_EXPORTED = 5000
-_ALL = Listing("canon.matching", conclusions.FIELDS, Conclusion)
+_ALL = Listing("canon.matching", conclusions.FIELDS, Conclusion, by_ids="conclusions.get_all")
 _OPENING_PLACE = re.compile(r"^(?:in|for|on|within) (?:this|our) \w+[,:]? ", re.IGNORECASE)
 _QUOTED = re.compile(r" said: “(.*)”$", re.DOTALL)
 

@@ -34,7 +34,7 @@ FIELDS = {
     **dict.fromkeys(["observed_id", "observed"], Field("o.about")),
 }
 _ALL = Listing(
-    "conclusions.matching", FIELDS, Conclusion, newest_first=True, paged="conclusions.sorted_first"
+    "conclusions.matching", FIELDS, Conclusion, newest_first=True, by_ids="conclusions.get_all"
 )
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from graphmem.records import Json, Page, Paging
 from graphmem.store.filters import METADATA, Field, Fields, compile_filter
-from graphmem.store.graph import Graph, Transaction
+from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.metadata import decoded
 from graphmem.store.queries import query
 
@@ -21,7 +21,7 @@ NAMED_FIELDS = {"id": Field("n.id"), "created_at": CREATED_AT, "metadata": METAD
 class Listing(Generic[T]):
     """`matching` names the query that finds the nodes. `ending` in its file returns a page.
 
-    With `paged`, that query does both for the page, and `matching` only counts.
+    With `by_ids`, the ending returns the total and a page's ids, and that query reads those.
     """
 
     matching: str
@@ -29,24 +29,30 @@ class Listing(Generic[T]):
     record: Callable[..., T]
     newest_first: bool = False
     ending: str = "page"
-    paged: str | None = None
+    by_ids: str | None = None
 
     async def page(
         self, graph: Graph, filters: Json | None, paging: Paging, **parameters: Any
     ) -> Page[T]:
         condition, values = compile_filter(filters, self.fields)
         matching = query(self.matching, filter=condition)
-        order = "DESC" if paging.reverse != self.newest_first else "ASC"
+        descending = paging.reverse != self.newest_first
+        order = "DESC" if descending else "ASC"
         ending = query(f"{self.matching.partition('.')[0]}.{self.ending}", order=order)
-        paged = query(self.paged, filter=condition, order=order) if self.paged else None
-        values |= parameters | {"skip": (paging.page - 1) * paging.size, "limit": paging.size}
+        skip = (paging.page - 1) * paging.size
+        values |= parameters | {"skip": skip, "limit": paging.size, "descending": descending}
 
-        async def work(tx: Transaction) -> Page[T]:
+        # The first page is read even if it is empty, so that a rehearsal plans its query.
+        async def work(tx: Transaction) -> tuple[list[Row], int]:
+            if self.by_ids:
+                [found] = await tx.run_text(f"{matching}\n{ending}", values)
+                rows = await tx.run(self.by_ids, ids=found["ids"], **parameters)
+                place = {key: at for at, key in enumerate(found["ids"])}
+                return sorted(rows, key=lambda row: place[row["item"]["id"]]), found["total"]
             [counted] = await tx.run_text(f"{matching}\n{query('filters.count')}", values)
-            # The first page is read even if it is empty, so that a rehearsal plans its query.
-            beyond = values["skip"] >= max(counted["total"], 1)
-            rows = [] if beyond else await tx.run_text(paged or f"{matching}\n{ending}", values)
-            items = [self.record(**decoded(row["item"])) for row in rows]
-            return Page(items, counted["total"], paging)
+            if skip >= max(counted["total"], 1):
+                return [], counted["total"]
+            return await tx.run_text(f"{matching}\n{ending}", values), counted["total"]
 
-        return await graph.reading(work)
+        rows, total = await graph.reading(work)
+        return Page([self.record(**decoded(row["item"])) for row in rows], total, paging)

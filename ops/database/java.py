@@ -17,7 +17,8 @@ from .browser import furnished_jar
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 # Java's optimising compiler doubles the work of a start, and then competes with the models.
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
-# Most of that work is on Neo4j's planner, which this file leaves to the quick compiler.
+# Most of that work is on Neo4j's planner, which this file leaves to the quick compiler, but for the
+# tree walks and Scala collections in which planning spends its time.
 _SPARING = (
     "-XX:TieredStopAtLevel=4",
     "-XX:+UnlockDiagnosticVMOptions",
