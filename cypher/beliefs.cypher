@@ -61,7 +61,8 @@ RETURN {{records.conclusion}} AS item
 b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
 
 // name: card_line
-RETURN b.id AS id, o.content AS content, o.card_label AS label
+WITH {id: b.id, content: o.content, label: o.card_label} AS row
+{{records.bundled}}
 
 // name: for_card
 {{held}}

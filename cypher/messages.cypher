@@ -33,8 +33,9 @@ RETURN m {{records.message}} AS item
 // The lens comes after the limit, or each step back would test every earlier message.
 MATCH (m:Message {workspace: $workspace, session: $session}) WHERE $first <= m.seq <= $last
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
-RETURN m.seq AS seq, CASE WHEN {{lens.message}} THEN {{records.message_m}} END AS item
-ORDER BY seq DESC
+WITH {seq: m.seq, item: CASE WHEN {{lens.message}} THEN {{records.message_m}} END} AS row
+ORDER BY row.seq DESC
+{{records.bundled}}
 
 // name: newest
 MATCH (m:Message {workspace: $workspace}) WHERE m.created_at IS NOT NULL

@@ -93,7 +93,9 @@ RETURN size(hits) AS hits, COLLECT { {{recall.visible_messages}} RETURN n.id LIM
 CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}) YIELD node, score
 {{recall.rescored}}
 WITH collect(node) AS hits
-RETURN size(hits) AS hits, COLLECT { {{recall.visible_observations}} RETURN n.id LIMIT $limit } AS ids
+WITH hits, COLLECT { {{recall.visible_observations}} RETURN n LIMIT $limit } AS visible
+RETURN size(hits) AS hits, [n IN visible | n.id] AS ids,
+  head([at IN range(1, size(hits)) WHERE hits[at - 1] = visible[$limit - 1]]) AS depth
 
 // name: stayed_for
 MATCH (:Peer {workspace: $workspace, id: $reader})-[stay:MEMBER_OF]->(s:Session)
@@ -109,6 +111,7 @@ MATCH (m:Message {workspace: $workspace}) WHERE m.id IS NOT NULL
 
 // name: held_by_reader
 {{beliefs.all_of_reader}}
+WITH o
 
 // name: held_by_anyone
 MATCH (o:Observation {workspace: $workspace}) WHERE o.id IS NOT NULL
@@ -224,14 +227,17 @@ WITH m, m AS n, head(COLLECT {
   WITH n {.start, .end, cosine: {{recall.cosine}}} AS part WHERE part.cosine IS NOT NULL
   RETURN part ORDER BY part.cosine DESC LIMIT 1
 }) AS closest
-RETURN {{records.message_m}} AS item, coalesce(closest.cosine, {{recall.cosine}}) AS cosine,
-  CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END AS passage,
-  head([(p:Peer)-[:SENT]->(m) | p.name]) AS name,
-  [(m)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities,
-  coalesce({{recall.message_suits}}, false) AS fits,
-  head([(before:Message)-[:NEXT]->(m) | before.id]) AS before,
-  head([(m)-[:NEXT]->(after:Message) | after.id]) AS after,
-  [(o:Observation)-[source:DERIVED_FROM]->(m) WHERE NOT source.context | o.id] AS observations
+WITH {
+  item: {{records.message_m}}, cosine: coalesce(closest.cosine, {{recall.cosine}}),
+  passage: CASE WHEN closest IS NOT NULL THEN [closest.start, closest.end] END,
+  name: head([(p:Peer)-[:SENT]->(m) | p.name]),
+  entities: [(m)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id],
+  fits: coalesce({{recall.message_suits}}, false),
+  before: head([(before:Message)-[:NEXT]->(m) | before.id]),
+  after: head([(m)-[:NEXT]->(after:Message) | after.id]),
+  observations: [(o:Observation)-[source:DERIVED_FROM]->(m) WHERE NOT source.context | o.id]
+} AS row
+{{records.bundled}}
 
 // name: observations
 // With the messages that their observer learned them from.
@@ -239,9 +245,13 @@ UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
 {{recall.belief_of}}
 WITH observer, b, o, o AS n
-RETURN o.id AS id, {{records.conclusion}} AS item, {{recall.cosine}} AS cosine,
-[(o)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id] AS entities, COLLECT {
-  MATCH (o)-[source:DERIVED_FROM]->(m:Message)
-  WHERE NOT source.context AND {{lens.source}} AND coalesce(m.project = $project, true)
-  RETURN m.id ORDER BY m.created_at DESC LIMIT 5
-} AS messages
+WITH {
+  id: o.id, item: {{records.conclusion}}, cosine: {{recall.cosine}},
+  entities: [(o)-[:MENTIONS]->(e) WHERE {{entities.is_named}} | e.id],
+  messages: COLLECT {
+    MATCH (o)-[source:DERIVED_FROM]->(m:Message)
+    WHERE NOT source.context AND {{lens.source}} AND coalesce(m.project = $project, true)
+    RETURN m.id ORDER BY m.created_at DESC LIMIT 5
+  }
+} AS row
+{{records.bundled}}

@@ -1,5 +1,9 @@
 // The fields of each record in graphmem/records.py, as map projections.
 
+// name: bundled
+// Ends a query whose rows are the maps `row`. graphmem/store/graph.py gives them as if returned apart.
+RETURN collect(row) AS bundled_rows
+
 // name: workspace
 {.id, .uid, .organization, .metadata, .configuration, .created_at, erasing: coalesce(n.erasing, [])}
 

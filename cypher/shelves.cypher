@@ -30,19 +30,23 @@ WITH observer, b, o WHERE o.about = $about AND {{filter}}
 {{lens.in_turn}}
 WITH observer, b, o LIMIT $limit
 
+// name: items
+WITH {item: {{records.conclusion}}} AS row
+{{records.bundled}}
+
 // name: newest
 MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, since)
 WHERE b.shelf = $shelf AND b.since IS NOT NULL
 WITH observer, b, o ORDER BY b.shelf DESC, {{beliefs.by_age}}
 {{shelves.walk}}
-RETURN {{records.conclusion}} AS item
+{{shelves.items}}
 
 // name: most_frequent
 MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, times_derived, since)
 WHERE b.shelf = $shelf AND b.times_derived IS NOT NULL AND b.since IS NOT NULL
 WITH observer, b, o ORDER BY b.shelf DESC, b.times_derived DESC, {{beliefs.by_age}}
 {{shelves.walk}}
-RETURN {{records.conclusion}} AS item
+{{shelves.items}}
 
 // name: by_card_place
 MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, card_place, times_derived, since)
@@ -53,7 +57,7 @@ WITH observer, b, o ORDER BY b.shelf DESC, b.card_place DESC, b.times_derived DE
 {{shelves.by_card_place}}
 FILTER {{beliefs.tells}}
 {{shelves.walk}}
-RETURN {{records.conclusion}} AS item
+{{shelves.items}}
 
 // name: for_card
 {{shelves.by_card_place}}
@@ -74,7 +78,7 @@ WHERE b.shelf = $shelf AND b.since IS NOT NULL
 WITH observer, b, o ORDER BY b.shelf DESC, b.since DESC LIMIT $breadth
 FILTER coalesce(o.embedding_model <> $model, true)
 {{shelves.walk}}
-RETURN {{records.conclusion}} AS item
+{{shelves.items}}
 
 // name: nearest_by_index
 // The index cannot tell whose belief an observation is, so this may give too few.

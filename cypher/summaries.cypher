@@ -2,10 +2,13 @@
 
 // name: latest
 // With only the lines whose every source the reader may see, and that have not ended for it.
-MATCH (s:Summary {workspace: $workspace, session: $session})
-WHERE s.last_seq <= $last AND s.kind = $kind
-  AND ($as_of IS NULL OR coalesce(s.said_at, s.created_at) <= $as_of)
-WITH s ORDER BY s.workspace DESC, s.session DESC, s.last_seq DESC LIMIT 1
+UNWIND $kinds AS kind
+CALL (kind) {
+  MATCH (s:Summary {workspace: $workspace, session: $session})
+  WHERE s.last_seq <= $last AND s.kind = kind
+    AND ($as_of IS NULL OR coalesce(s.said_at, s.created_at) <= $as_of)
+  RETURN s ORDER BY s.workspace DESC, s.session DESC, s.last_seq DESC LIMIT 1
+}
 RETURN s {.id, .kind, .message, .last_seq, .created_at} AS item, s.covered_tokens AS covered_tokens,
 COLLECT {
   MATCH (s)-[source:DERIVED_FROM]->(m:Message)

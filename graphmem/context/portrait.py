@@ -4,6 +4,7 @@ import asyncio
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from graphmem.context import cards, representation
 from graphmem.context.representation import Representation, Selection
@@ -32,7 +33,7 @@ class Portrait:
         default_factory=counter_of_lines, compare=False, repr=False
     )
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return self._count(self.representation.text) + self._of_lines(self._card_lines)
 

@@ -58,10 +58,8 @@ async def context(
 async def both_summaries(
     graph: Graph, lens: Lens, session: str
 ) -> tuple[Summary | None, Summary | None]:
-    return await asyncio.gather(
-        summaries.latest(graph, lens, session, "short"),
-        summaries.latest(graph, lens, session, "long"),
-    )
+    found = await summaries.latest_of_each(graph, lens, session, ["short", "long"])
+    return found.get("short"), found.get("long")
 
 
 async def _conversation(

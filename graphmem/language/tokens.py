@@ -24,8 +24,8 @@ _PIECES = "|".join(
     ]
 )
 
-# No piece spans such a place.
-_LINE_START = re.compile(r"(?<=\n)(?=[^\s/])")
+# No piece goes on past such a line break.
+_LINE_END = re.compile(r"\n(?=[^\s/])")
 
 
 @cache
@@ -45,5 +45,11 @@ def count_tokens(text: str) -> int:
 
 def counter_of_lines() -> Callable[[str], int]:
     """A `count_tokens` for many texts that share their lines. It encodes each line once."""
-    known = cache(count_tokens)
-    return lambda text: sum(map(known, _LINE_START.split(text)))
+    of_ended = cache(lambda line: count_tokens(f"{line}\n"))
+    of_last = cache(count_tokens)
+
+    def count(text: str) -> int:
+        *ended, last = _LINE_END.split(text)
+        return sum(map(of_ended, ended)) + of_last(last)
+
+    return count

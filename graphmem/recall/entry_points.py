@@ -1,7 +1,8 @@
 """Where a search enters the graph: the vector and full-text indexes, seen through a lens."""
 
 import math
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
@@ -18,9 +19,23 @@ _MOST_JUST_SAID = 10
 _FEW = 15
 # Below 100 the quantised vector index misses true neighbours.
 BREADTHS = (100, 1000)
+# A search asks for so many times what the share of visible hits calls for.
+_SPARE = 1.5
 _WIDEST, _READ_ONE_BY_ONE, _LAST_BREADTH = 5000, 5000, 10_000
 
 Kind = Literal["messages", "observations"]
+
+
+@dataclass(frozen=True)
+class Searched:
+    """`crowded_out` is the query, if it gave too few and the index has more.
+
+    `depth` is how many hits it took to find enough that are visible, where that is known.
+    """
+
+    ids: Sequence[str] = ()
+    crowded_out: str | None = None
+    depth: int | None = None
 
 
 async def within_readers_sessions(tx: Transaction, probe: Probe) -> Probe:
@@ -31,29 +46,47 @@ async def within_readers_sessions(tx: Transaction, probe: Probe) -> Probe:
     return replace(probe, lens=replace(probe.lens, sessions=tuple(row["ids"])))
 
 
-async def find(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> list[str]:
-    """The ids of up to `limit` visible nodes from each index, however many are hidden."""
+async def find(
+    tx: Transaction, probe: Probe, kind: Kind, limit: int, worded: Searched | None = None
+) -> list[str]:
+    """The ids of up to `limit` visible nodes from each index, however many are hidden.
+
+    `worded` is what `by_words` gave, if it has run.
+    """
+    worded = worded or await by_words(tx, probe, kind, limit)
+    searches = await _by_meaning(tx, probe, kind, limit, worded.depth), worded
+    found = [key for search in searches for key in search.ids]
+    if crowded_out := [search.crowded_out for search in searches if search.crowded_out]:
+        ids, read_all = await one_by_one(tx, probe, kind, limit)
+        found += ids
+        for text in [] if read_all else crowded_out:
+            found += (await _widening(tx, text, _given(probe, limit), (_LAST_BREADTH,))).ids
+    return list(dict.fromkeys(found))
+
+
+async def by_words(tx: Transaction, probe: Probe, kind: Kind, limit: int) -> Searched:
+    given = _given(probe, limit)
+    if not given["words"]:
+        return Searched()
+    search = query(f"recall.{kind}_by_words", filter=probe.condition)
+    # `recall.rescored` needs 300.
+    return await _widening(tx, search, given, (3 * BREADTHS[0], *BREADTHS[1:]))
+
+
+async def _by_meaning(
+    tx: Transaction, probe: Probe, kind: Kind, limit: int, depth: int | None
+) -> Searched:
+    """Unless the index can narrow it, the lens will hide about as many hits as it did of words."""
+    if not probe.vector:
+        return Searched()
     if kind == "messages":
         narrowing = _in_sessions(probe)
     else:
         narrowing = "" if probe.about is None else query("recall.about_peers")
-    words = lucene(probe.lens.workspace, probe.wording)
-    given = probe.parameters | {"words": words, "stems": _stems(probe), "limit": limit}
-    found: list[str] = []
-    crowded_out = []
-    for index in ["meaning"] * bool(probe.vector) + ["words"] * bool(words):
-        search = query(f"recall.{kind}_by_{index}", narrowing=narrowing, filter=probe.condition)
-        # `recall.rescored` needs 300.
-        first = BREADTHS[0] * (3 if index == "words" else 1)
-        ids, enough = await _widening(tx, search, given, (first, *BREADTHS[1:]))
-        found += ids
-        crowded_out += [] if enough else [search]
-    if crowded_out:
-        ids, read_all = await one_by_one(tx, probe, kind, limit)
-        found += ids
-        for search in [] if read_all else crowded_out:
-            found += (await _widening(tx, search, given, (_LAST_BREADTH,)))[0]
-    return list(dict.fromkeys(found))
+    search = query(f"recall.{kind}_by_meaning", narrowing=narrowing, filter=probe.condition)
+    expected = math.ceil(_SPARE * depth) if depth and not narrowing else 0
+    first = min(max(BREADTHS[0], expected), BREADTHS[-1])
+    return await _widening(tx, search, probe.parameters | {"limit": limit}, (first, *BREADTHS[1:]))
 
 
 async def one_by_one(
@@ -123,6 +156,11 @@ async def said_in_periods(tx: Transaction, probe: Probe, limit: int) -> list[str
     return found
 
 
+def _given(probe: Probe, limit: int) -> Json:
+    words = lucene(probe.lens.workspace, probe.wording)
+    return probe.parameters | {"words": words, "stems": _stems(probe), "limit": limit}
+
+
 def _stems(probe: Probe) -> list[str]:
     """What a text that has the query's words contains. The stemmer writes a final "y" as "i"."""
     text = probe.wording
@@ -137,18 +175,16 @@ def _in_sessions(probe: Probe) -> str:
 
 async def _widening(
     tx: Transaction, search: str, parameters: Json, breadths: tuple[int, ...]
-) -> tuple[list[str], bool]:
-    """With whether that is as many as were wanted, or all that the index has."""
+) -> Searched:
     breadth, limit = breadths[0], parameters["limit"]
     while True:
         [row] = await tx.run_text(search, parameters | {"breadth": breadth})
         if len(row["ids"]) >= limit or row["hits"] < breadth:
-            return row["ids"], True
-        # From the share that was visible, with half as much again.
-        needed = math.ceil(1.5 * breadth * limit / (len(row["ids"]) or 0.1))
+            return Searched(row["ids"], depth=row.get("depth"))
+        needed = math.ceil(_SPARE * breadth * limit / (len(row["ids"]) or 0.1))
         if breadth < breadths[-1]:
             breadth = min(needed, breadths[-1])
         elif needed <= _WIDEST:
             breadth = needed
         else:
-            return row["ids"], False
+            return Searched(row["ids"], search)

@@ -61,25 +61,53 @@ class Neighbourhood:
         return {**self.messages, **{node.item.id: node for node in self.observations.values()}}
 
 
+@dataclass(frozen=True)
+class Worded:
+    """What the full-text indexes gave. `narrowed` is the probe within its reader's sessions."""
+
+    narrowed: Probe
+    messages: entry_points.Searched
+    observations: entry_points.Searched
+
+
+async def enter_by_words(
+    tx: Transaction, probe: Probe, entries: int, beliefs: int | None = None
+) -> Worded:
+    """It needs no vector, so it can run while that is computed."""
+    narrowed = await entry_points.within_readers_sessions(tx, probe)
+    said = await entry_points.by_words(tx, narrowed, "messages", entries)
+    if "observations" in probe.without:
+        return Worded(narrowed, said, entry_points.Searched())
+    believed = await entry_points.by_words(tx, probe, "observations", beliefs or entries)
+    return Worded(narrowed, said, believed)
+
+
 async def explore(
-    tx: Transaction, probe: Probe, entries: int, climbs: bool = True, beliefs: int | None = None
+    tx: Transaction,
+    probe: Probe,
+    entries: int,
+    climbs: bool = True,
+    beliefs: int | None = None,
+    worded: Worded | None = None,
 ) -> Neighbourhood:
     """Enter at the indexes, then step down to sources, along the talk, and up to beliefs."""
-    found = Neighbourhood()
+    found, words = Neighbourhood(), worded or await enter_by_words(tx, probe, entries, beliefs)
 
     async def observations() -> list[str]:
         if "observations" in probe.without:
             return []
-        ids = await entry_points.find(tx, probe, "observations", beliefs or entries)
+        ids = await entry_points.find(
+            tx, probe, "observations", beliefs or entries, words.observations
+        )
         if probe.code:
             ids += await entry_points.mentioning(tx, probe, "observations", [*probe.code])
         await _add_observations(tx, probe, found, ids)
         return ids
 
     async def messages() -> list[str]:
-        narrowed = await entry_points.within_readers_sessions(tx, probe)
+        narrowed = words.narrowed.with_meaning_of(probe)
         ids = [*probe.also, *await entry_points.just_said(tx, probe)]
-        ids += await entry_points.find(tx, narrowed, "messages", entries)
+        ids += await entry_points.find(tx, narrowed, "messages", entries, words.messages)
         ids += await entry_points.indirect(tx, narrowed)
         return ids + await entry_points.said_in_periods(tx, probe, entries)
 

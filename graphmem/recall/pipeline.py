@@ -2,12 +2,20 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from graphmem.engine import Engine
 from graphmem.hygiene.credentials import redacted
 from graphmem.recall import reranking
-from graphmem.recall.neighbourhood import MessageNode, Neighbourhood, climb, explore
-from graphmem.recall.probe import Probe, prepared
+from graphmem.recall.neighbourhood import (
+    MessageNode,
+    Neighbourhood,
+    Worded,
+    climb,
+    enter_by_words,
+    explore,
+)
+from graphmem.recall.probe import Probe, with_vector, with_what_it_names
 from graphmem.recall.ranking import rank
 from graphmem.recall.spreading import spread
 from graphmem.records import Hit
@@ -45,10 +53,20 @@ class Findings:
 
 async def retrieve(engine: Engine, given: Probe, depth: Depth) -> Findings:
     """Until the models are loaded, words alone find it."""
-    probe = await prepared(engine, replace(given, text=redacted(given.text)), depth.patience)
+    given = replace(given, text=redacted(given.text))
+
+    async def read_the_words() -> tuple[Probe, Worded]:
+        named = await with_what_it_names(engine, given)
+        search = partial(enter_by_words, probe=named, entries=depth.entries, beliefs=depth.beliefs)
+        return named, await engine.graph.reading(search)
+
+    meant, (named, worded) = await asyncio.gather(
+        with_vector(engine, given, depth.patience), read_the_words()
+    )
+    probe = named.with_meaning_of(meant)
     climbs = not depth.kept and depth.climbed is None
     around = await engine.graph.reading(
-        lambda tx: explore(tx, probe, depth.entries, climbs, depth.beliefs)
+        lambda tx: explore(tx, probe, depth.entries, climbs, depth.beliefs, worded)
     )
     hits = await asyncio.to_thread(rank, probe, around)
     if depth.climbed:

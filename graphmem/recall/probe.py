@@ -14,7 +14,7 @@ from graphmem.language.words import content_words
 from graphmem.records import Json, Lens, Stage
 from graphmem.store import peers
 
-__all__ = ["Probe", "Stage", "prepared"]
+__all__ = ["Probe", "Stage", "with_vector", "with_what_it_names"]
 
 _MOST_PERIODS, _CHARACTERS_PARSED = 3, 4000
 
@@ -57,16 +57,11 @@ class Probe:
         own = {"about": self.about, "model": self.model, "vector": self.vector}
         return asdict(self.lens) | own | self.values
 
-
-async def prepared(engine: Engine, probe: Probe, patience: float | None = None) -> Probe:
-    """With its vector, and the peers and dates that it names. Given peers are not looked up."""
-    meant, worded = await asyncio.gather(
-        _with_vector(engine, probe, patience), _with_what_it_names(engine, probe)
-    )
-    return replace(worded, model=meant.model, vector=meant.vector)
+    def with_meaning_of(self, other: "Probe") -> "Probe":
+        return replace(self, model=other.model, vector=other.vector)
 
 
-async def _with_vector(engine: Engine, probe: Probe, patience: float | None) -> Probe:
+async def with_vector(engine: Engine, probe: Probe, patience: float | None) -> Probe:
     if engine.models and "meaning" not in probe.without:
         embedder = engine.models.embedder
         with contextlib.suppress(TimeoutError):
@@ -75,7 +70,8 @@ async def _with_vector(engine: Engine, probe: Probe, patience: float | None) -> 
     return probe
 
 
-async def _with_what_it_names(engine: Engine, probe: Probe) -> Probe:
+async def with_what_it_names(engine: Engine, probe: Probe) -> Probe:
+    """Its peers, dates and code. Given peers are not looked up."""
     if "dates" not in probe.without:
         found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
         probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))

@@ -27,6 +27,8 @@ Row = dict[str, Any]
 RETRY_SECONDS = 10
 _replanning = ContextVar("replanning", default="default")
 _BROKEN_STORE = re.compile(r"Transaction(?:Commit|Start)Failed|TransactionLogError|No space left")
+# The driver spends more on each record than on its values. records.bundled puts all rows in one.
+_BUNDLE = "bundled_rows"
 _PARAMETER = re.compile(r"\$(\w+)")
 
 
@@ -83,6 +85,8 @@ class Transaction:
     async def _send(self, text: str, given: Row) -> list[Row]:
         result = await self._transaction.run(text, given=given)
         keys = result.keys()
+        if list(keys) == [_BUNDLE]:
+            return [native(row) async for record in result for row in record[0]]
         return [dict(zip(keys, map(native, it), strict=True)) async for it in result]
 
     async def _overruled_for(self, parameters: Mapping[str, Any]) -> list[str]:

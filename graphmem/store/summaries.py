@@ -8,7 +8,7 @@ from graphmem.jobs import queue
 from graphmem.language.sentences import one_line
 from graphmem.recall.screening import screen
 from graphmem.records import Json, Lens, Span, Summary, SummaryKind, SummaryLine
-from graphmem.store.graph import Graph, Transaction
+from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import LAST_POSSIBLE_SEQ
 from graphmem.truth.web import Node
 
@@ -28,29 +28,46 @@ class Draft:
 
 
 async def latest(graph: Graph, lens: Lens, session: str, kind: SummaryKind) -> Summary | None:
-    """With the lines that the reader witnessed. None if there are no such lines."""
-    found, _ = await latest_up_to(graph, lens, session, kind, LAST_POSSIBLE_SEQ)
-    if found is None:
-        return None
-    allowed = await screen(graph, lens, (line.sources[0].message for line in found.lines))
-    lines = [it for it in found.lines if allowed.holds(it.sources[0].message, it.sources[0].start)]
-    return replace(found, lines=lines) if lines else None
+    return (await latest_of_each(graph, lens, session, [kind])).get(kind)
+
+
+async def latest_of_each(
+    graph: Graph, lens: Lens, session: str, kinds: list[SummaryKind]
+) -> dict[SummaryKind, Summary]:
+    """With the lines that the reader witnessed. One that has no such lines is left out."""
+    found = [it for it, _ in await _newest(graph, lens, session, kinds, LAST_POSSIBLE_SEQ)]
+    said = (line.sources[0].message for summary in found for line in summary.lines)
+    allowed = await screen(graph, lens, said)
+
+    def holds(line: SummaryLine) -> bool:
+        return allowed.holds(line.sources[0].message, line.sources[0].start)
+
+    screened = (replace(summary, lines=[*filter(holds, summary.lines)]) for summary in found)
+    return {summary.kind: summary for summary in screened if summary.lines}
 
 
 async def latest_up_to(
     graph: Graph, lens: Lens, session: str, kind: SummaryKind, last: int
 ) -> tuple[Summary | None, int]:
     """With the number of tokens in all the messages that it stands for."""
+    found = await _newest(graph, lens, session, [kind], last)
+    return found[0] if found else (None, 0)
+
+
+async def _newest(
+    graph: Graph, lens: Lens, session: str, kinds: list[SummaryKind], last: int
+) -> list[tuple[Summary, int]]:
     rows = await graph.read(
-        "summaries.latest", session=session, kind=kind, last=last, **asdict(lens)
+        "summaries.latest", session=session, kinds=kinds, last=last, **asdict(lens)
     )
-    if not rows:
-        return None, 0
-    lines = [
-        SummaryLine(line["text"], tuple(Span(**span) for span in line["sources"]))
-        for line in rows[0]["lines"]
+    return [
+        (Summary(lines=[*map(_as_line, row["lines"])], **row["item"]), row["covered_tokens"])
+        for row in rows
     ]
-    return Summary(lines=lines, **rows[0]["item"]), rows[0]["covered_tokens"]
+
+
+def _as_line(line: Row) -> SummaryLine:
+    return SummaryLine(line["text"], tuple(Span(**span) for span in line["sources"]))
 
 
 async def add(tx: Transaction, workspace: str, session: str, draft: Draft) -> None:

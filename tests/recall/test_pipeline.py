@@ -15,6 +15,7 @@ from graphmem.recall.search import recall, search_messages
 from graphmem.recall.spreading import DAMPING, traversed
 from graphmem.records import NewMessage
 from graphmem.store import conclusions, deleting, posting, workspaces
+from graphmem.store.graph import Transaction
 from graphmem.store.science import PREFIX
 from tests.support import filling
 from tests.support.jobs import cypher
@@ -82,6 +83,58 @@ async def test_the_vector_indexes_rounding_does_not_choose_the_nearest(graph, wo
         wanted = {"probe": probe, "kind": kind, "limit": 20}
         exact, _ = await graph.reading(partial(entry_points.one_by_one, **wanted))
         assert await graph.reading(partial(entry_points.find, **wanted)) == exact
+
+
+async def test_a_reader_of_a_third_gets_its_nearest_from_one_search(graph, workspace, monkeypatch):
+    await filling.fill(graph, workspace, "made-up", 0, 3 * filling.SESSION_LENGTH)
+    chance, breadths, run_text = random.Random(0), [], Transaction.run_text
+    vector = [chance.gauss() for _ in range(filling.WIDTH)]
+    probe = Probe("likes", workspace.lens("agent0"), None, "made-up", vector)
+    wanted = {"probe": probe, "kind": "observations", "limit": 50}
+    nearest, _ = await graph.reading(partial(entry_points.one_by_one, **wanted))
+
+    def noted(tx, text, parameters):
+        breadths.extend([parameters["breadth"]] * ("VECTOR INDEX" in text))
+        return run_text(tx, text, parameters)
+
+    monkeypatch.setattr(Transaction, "run_text", noted)
+    worded = entry_points.Searched(depth=200)
+    assert await graph.reading(partial(entry_points.find, **wanted, worded=worded)) == nearest[:50]
+    assert breadths == [300]
+
+
+@pytest.mark.parametrize("kind", ["messages", "observations"])
+async def test_one_by_one_compares_all_that_a_lens_shows_and_no_more(talk, kind):
+    await talk.join("ana", "ben")
+    await talk.say("ana", "I keep bees.")
+    await talk.say("ana", "I sell bees.", session="apart")
+    whole = talk.workspace.lens()
+
+    async def compared(lens):
+        search = partial(entry_points.one_by_one, probe=Probe("bees", lens, None), kind=kind)
+        ids, read_all = await talk.engine.graph.reading(partial(search, limit=5))
+        assert read_all
+        return set(ids)
+
+    heard, apart = (
+        await compared(replace(whole, reader="ben")),
+        await compared(whole.held_to("apart")),
+    )
+    assert (len(heard), len(apart)) == (1, 1)
+    assert heard ^ apart == await compared(whole)
+
+
+async def test_a_search_by_words_tells_how_deep_it_had_to_go(talk):
+    await talk.join("ana", "ben")
+    for word in ("bees", "queen bees", "three queen bees"):
+        await talk.say("ana", f"I keep {word}.", session="room" if word != "bees" else "apart")
+
+    async def depth(reader, limit):
+        probe = Probe("bees", talk.workspace.lens(reader), None)
+        search = partial(entry_points.by_words, probe=probe, kind="observations", limit=limit)
+        return (await talk.engine.graph.reading(search)).depth
+
+    assert [await depth("ana", 2), await depth("ben", 2), await depth("ben", 3)] == [2, 3, None]
 
 
 async def test_exact_text_is_found_by_its_words_alone(engine, workspace):

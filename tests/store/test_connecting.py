@@ -8,6 +8,7 @@ from graphmem.store import connecting, migrations
 pytestmark = pytest.mark.alone
 
 
+@pytest.mark.drops_plans
 async def test_a_migration_that_was_cut_short_can_run_again(graph, monkeypatch):
     before = await graph.read("server.applied_migrations")
     read = graph.read

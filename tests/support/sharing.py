@@ -93,6 +93,8 @@ def turn_and_group(item):
     The real models come last, since they want both cores.
     """
     locks, of_file = locks_of(item), f"{item.path.parent.name}-{item.path.stem}"
+    if item.get_closest_marker("drops_plans"):
+        return -1, "exclusive"
     if locks.get("graph") == EXCLUSIVE:
         return (6, "real-models") if item.get_closest_marker("real_models") else (0, "exclusive")
     if locks.get("keys") == EXCLUSIVE:
