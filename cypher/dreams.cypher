@@ -98,9 +98,12 @@ RETURN {{dreams.record}} AS item
 
 // name: restless
 // The workspaces with evidence that no dream has read, if nothing anywhere waits for the model.
-MATCH (ledger:Ledger) WHERE ledger.undreamed_since <= datetime()
+MATCH (ledger:Ledger) USING INDEX SEEK ledger:Ledger(undreamed_since)
+WHERE ledger.undreamed_since <= datetime()
   AND ledger.learned_at <= datetime() - duration({seconds: $idle})
-  AND NOT EXISTS { MATCH (j:Job {kind: 'derive'}) WHERE j.due IS NOT NULL }
+  AND NOT EXISTS {
+    MATCH (j:Job {kind: 'derive'}) USING INDEX SEEK j:Job(kind, due) WHERE j.due IS NOT NULL
+  }
 MATCH (n:Workspace {uid: ledger.workspace}) WHERE n.id IS NOT NULL
 RETURN n {{records.workspace}} AS item, ledger.lessons AS lessons
 
