@@ -74,6 +74,7 @@ class Settings(BaseModel):
     neo4j_heap: str = Field(default="1g", pattern=r"^\d+[mg]$")
     neo4j_page_cache: str = Field(default="768m", pattern=r"^\d+[mg]$")
     neo4j_quick_start: bool | None = None
+    neo4j_cut_damaged_log: bool = False
     maven_mirror: str | None = None
 
     llm_model: str | None = None

@@ -42,4 +42,6 @@ def conf_text(settings: Settings, access: Access) -> str:
             f"default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{bolt}"
         ),
     }
+    if settings.neo4j_cut_damaged_log:
+        values["internal.dbms.tx_log.fail_on_corrupted_log_files"] = "false"
     return _HEADER + "".join(f"{key}={value}\n" for key, value in values.items())

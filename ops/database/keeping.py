@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_LOOK_SECONDS, _PROBE_SECONDS = 0.5, 5
+_LOOK_SECONDS, _PROBE_SECONDS, _LAST_PROBE_SECONDS = 0.5, 5, 2
 _FAILED_PROBES = 3
 _PAUSES = (0, 1, 5, 15, 30)
 
@@ -39,12 +39,17 @@ class Keeper:
         """Ends only with an error, when Neo4j has come back on another address."""
         address = self.server.access.connection()
         async with in_background(self.server.archive.make_when_idle()):
-            while True:
-                log.error("%s. Starting it again.", await self._fault(graph))
-                await self._restart()
-                if self.server.access.connection() != address:
-                    raise SetupError("Neo4j's port was taken meanwhile. Start graphmem again.")
-                log.info("Neo4j is back.")
+            try:
+                while True:
+                    log.error("%s. Starting it again.", await self._fault(graph))
+                    await self._restart()
+                    if self.server.access.connection() != address:
+                        raise SetupError("Neo4j's port was taken meanwhile. Start graphmem again.")
+                    log.info("Neo4j is back.")
+            except asyncio.CancelledError:
+                if await _refuses(graph, _LAST_PROBE_SECONDS):
+                    self._kill()
+                raise
 
     async def _fault(self, graph: "Graph") -> str:
         """After a full disk, Neo4j lives on and refuses all work until it is restarted."""
@@ -54,9 +59,17 @@ class Keeper:
             if (status := self.server.process.poll()) is not None:
                 return f"Neo4j stopped by itself (exit status {status})"
             if time.monotonic() - probed > _PROBE_SECONDS:
-                failures = failures + 1 if await _refuses(graph) else 0
+                failures = failures + 1 if await _refuses(graph, 3 * _PROBE_SECONDS) else 0
                 probed = time.monotonic()
-        return "Neo4j takes no writes"
+        self._kill()
+        return f"Neo4j takes no writes (see {self.server.log_file.with_name('debug.log')})"
+
+    def _kill(self) -> None:
+        """A full disk tears the log's last record, which a recovery drops. An orderly stop would
+        write that record again behind the torn one, and then no recovery could read the log.
+        """
+        self.server.process.kill()
+        self.server.process.wait()
 
     async def _restart(self) -> None:
         """For as long as it takes, since a full disk is cured from outside."""
@@ -73,10 +86,10 @@ class Keeper:
         return None
 
 
-async def _refuses(graph: "Graph") -> bool:
+async def _refuses(graph: "Graph", patience: float) -> bool:
     """One that is only slow, or fails in a way that a restart would not mend, is left alone."""
     try:
-        await asyncio.wait_for(graph.write("server.touch"), 3 * _PROBE_SECONDS)
+        await asyncio.wait_for(graph.write("server.touch"), patience)
     except UnavailableError:
         return True
     except Exception as error:
