@@ -27,8 +27,8 @@ class Facts(BaseModel):
     facts: list[str]
 
 
-def seconds_a_message(turns):
-    """With the model and the threads that a server would have."""
+def load_llm(context):
+    """The model and the threads that a server would have."""
     settings = load_settings()
     hardware = detect(settings)
     choices = choices_for("generate", settings.derive_model or settings.llm_model, hardware)
@@ -36,7 +36,11 @@ def seconds_a_message(turns):
         [downloads.best_cached(choices, settings.cache)], settings.cache
     )
     threads = {"n_threads": hardware.cores, "n_threads_batch": hardware.cores}
-    llm = llama_cpp.Llama(str(path), n_ctx=2048, verbose=False, **threads)
+    return llama_cpp.Llama(str(path), n_ctx=context, verbose=False, **threads)
+
+
+def seconds_a_message(turns):
+    llm = load_llm(context=2048)
     generate = outlines.Generator(outlines.from_llamacpp(llm), Facts, backend="llguidance")
     opening = [{"role": "system", "content": INSTRUCTIONS}]
     for said, facts in EXAMPLES:

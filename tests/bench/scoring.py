@@ -1,5 +1,6 @@
-"""LoCoMo's token F1."""
+"""LoCoMo's token F1, and whether a reply holds a short answer."""
 
+import re
 import string
 from collections import Counter
 from statistics import fmean
@@ -9,6 +10,9 @@ import snowballstemmer
 _STEMMER = snowballstemmer.stemmer("porter")
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DROPPED = {"a", "an", "the", "and"}
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_DIGITS = {word: str(value) for value, word in enumerate(_NUMBERS.split())}
+_SLIGHT = _DROPPED | {"i", "my", "you", "your", "in", "at", "on", "of", "to", "for", "is", "was"}
 
 
 def f1(answer, gold, category):
@@ -27,3 +31,18 @@ def _overlap(answer, gold):
 def _tokens(text):
     words = text.lower().translate(_NO_PUNCTUATION).split()
     return Counter(_STEMMER.stemWord(word) for word in words if word not in _DROPPED)
+
+
+def holds_answer(reply, gold, question):
+    """Whether it has all the words that the answer, or an accepted variant, adds to the question."""
+    given = _words(reply)
+    for variant in re.split(r"\. (?=.*acceptable)", str(gold)):
+        wanted = _words(re.sub(r"\(.*", "", variant))
+        if wanted and (wanted - _words(question) or wanted) <= given:
+            return True
+    return False
+
+
+def _words(text):
+    found = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+", re.sub(r"(?<=\d),(?=\d)", "", text.lower()))
+    return {_DIGITS.get(word) or _STEMMER.stemWord(word) for word in found if word not in _SLIGHT}
