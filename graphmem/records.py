@@ -31,6 +31,7 @@ Stage = Literal[
 ]
 Attribution = Literal["self", "hearsay", "world", "stated", "inferred"]
 Ending = Literal["superseded", "retracted", "premise_ended", "rejected", "edited", "expired"]
+AnswerStatus = Literal["answered", "likely", "inconclusive", "unknown"]
 Withheld = Literal["review", "noise"]
 Layer = Literal["relationship", "session", "canon_candidate"]
 Profile = Literal["assistant", "coding", "orchestrator"]
@@ -413,10 +414,15 @@ class Trace:
 
 @dataclass(frozen=True)
 class Answer:
-    """`citations` are what the answer used; `read` is all that was considered."""
+    """`citations` are what the answer used, and `related` what came closest if there is none.
 
-    content: str
+    `read` is all that was considered. There is no `content` for a form that cannot be filled in.
+    """
+
+    content: str | None
+    status: AnswerStatus
     citations: list[Citation]
+    related: list[Citation]
     read: list[Conclusion | Message]
     trace: Trace | None = None
 

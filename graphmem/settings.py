@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from graphmem.errors import SetupError
+from graphmem.inference.profiles import ProfileName
 from graphmem.inference.routes import INHERITS, Routes, Target
 from graphmem.records import ReasoningLevel
 
@@ -80,6 +81,7 @@ class Settings(BaseModel):
     llm_model: str | None = None
     llm_url: str | None = None
     llm_api_key: str | None = Field(default=None, repr=False)
+    llm_profile: ProfileName | None = None
     derive_model: str | None = None
     derive_url: str | None = None
     chat_model: str | None = None

@@ -28,8 +28,9 @@ def play(url: str, script: Json, key: str | None = None) -> str:
         while client.readiness()["status"] == "loading" and not client.takes_writes():
             time.sleep(0.25)
         workspace = _fresh_workspace(client)
-        say(f"\nA conversation, in the workspace {workspace}:\n", "bold")
-        _converse(client, workspace, script)
+        for conversation in script["conversations"]:
+            say(f"\nA conversation, in the workspace {workspace}:\n", "bold")
+            _converse(client, workspace, conversation)
         say("")
         if client.readiness()["status"] == "loading":
             say("The messages are stored. Waiting for the models to load.", "dim")
@@ -51,11 +52,14 @@ def _fresh_workspace(client: Client) -> str:
 def _converse(client: Client, workspace: str, script: Json) -> None:
     session = script["session"]
     peers = {peer: {"observe_others": True} for peer in script["peers"]}
+    peers |= {peer: {"observe_me": False} for peer in script.get("assistants", [])}
     client.call("POST", workspace_path(workspace, "sessions"), {"id": session, "peers": peers})
     path = workspace_path(workspace, "sessions", session)
     days_ago = 0
     for step in script["steps"]:
         days_ago = step.get("days_ago", days_ago)
+        if "days_ago" in step:
+            say(f"  ({_ago(days_ago)})", "dim")
         if "leaves" in step:
             client.call("DELETE", f"{path}/peers", [step["leaves"]])
             say(f"  ({step['leaves']} leaves)", "italic")
@@ -64,6 +68,10 @@ def _converse(client: Client, workspace: str, script: Json) -> None:
             message = {"peer_id": step["peer"], "content": step["says"], "created_at": said_at}
             client.call("POST", f"{path}/messages", {"messages": [message]})
             console().print(plain(f"  {step['peer']}: ", "bold"), plain(step["says"]), sep="")
+
+
+def _ago(days: int) -> str:
+    return {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
 
 
 def _watch_derivation(client: Client, workspace: str) -> None:

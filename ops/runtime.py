@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from graphmem.access import keyring
-from graphmem.answer import composing, filling, planning
 from graphmem.derive import wording
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, ModelError, SetupError
@@ -17,6 +16,7 @@ from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_embedder, load_models
 from graphmem.inference.prompts import load_prompt
 from graphmem.inference.routes import LEVEL_ROLES
+from graphmem.inference.tasks import advise, amounts, answer, check, events, fill, plan, search
 from graphmem.jobs.reindexing import Reindexer
 from graphmem.jobs.worker import work
 from graphmem.network import is_loopback
@@ -31,12 +31,8 @@ from .tasks import forever, in_background, in_thread
 log = logging.getLogger(__name__)
 
 _LAST_STEP_SECONDS = 5
-_LESS_USED_PROMPTS = (
-    composing.BRIEF_PROMPT,
-    composing.COUNT_PROMPT,
-    planning.PROMPT,
-    filling.PROMPT,
-)
+_FIRST_PROMPTS = (plan.PROMPT, answer.PROMPT)
+_LESS_USED_PROMPTS = tuple(it.PROMPT for it in (check, amounts, events, advise, fill, search))
 
 
 class ModelSupply:
@@ -64,7 +60,7 @@ class ModelSupply:
         await _prepare(outcome.answerer, _LESS_USED_PROMPTS)
         for level, role in LEVEL_ROLES.items():
             if role in self._settings.routes:
-                await _prepare(outcome.answerer_at(level), (*_LESS_USED_PROMPTS, composing.PROMPT))
+                await _prepare(outcome.answerer_at(level), _FIRST_PROMPTS + _LESS_USED_PROMPTS)
 
     async def embedder(self, model: str) -> Embedder:
         return await in_thread(partial(load_embedder, model, self._settings, self._lane))
@@ -78,7 +74,8 @@ class ModelSupply:
         try:
             models = await in_thread(partial(load_models, self._settings, self._lane))
             await models.deriver.prepare(load_prompt(wording.PROMPT))
-            await models.answerer.prepare(load_prompt(composing.PROMPT))
+            for prompt in _FIRST_PROMPTS:
+                await models.answerer.prepare(load_prompt(prompt))
             return models
         except Exception as error:
             expected = isinstance(error, GraphmemError)
@@ -90,7 +87,7 @@ class ModelSupply:
 async def _prepare(generator: Generator, prompts: tuple[str, ...]) -> None:
     with suppress(ModelError):
         for prompt in prompts:
-            await generator.prepare(load_prompt(prompt), Urgency.IDLE)
+            await generator.prepare(load_prompt(prompt), Urgency.BACKGROUND)
 
 
 @asynccontextmanager

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 
 from graphmem import configuration
 from graphmem.answer import chat, formats
-from graphmem.answer.tools import TOOLS
 from graphmem.engine import Engine
 from graphmem.records import (
     Answer,
+    AnswerStatus,
     Budget,
     Citation,
     Conclusion,
@@ -86,7 +86,7 @@ class Evidence(BaseModel):
             tool_calls=[
                 {"tool_name": step.name, "tool_input": step.given}
                 for step in steps
-                if step.name in TOOLS
+                if "query" in step.given
             ],
             reasoning_trace_id=answer.trace.id if answer.trace else None,
             conclusions=[ConclusionOut.of(item) for item in read if isinstance(item, Conclusion)],
@@ -95,8 +95,12 @@ class Evidence(BaseModel):
 
 
 class ChatOut(BaseModel):
-    content: str
+    """With the `status` `inconclusive` or `unknown` there is no answer, and so no citation."""
+
+    content: str | None
+    status: AnswerStatus
     citations: list[Citation]
+    related: list[Citation]
     evidence: Evidence | None = omitted_when_none()
     trace: Trace | None = omitted_when_none()
 
@@ -104,7 +108,9 @@ class ChatOut(BaseModel):
     def of(cls, answer: Answer, asked: ChatIn) -> Self:
         return cls(
             content=answer.content,
+            status=answer.status,
             citations=answer.citations,
+            related=answer.related,
             evidence=Evidence.of(answer) if asked.include_evidence else None,
             trace=answer.trace if asked.explain else None,
         )

@@ -47,11 +47,14 @@ async def turned(graph: Graph, question: Question) -> tuple[Question, list[Perso
         return question, []
     believers = [named[place] for place in places]
     text = re.sub(_NAME, lambda name: named[int(name[1])].name, f"{plain[0].upper()}{plain[1:]}?")
+    return as_seen_by(question, " ".join([*before, text]), believers), believers
+
+
+def as_seen_by(question: Question, text: str, believers: list[Person]) -> Question:
     others = (person.id for person in believers if person.id != question.lens.reader)
     lens = replace(question.lens, shared_with=tuple({*question.lens.shared_with, *others}))
     is_believer = any(person.id == question.target for person in believers)
-    target = None if is_believer else question.target
-    return replace(question, text=" ".join([*before, text]), lens=lens, target=target), believers
+    return replace(question, text=text, lens=lens, target=None if is_believer else question.target)
 
 
 def caveat(believers: list[Person]) -> str:

@@ -3,123 +3,154 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from graphmem.answer import asking, believers, filling, levels, subjects
-from graphmem.answer.asking import Kind, Request
-from graphmem.answer.case import Case
-from graphmem.answer.drafts import Draft
+from graphmem.answer import believers, directives, evidence, forms, hints, levels, replies
+from graphmem.answer.case import Case, Reader
+from graphmem.answer.directives import Request
 from graphmem.answer.effort import Effort, OutOfTokensError
-from graphmem.answer.proving import Claim
-from graphmem.answer.tools import Toolbox
-from graphmem.answer.voice import Voice
-from graphmem.answer.weighing import Scales
+from graphmem.answer.inquiry import inquiry_of
+from graphmem.answer.proof import Claim
+from graphmem.answer.ranking import Ranking
+from graphmem.answer.replies import Reply
 from graphmem.configuration import MAX_INSTRUCTIONS_READ
 from graphmem.engine import Engine
 from graphmem.hygiene.credentials import redacted
 from graphmem.ids import new_id
 from graphmem.inference.interfaces import Models
-from graphmem.language.sentences import sentence_spans
+from graphmem.inference.profiles import load_profile
+from graphmem.inference.tasks.plan import Kind, plan
+from graphmem.language.names import Person, namings
 from graphmem.records import Answer, Question, Trace
 from graphmem.store import handouts, traces
 
-NOT_KNOWN = "That is not known: nothing in memory says so."
 _SECONDS_TO_FILL_A_FORM = 15
-_SECONDS_TO_PROVE_THE_LAST = 1
 
 
 async def ask(
     engine: Engine, question: Question, send: Callable[[str], None] | None = None
 ) -> Answer:
-    """`send` is given the answer in pieces, as it is made."""
+    """`send` is given the answer in pieces, none of them before its proof."""
     question = replace(question, text=redacted(question.text))
-    arrived, request = time.monotonic(), asking.understood(question.text)
+    arrived, request = time.monotonic(), directives.understood(question.text)
     wants_models = question.level != "minimal" or question.schema
-    models = await engine.loaded_models() if wants_models else engine.models
-    asked, holders = await believers.turned(engine.graph, replace(question, text=request.question))
-    question, request = replace(asked, text=question.text), replace(request, question=asked.text)
-    case = await _opened(engine, question, request, time.monotonic() - arrived)
-    voice = Voice(send) if send else None
-    case.voice = None if question.schema else voice
+    models = await engine.loaded_models() if wants_models else None
+    level, effort, reader = _budgeted(engine, question, models, time.monotonic() - arrived)
+    case, holders = await _opened(engine, question, request, level, effort, reader)
     await case.search()
-    if models and case.needs_the_model:
-        await _reason_within_budget(case, models)
-    elif not (case.declined or case.settled):
-        case.extract()
-    await case.mention_contradictions()
-    if holders and case.draft.claims and not case.draft.brief:
-        case.draft.caveats.append(Claim(believers.caveat(holders)))
-    content = case.draft.text or request.if_unknown or NOT_KNOWN
+    if reader and not case.draft.claims:
+        async with _within(effort):
+            await case.reason(reader)
+    # A page that the model read to its end, and found no answer in, is not overruled.
+    if not (case.draft.claims or case.was_read):
+        case.quote()
+    reply = await _reply(case, request, holders)
+    content: str | None = " ".join(reply.pieces)
+    pieces = [f" {piece}" if at else piece for at, piece in enumerate(reply.pieces)]
     if models and question.schema:
-        proved = [case.draft.text] if case.draft.text else []
-        answerer = models.answerer_at(question.level)
-        content = await filling.filled(answerer, question.schema, case.inquiry, proved)
-        case.effort.record("fill")
-    answer = await _recorded(case, content)
-    if voice:
-        voice.settle(content)
+        facts = content if reply.used else None
+        answerer, asked = models.answerer_at(question.level), case.ranking.inquiry.short_text
+        content = await forms.filled(answerer, question.schema, asked, facts)
+        effort.record("fill")
+        pieces = [content] if content else []
+        if content is None and reply.used:
+            reply = replies.declined(reply.used, brief=True, instead=None)
+    answer = await _recorded(case, question, reply, content)
+    for piece in pieces if send else []:
+        send(piece)  # type: ignore[misc]
     return answer
 
 
-async def _opened(engine: Engine, question: Question, request: Request, waited: float) -> Case:
-    models = engine.models
-    quick = bool(models and models.is_quick_at(question.level))
-    level = levels.level_for(question, engine.settings, quick)
+def _budgeted(
+    engine: Engine, question: Question, models: Models | None, waited: float
+) -> tuple[levels.Level, Effort, Reader | None]:
+    profile = models.profile_at(question.level) if models else load_profile("small")
+    level = levels.level_for(question, engine.settings, profile)
     # However long the models took to load, the reply is due before a client gives up.
     latest = max(levels.LEVELS["max"].seconds, level.seconds) - waited
     latest -= _SECONDS_TO_FILL_A_FORM if question.schema else 0
     effort = Effort(min(level.seconds, latest), level.tokens)
-    inquiry = await subjects.inquiry(engine.graph, replace(question, text=request.question))
+    if not (models and level.share):
+        return level, effort, None
+    call = effort.caller(models.answerer_at(question.level), profile.answer)
+    return level, effort, Reader(models, call, profile.answer)
+
+
+async def _opened(
+    engine: Engine,
+    question: Question,
+    request: Request,
+    level: levels.Level,
+    effort: Effort,
+    reader: Reader | None,
+) -> tuple[Case, list[Person]]:
+    """With the peers whose belief is asked for, if any."""
+    asked, holders = await believers.turned(engine.graph, replace(question, text=request.question))
+    inquiry = await inquiry_of(engine.graph, asked, asked.text)
+    planned = hints.plan_for(inquiry)
+    if reader:
+        async with _within(effort):
+            planned = await plan(reader.call, inquiry.short_text)
+    if planned.kind == Kind.BELIEF and planned.matter.endswith(("?", "？")) and not holders:
+        found = namings(" and ".join(planned.people), inquiry.named)
+        if holders := [it.people[0] for it in found if len(it.people) == 1]:
+            asked = believers.as_seen_by(asked, planned.matter, holders)
+            inquiry = await inquiry_of(engine.graph, asked, asked.text)
+    effort.record("kind", kind=planned.kind)
     brief = question.brief
     if brief is None:
-        brief = request.brief or asking.wants_brief(question.instructions or "")
-    # A form is filled from sentences, and a brief answer has a prompt of its own.
-    brief = brief and not question.schema and inquiry.kind != Kind.BROAD
-    said = "" if brief else request.guidance[:MAX_INSTRUCTIONS_READ]
-    guidance = " ".join(filter(None, [question.instructions, said]))
-    reranker = models.reranker if models and "rerank" not in question.without else None
-    draft = Draft(brief, counts=inquiry.kind == Kind.COUNT)
-    tools = Toolbox(engine, question, inquiry)
-    return Case(tools, level, effort, Scales(inquiry, reranker), draft, guidance)
+        brief = request.brief or directives.wants_brief(question.instructions or "")
+    # A form is filled from sentences.
+    brief = brief and not question.schema and planned.kind != Kind.OVERVIEW
+    guidance = " ".join(
+        filter(None, [question.instructions, request.guidance[:MAX_INSTRUCTIONS_READ]])
+    )
+    ranking = Ranking(engine, replace(asked, text=question.text), inquiry)
+    return Case(ranking, planned, level, effort, brief, guidance), holders
 
 
-async def _reason_within_budget(case: Case, models: Models) -> None:
-    """When it runs out, what is proved stands, with any whole sentences that were being written."""
+@contextlib.asynccontextmanager
+async def _within(effort: Effort) -> AsyncIterator[None]:
+    """When the budget runs out, the work stops and the trace says so."""
     try:
-        async with asyncio.timeout(case.effort.seconds_left):
-            await case.reason(models)
-    except (TimeoutError, OutOfTokensError) as error:
-        spent = "seconds" if isinstance(error, TimeoutError) else "tokens"
-        case.effort.record("out_of_budget", of=spent)
-        await _prove_what_was_written(case, models)
-        # A page that the model read to its end, and found no answer in, is not overruled.
-        if not case.draft.claims and not case.found_nothing:
-            case.extract()
-    if not case.draft.claims and case.at_large:
-        case.extract()
+        async with asyncio.timeout(effort.seconds_left):
+            yield
+    except TimeoutError:
+        effort.record("out_of_budget", of="seconds")
+    except OutOfTokensError:
+        effort.record("out_of_budget", of="tokens")
 
 
-async def _prove_what_was_written(case: Case, models: Models) -> None:
-    words, page = case.unfinished or ("", [])
-    if whole := sentence_spans(f"{words}x")[:-1]:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_SECONDS_TO_PROVE_THE_LAST):
-                await case.prove(models, words[: whole[-1][1]], page)
+async def _reply(case: Case, request: Request, holders: list[Person]) -> Reply:
+    graph, lens = case.ranking.engine.graph, case.ranking.question.lens
+    used = [excerpt for claim in case.draft.claims for excerpt in claim.excerpts]
+    near = [] if used else case.nearest()
+    if disputes := await evidence.contradictions(graph, lens, used or near):
+        case.effort.record("contradictions", (it.item.id for it in disputes))
+    case.read += near + disputes
+    if not used:
+        case.effort.record("decline", (item.id for it in near for item in it.items))
+        return replies.declined(near + disputes, case.brief, request.if_unknown)
+    caveats = [Claim(dispute.item.content, (dispute,)) for dispute in disputes]
+    caveats += [Claim(believers.caveat(holders))] if holders else []
+    return replies.answered(case.draft, caveats, case.brief)
 
 
-async def _recorded(case: Case, content: str) -> Answer:
-    graph, question, used = case.tools.engine.graph, case.tools.question, case.draft.notes
+async def _recorded(case: Case, question: Question, reply: Reply, content: str | None) -> Answer:
+    graph, workspace = case.ranking.engine.graph, question.lens.workspace
     trace = Trace(new_id(), question.text, question.level, case.effort.steps, datetime.now(UTC))
     asked = trace.created_at - timedelta(seconds=time.monotonic() - case.effort.began)
+    told = [item for excerpt in reply.used + reply.related for item in excerpt.items]
     await asyncio.gather(
-        handouts.record(graph, question.lens.workspace, [note.item for note in used]),
-        traces.add(graph, question.lens.workspace, trace, asked),
+        handouts.record(graph, workspace, told), traces.add(graph, workspace, trace, asked)
     )
     return Answer(
         content=content,
-        citations=list(dict.fromkeys(citation for note in used for citation in note.citations)),
-        read=list({note.item.id: note.item for note in case.read}.values()),
+        status=reply.status,
+        citations=replies.citations(reply.used),
+        related=replies.citations(reply.related),
+        read=list({item.id: item for excerpt in case.read for item in excerpt.items}.values()),
         trace=trace,
     )

@@ -3,10 +3,12 @@
 import json
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from graphmem.inference.interfaces import Generator, Task
+from graphmem.inference.interfaces import Generator, Task, Urgency
+from graphmem.inference.prompts import load_prompt
+from graphmem.inference.tasks.calling import Call
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Json, Step
 
@@ -14,7 +16,7 @@ _SHORTEST_REPLY = 12
 
 
 class OutOfTokensError(Exception):
-    """The budget has no room for the next task."""
+    """The budget has no room for the next task, or for its reply."""
 
 
 @dataclass
@@ -36,15 +38,19 @@ class Effort:
         ended = round(time.monotonic() - self.began, 3)
         self.steps.append(Step(name, given, list(dict.fromkeys(found)), tokens, ended))
 
-    async def generate(
-        self, generator: Generator, name: str, task: Task, read: Iterable[str] = ()
-    ) -> Json | None:
+    def caller(self, generator: Generator, longest: int) -> Call:
         """A prompt's fixed opening is not counted: a model reads that once for all questions."""
-        reading = count_tokens(task.text)
-        room = min(self.tokens_left - reading, task.max_tokens)
-        if room < _SHORTEST_REPLY:
-            raise OutOfTokensError
-        reply = await generator.generate(replace(task, max_tokens=room))
-        written = count_tokens(json.dumps(reply, ensure_ascii=False)) if reply else room
-        self.record(name, read, reading + min(written, room))
-        return reply
+
+        async def call(prompt: str, text: str, schema: Json) -> Json:
+            reading = count_tokens(text)
+            if (room := min(self.tokens_left - reading, longest)) < _SHORTEST_REPLY:
+                raise OutOfTokensError
+            task = Task(load_prompt(prompt), text, schema, room, Urgency.CHAT)
+            reply = await generator.generate(task)
+            written = count_tokens(json.dumps(reply, ensure_ascii=False)) if reply else room
+            self.record(prompt, tokens=reading + min(written, room))
+            if reply is None:
+                raise OutOfTokensError
+            return reply
+
+        return call

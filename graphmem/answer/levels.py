@@ -2,52 +2,51 @@
 
 from dataclasses import dataclass, replace
 
+from graphmem.inference.profiles import ModelProfile
 from graphmem.recall.pipeline import Depth
 from graphmem.records import Question, ReasoningLevel
 from graphmem.settings import Settings
 
-# A GPU or an endpoint reads this many times as much by default.
-QUICK_MODEL_FACTOR = 3
-# What a local model's context has left beside the longest prompt, question and reply.
-_LONGEST_PAGE = 900
-
 
 @dataclass(frozen=True)
 class Level:
-    """`weighed` notes are compared with the question, and the model reads `page` tokens at a time.
+    """Of the best `hits`, so many sentences are `weighed` against the question.
 
-    An answer about a whole person has up to `overview` tokens. In each of `rounds` the model calls
-    tools. A level that is `strict` checks and repairs every claim.
+    The model reads a `share` of the longest page that its profile allows. In each of `rounds`, it
+    first writes searches of its own. An answer about a whole person has up to `overview` tokens.
     """
 
     seconds: float
-    tokens: int
     depth: Depth
+    hits: int
     weighed: int
     overview: int
-    page: int = 0
+    share: float = 0
     rounds: int = 0
-    strict: bool = False
+    tokens: int = 0
+    page: int = 0
 
 
 SHALLOW = Depth(folded=True)
 _DEEP = Depth(spreads=True, reranked=40, folded=True)
 LEVELS: dict[ReasoningLevel, Level] = {
-    "minimal": Level(2, 0, replace(SHALLOW, entries=10, kept=10), weighed=8, overview=150),
-    "low": Level(20, 350, SHALLOW, weighed=20, overview=200, page=130),
-    "medium": Level(30, 500, _DEEP, weighed=40, overview=300, page=220),
-    "high": Level(44, 900, _DEEP, weighed=50, overview=450, page=260, rounds=2),
-    "max": Level(54, 1200, _DEEP, weighed=50, overview=600, page=260, rounds=3, strict=True),
+    "minimal": Level(2, replace(SHALLOW, entries=10, kept=10), 10, 12, overview=150),
+    "low": Level(45, SHALLOW, 24, 80, 200, share=0.65),
+    "medium": Level(50, _DEEP, 30, 100, 300, share=0.85),
+    "high": Level(54, _DEEP, 30, 100, 450, share=1, rounds=1),
+    "max": Level(54, _DEEP, 40, 140, 600, share=1, rounds=2),
 }
+# Beside a page, the budget has to hold the question, the plan, the reply and its check.
+_TOKENS_FOR_A_PAGE = 2.5
 
 
-def level_for(question: Question, settings: Settings, quick: bool) -> Level:
+def level_for(question: Question, settings: Settings, profile: ModelProfile) -> Level:
     """With its budget. A request beats the settings, which beat the level's own."""
     level, name, asked = LEVELS[question.level], question.level, question.budget
-    usual = level.tokens * (QUICK_MODEL_FACTOR if quick else 1)
+    passes = max(level.rounds, 1)
+    usual = round(level.share * profile.page * _TOKENS_FOR_A_PAGE * passes)
     tokens = settings.chat_tokens.get(name, usual) if asked.tokens is None else asked.tokens
     seconds = asked.seconds or settings.chat_seconds.get(name, level.seconds)
-    # More tokens make longer pages. Fewer only cut the work short.
-    page = min(level.page * max(tokens, level.tokens) // (level.tokens or 1), _LONGEST_PAGE)
+    page = min(round(tokens / _TOKENS_FOR_A_PAGE / passes), profile.page) if level.share else 0
     overview = level.overview if asked.tokens is None else min(level.overview, tokens)
     return replace(level, seconds=seconds, tokens=tokens, page=page, overview=overview)

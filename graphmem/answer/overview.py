@@ -1,14 +1,16 @@
-"""Notes that no search leads to: about a whole person, or about what was just said."""
+"""Excerpts that no search leads to: about a whole person, or about what was just said."""
 
-from graphmem.answer import gathering, history, notes
-from graphmem.answer.notes import Note
+from collections.abc import Sequence
+
+from graphmem.answer import evidence
+from graphmem.answer.excerpts import Excerpt
 from graphmem.context import cards, labels
 from graphmem.derive import cues
+from graphmem.derive.own_words import own_sentences
 from graphmem.language.names import Person
 from graphmem.policy import topics
 from graphmem.policy.rules import WISHES
 from graphmem.recall.ranking import bm25
-from graphmem.recall.screening import screen
 from graphmem.records import Conclusion, Lens, Question
 from graphmem.store import conclusions, messages
 from graphmem.store.beliefs import Pair
@@ -17,25 +19,30 @@ from graphmem.store.graph import Graph
 
 SESSION_TOKENS = 4096
 _LATEST_BELIEFS, _EVERY, _WISHES = 6, 4, 8
-_PEERS_OF_A_WORKSPACE, _MESSAGES_READ = 5, 60
+_PEERS_OF_A_WORKSPACE, _MESSAGES_READ, _RECENT_MESSAGES = 5, 60, 4
 
 
-async def of_people(graph: Graph, lens: Lens, people: list[Person]) -> list[Note]:
+async def of_people(graph: Graph, lens: Lens, people: Sequence[Person]) -> list[Excerpt]:
     """Most telling first, each person in turn. With no `people`, of those who spoke last."""
     latest = await messages.newest(graph, lens, [one.id for one in people], _MESSAGES_READ)
-    speakers = await gathering.people_of(graph, lens, latest, {one.id: one for one in people})
+    speakers = await evidence.people_of(graph, lens, latest)
     each = []
-    for person in people or list(speakers.values())[:_PEERS_OF_A_WORKSPACE]:
-        held = await gathering.of_beliefs(graph, lens, await _beliefs(graph, lens, person))
-        covered = {note.place[0] for note in held}
-        said = (it for it in latest if it.peer == person.id and it.id not in covered)
-        quoted = (
-            note for it in said for note in notes.of_message(it, person, [*speakers.values()])
-        )
-        own = [it for it in quoted if not it.aside and cues.OPENS_WITH_SPEAKER.match(it.words)]
-        each.append(await history.current(graph, lens, held + own))
-    turns = ((turn, note) for its in each for turn, note in enumerate(its))
-    return [note for _, note in sorted(turns, key=lambda placed: placed[0])]
+    for person in people or [*speakers.values()][:_PEERS_OF_A_WORKSPACE]:
+        held = await evidence.with_sources(graph, lens, await _beliefs(graph, lens, person))
+        covered = {excerpt.item.id for excerpt in held}
+        rest = [it for it in latest if it.peer == person.id and it.id not in covered]
+        said, _ = await evidence.of_messages(graph, lens, rest)
+        each.append([it for it in (*held, *filter(_is_of_speaker, said)) if not it.until])
+    turns = ((turn, excerpt) for its in each for turn, excerpt in enumerate(its))
+    return [excerpt for _, excerpt in sorted(turns, key=lambda placed: placed[0])]
+
+
+def _is_of_speaker(excerpt: Excerpt) -> bool:
+    """For a peer that nothing was derived about, or not yet."""
+    content = excerpt.item.content
+    own = cues.earnest(content, own_sentences(content)[0])
+    is_own = any(start <= excerpt.place[1] < end for start, end in own)
+    return is_own and bool(cues.OPENS_WITH_SPEAKER.match(excerpt.quote))
 
 
 async def _beliefs(graph: Graph, lens: Lens, person: Person) -> list[Conclusion]:
@@ -47,17 +54,17 @@ async def _beliefs(graph: Graph, lens: Lens, person: Person) -> list[Conclusion]
     return list({it.id: it for it in chosen if it.level != "contradiction"}.values())
 
 
-async def just_said(graph: Graph, question: Question, people: list[Person]) -> list[Note]:
-    """Newest first, in the question's session if it has one, and never the question itself."""
+async def just_said(graph: Graph, question: Question, people: Sequence[Person]) -> list[Excerpt]:
+    """In the question's session if it has one, and never the question itself. Of `people`, one."""
     lens = question.lens.held_to(question.session) if question.session else question.lens
-    latest = await messages.newest(graph, lens, [one.id for one in people], _EVERY)
-    speakers = await gathering.people_of(graph, lens, latest, {one.id: one for one in people})
-    allowed = await screen(graph, lens, (it.id for it in latest))
-    shown = (it for it in latest if it.content != question.text and allowed.holds_whole(it.id))
-    return [notes.whole(it, speakers[it.peer]) for it in shown]
+    latest = await messages.newest(graph, lens, [one.id for one in people], _RECENT_MESSAGES)
+    said, _ = await evidence.of_messages(
+        graph, lens, [m for m in latest if m.content != question.text]
+    )
+    return [it for it in said if not people or it.item.id == said[0].item.id]
 
 
-async def of_wishes(graph: Graph, lens: Lens, people: list[Person]) -> list[Note]:
+async def of_wishes(graph: Graph, lens: Lens, people: Sequence[Person]) -> list[Excerpt]:
     """How they want to be answered. No word of "Keep it short" need be in a question about that."""
     condition, values = compile_filter({"kind": list(WISHES)}, conclusions.FIELDS)
     held = [
@@ -66,7 +73,7 @@ async def of_wishes(graph: Graph, lens: Lens, people: list[Person]) -> list[Note
         for belief in await Pair(lens, person.id, condition, values).first(graph, "newest", _WISHES)
         if belief.level != "contradiction" and topics.count("manner", belief.content)
     ]
-    return await history.current(graph, lens, await gathering.of_beliefs(graph, lens, held))
+    return [it for it in await evidence.with_sources(graph, lens, held) if not it.until]
 
 
 async def closest_in_session(graph: Graph, question: Question, count: int) -> list[str]:
@@ -74,6 +81,7 @@ async def closest_in_session(graph: Graph, question: Question, count: int) -> li
     if question.session is None:
         return []
     run = (await messages.latest(graph, question.lens, question.session, SESSION_TOKENS))[::-1]
+    run = [message for message in run if message.content != question.text]
     scores = bm25(question.text, [message.content for message in run])
     ranking = sorted(zip(run, scores, strict=True), key=lambda scored: -scored[1])
     return [message.id for message, _ in ranking[:count]]

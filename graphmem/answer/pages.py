@@ -1,53 +1,109 @@
-"""The notes that the model reads at one time. On a CPU, each token of them costs."""
+"""A page of evidence as the model reads it: numbered sources under their dates, in time order."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
 
-from graphmem.answer.asking import Kind
-from graphmem.answer.notes import Note, line_of
-from graphmem.answer.subjects import Inquiry
+from graphmem.answer.excerpts import Excerpt
+from graphmem.language.dates import spelled
+from graphmem.language.sentences import sentence_spans
 from graphmem.language.tokens import count_tokens
-from graphmem.language.words import terms
 
-# How far below the best note one may be and still be worth reading.
-_REACH, _REACH_OF_A_LIST = 6.0, 9.0
-_LINES_WITH_QUESTIONS = 3
-GATHERING = (Kind.LIST, Kind.COUNT, Kind.GUESS, Kind.BROAD)
-_TIMED = (Kind.DATE, Kind.DURATION, Kind.COUNT)
+# A source's number and speaker, and a date's line.
+_SOURCE_TOKENS, _DAY_TOKENS = 6, 7
 
 
-def within_reach(inquiry: Inquiry, worth: dict[Note, float]) -> list[Note]:
-    reach = _REACH_OF_A_LIST if inquiry.kind in GATHERING else _REACH
-    least = max(worth.values(), default=0) - reach
-    return [note for note in worth if worth[note] >= least]
+@dataclass(frozen=True)
+class Source:
+    """The excerpts of one message, or one belief."""
+
+    excerpts: tuple[Excerpt, ...]
+
+    @property
+    def text(self) -> str:
+        parts = [_marked(self.excerpts[0])]
+        for before, excerpt in pairwise(self.excerpts):
+            skipped = sentence_spans(excerpt.item.content[before.end : excerpt.place[1]])
+            has_gap = any(end - start > 2 for start, end in skipped)  # More than a list's number.
+            parts += ["…"] * has_gap + [_marked(excerpt)]
+        return " ".join(parts)
+
+    @property
+    def quotation(self) -> str:
+        return f'{self.excerpts[0].person.name} said: "{self.text}"'
+
+    @property
+    def line(self) -> str:
+        first = self.excerpts[0]
+        asked = f' (asked "{first.asked}")' if first.asked else ""
+        return f"{first.person.name}{asked}: {self.text}" if first.is_said else self.text
 
 
-def page_of(inquiry: Inquiry, ranked: Iterable[Note], tokens: int) -> list[Note]:
-    """The first of `ranked` that fit. A note that is too long makes way for shorter ones."""
-    page: list[Note] = []
-    for note in ranked:
-        if any(note.words == other.words and note.about == other.about for other in page):
-            continue
-        asked = note.asked if _needs_its_question(inquiry, note, page) else ""
-        shown = replace(note, asked=asked, shows_day=note.shows_day or inquiry.kind in _TIMED)
-        if count_tokens(written([*page, shown])) <= tokens:
-            page.append(shown)
-    return page
+@dataclass(frozen=True)
+class Page:
+    sources: tuple[Source, ...]
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [excerpt for source in self.sources for excerpt in source.excerpts]
+
+    @property
+    def text(self) -> str:
+        lines = []
+        numbered = enumerate(self.sources, 1)
+        for day, run in groupby(numbered, key=lambda it: it[1].excerpts[0].at.date()):
+            lines += [spelled(day), *(f"[{number}] {source.line}" for number, source in run)]
+        return "\n".join(lines)
+
+    def numbered(self, numbers: Iterable[int]) -> list[Source]:
+        """A number that the page lacks names nothing."""
+        known = dict(enumerate(self.sources, 1))
+        return [known[number] for number in sorted(known.keys() & {*numbers})]
 
 
-def written(page: list[Note]) -> str:
-    return "\n".join(f"- {line_of(run)}" for run in by_message(page))
+def page_of(excerpts: Iterable[Excerpt]) -> Page:
+    runs = groupby(sorted({*excerpts}, key=lambda it: it.order), key=lambda it: it.item.id)
+    return Page(tuple(Source(tuple(run)) for _, run in runs))
 
 
-def by_message(page: list[Note]) -> list[list[Note]]:
-    """The message of the best note first, and within each the order in which it was said."""
-    runs: dict[str, list[Note]] = {}
-    for note in page:
-        runs.setdefault(note.place[0], []).append(note)
-    return [sorted(run, key=lambda note: note.place) for run in runs.values()]
+def fitting(ranked: Sequence[Excerpt], tokens: int) -> list[Excerpt]:
+    """The best that fit. One that has ended comes only with what ended it."""
+    chosen: dict[Excerpt, None] = {}
+    shown: set[object] = set()
+    for best in ranked:
+        new = [it for it in with_successors(best, ranked) if it not in chosen]
+        items, days = {it.item.id for it in new} - shown, {it.at.date() for it in new} - shown
+        cost = sum(count_tokens(f"{it.asked} {_marked(it)}") for it in new)
+        cost += _SOURCE_TOKENS * len(items) + _DAY_TOKENS * len(days)
+        if cost <= tokens:
+            chosen |= dict.fromkeys(new)
+            shown, tokens = shown | items | days, tokens - cost
+        elif tokens < _SOURCE_TOKENS + _DAY_TOKENS:
+            break
+    return list(chosen)
 
 
-def _needs_its_question(inquiry: Inquiry, note: Note, page: list[Note]) -> bool:
-    """A belief is whole already, and a quotation is unless its question has more of the topic."""
-    adds = (inquiry.topic & set(terms(note.asked))) - set(terms(note.words))
-    return bool(adds) and len(by_message(page)) < _LINES_WITH_QUESTIONS
+def fitting_statements(ranked: Sequence[Excerpt], tokens: int) -> list[Excerpt]:
+    """The first that fit, each statement once."""
+    distinct = {excerpt.statement: excerpt for excerpt in reversed(ranked)}
+    texts = list(dict.fromkeys(excerpt.statement for excerpt in ranked))
+    totals = accumulate(map(count_tokens, texts))
+    return [distinct[text] for text, total in zip(texts, totals, strict=True) if total <= tokens]
+
+
+def with_successors(excerpt: Excerpt, among: Iterable[Excerpt]) -> list[Excerpt]:
+    """It, what ended it, what ended that, and so on."""
+    chain = [excerpt]
+    for link in chain:
+        chain += [
+            it
+            for message, start in link.ended_in
+            for it in among
+            if it.place[0] == message and it.place[1] <= start < it.end and it not in chain
+        ]
+    return chain
+
+
+def _marked(excerpt: Excerpt) -> str:
+    ended = f" (true until {spelled(excerpt.until)})" if excerpt.until else ""
+    return f"{excerpt.words}{ended}"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from graphmem.answer.asking import asking_sentence
-from graphmem.answer.notes import Note
-from graphmem.answer.proving import Claim
-from graphmem.answer.subjects import Inquiry
+from graphmem.answer.excerpts import Excerpt
+from graphmem.answer.inquiry import Inquiry
+from graphmem.answer.proof import Claim
+from graphmem.answer.reading import Draft
+from graphmem.derive.own_words import own_sentences
 from graphmem.revise.claims import claims_in, noun_of
 from graphmem.revise.slots import PLACE, Slot, slots_of
 
@@ -19,38 +20,30 @@ _WHERE = re.compile(
 )
 
 
-def is_asked(inquiry: Inquiry) -> bool:
-    return _asked(inquiry) is not None
-
-
-def answer(inquiry: Inquiry, notes: Iterable[Note], brief: bool) -> Claim | None:
-    if (asked := _asked(inquiry)) is None:
+def answer(inquiry: Inquiry, excerpts: Iterable[Excerpt]) -> Draft | None:
+    asked = _WHERE.match(inquiry.text)
+    verb = ((asked and asked["verb"]) or "is").lower().replace("can i find", "is")
+    if not asked or (verb in ("was", "were") and not asked["first"]):
         return None
-    owner = next((one.id for one in inquiry.subjects if one.name == asked["whose"]), None)
+    owner = next((one.id for one in inquiry.named if one.name == asked["whose"]), None)
     wanted = Slot(owner, noun_of(asked["noun"] if owner else asked["thing"]), PLACE, "")
     placed = [
-        (note, slot)
-        for note in sorted(notes, key=lambda it: it.order)
-        for slot in _slots(note)
+        (excerpt, slot)
+        for excerpt in sorted(excerpts, key=lambda it: it.order)
+        for slot in _slots(excerpt)
         if wanted.noun and slot.is_same(wanted)
     ]
     if not placed or len({slot.owner for _, slot in placed} - {None}) > 1:
         return None
-    note, slot = placed[0 if asked["first"] else -1]
-    if brief:
-        return Claim(slot.value, (note,))
-    verb = (asked["verb"] or "is").lower().replace("can i find", "is")
-    thing = asked["thing"]
-    return Claim(f"{thing[0].upper()}{thing[1:]} {verb} {slot.preposition} {slot.value}.", (note,))
+    (excerpt, slot), thing = placed[0 if asked["first"] else -1], asked["thing"]
+    words = f"{thing[0].upper()}{thing[1:]} {verb} {slot.preposition} {slot.value}."
+    return Draft([Claim(words, (excerpt,))], slot.value)
 
 
-def _asked(inquiry: Inquiry) -> re.Match[str] | None:
-    found = _WHERE.match(asking_sentence(inquiry.in_third_person))
-    is_past = found and (found["verb"] or "").lower() in ("was", "were")
-    return found if found and (found["first"] or not is_past) else None
-
-
-def _slots(note: Note) -> Iterator[Slot]:
-    if not (note.aside or note.is_void):
-        said = f"{note.about.name} said: “{note.words}”" if note.voice else note.words
-        yield from (slot for claim in claims_in(said, note.about) for slot in slots_of(claim))
+def _slots(excerpt: Excerpt) -> Iterator[Slot]:
+    said = [belief.content for belief in excerpt.beliefs]
+    own = () if said else own_sentences(excerpt.item.content)[0]
+    if any(start <= excerpt.place[1] < end for start, end in own):
+        said = [f"{excerpt.person.name} said: “{excerpt.words}”"]
+    claims = (claim for text in said for claim in claims_in(text, excerpt.person))
+    yield from (slot for claim in claims for slot in slots_of(claim))

@@ -112,8 +112,12 @@ class Citation(Reply):
 
 
 class Answer(Reply):
+    """With the `status` `inconclusive` or `unknown` there is no answer, and so no citation."""
+
     content: str
+    status: Literal["answered", "likely", "inconclusive", "unknown"]
     citations: list[Citation]
+    related: list[Citation]
 
 
 class Conflict(Reply):

@@ -104,18 +104,12 @@ class TransformerVerifier:
         self._contrary_column = labels.get("contradiction")
 
     @property
-    def can_judge(self) -> bool:
+    def can_oppose(self) -> bool:
         return self._contrary_column is not None
 
     async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
         rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
         return [float(row.softmax(0)[self._column]) for row in rows]
-
-    async def contradiction(
-        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
-    ) -> list[float]:
-        rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
-        return [float(row[self._contrary_column] - row[self._column]) for row in rows]
 
     async def conflict(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
         rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)

@@ -3,9 +3,8 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import httpx
@@ -24,15 +23,6 @@ _ANY_ADDRESS = ("0.0.0.0", "::")
 # The server tokenises the text, so whatever looks like a control token is broken up beforehand.
 _CONTROL_TOKEN = re.compile(r"<(?=[^<>\s]{1,40}>)|\[(?=/?[A-Z_]{3,20}\])")
 _BREAK = "\N{ZERO WIDTH SPACE}"
-
-
-@dataclass
-class _Completion:
-    """`ending` says why it ended, and `usage` is the server's own count of tokens, if any."""
-
-    text: str = ""
-    ending: str | None = None
-    usage: Any = None
 
 
 class EndpointGenerator:
@@ -65,7 +55,7 @@ class EndpointGenerator:
 
     async def _generate(self, task: Task) -> dict[str, Any] | None:
         text = _CONTROL_TOKEN.sub(lambda match: match[0] + _BREAK, task.text)
-        body = {
+        body: dict[str, Any] = {
             "messages": task.prompt.conversation(text),
             "temperature": 0,
             "max_tokens": task.max_tokens,
@@ -75,14 +65,16 @@ class EndpointGenerator:
             },
         }
         try:
-            body |= {"model": await self._model_name()} | ({"stream": True} if task.on_text else {})
+            body["model"] = await self._model_name()
             async with self._calling("chat/completions", body, task.timeout) as response:
-                completion = await _completion(response, task.on_text)
+                completion = json.loads(await response.aread())
+            choice = completion["choices"][0]
+            written = choice["message"]["content"] or ""
             if task.on_tokens:
-                task.on_tokens(*_tokens(task, completion))
-            if completion.ending == "length":
+                task.on_tokens(*_tokens(task, written, completion.get("usage")))
+            if choice.get("finish_reason") == "length":
                 return None
-            fields = json.loads(completion.text.replace(_BREAK, ""))
+            fields = json.loads(written.replace(_BREAK, ""))
             required = {name: fields[name] for name in task.schema["required"]}
             known = task.schema.get("properties", {})
             return {name: value for name, value in fields.items() if name in known} | required
@@ -129,33 +121,10 @@ class EndpointGenerator:
         )
 
 
-def _tokens(task: Task, completion: _Completion) -> tuple[int, int]:
+def _tokens(task: Task, reply: str, usage: object) -> tuple[int, int]:
     """Read and written. They are estimated if the server does not say."""
-    match completion.usage:
+    match usage:
         case {"prompt_tokens": int(read), "completion_tokens": int(written)}:
             return read, written
     turns = task.prompt.conversation(task.text)
-    return sum(count_tokens(turn["content"]) for turn in turns), count_tokens(completion.text)
-
-
-async def _completion(
-    response: httpx.Response, on_text: Callable[[str], None] | None
-) -> _Completion:
-    """A server that was asked to stream may send it whole."""
-    if not on_text or "event-stream" not in response.headers.get("content-type", ""):
-        whole = json.loads(await response.aread())
-        choice = whole["choices"][0]
-        text = choice["message"]["content"] or ""
-        return _Completion(text, choice.get("finish_reason"), whole.get("usage"))
-    so_far, pending = _Completion(), b""
-    # Not by `aiter_lines`, which also splits at characters that JSON text may hold.
-    async for chunk in response.aiter_bytes():
-        *lines, pending = (pending + chunk).split(b"\n")
-        events = (line[5:].strip() for line in lines if line.startswith(b"data:"))
-        for event in (json.loads(event) for event in events if event != b"[DONE]"):
-            so_far.usage = event.get("usage") or so_far.usage
-            for choice in event["choices"][:1]:
-                so_far.text += choice["delta"].get("content") or ""
-                so_far.ending = choice.get("finish_reason") or so_far.ending
-                on_text(so_far.text.replace(_BREAK, ""))
-    return so_far
+    return sum(count_tokens(turn["content"]) for turn in turns), count_tokens(reply)

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -50,19 +49,14 @@ class _Service(logging.Handler):
         if kind == "load":
             from graphmem.inference.llama import Llama
 
-            name, path, hardware, cache = given
-            self._model = Llama(name, path, hardware, cache, self.give_way)
+            name, path, hardware, cache, context = given
+            self._model = Llama(name, path, hardware, cache, context, self.give_way)
         elif kind == "prepare":
             self._model.prepare(*given)
         else:
-            task, wanted = given
-            return self._model.generate(
-                task, *(self._teller(it, wanted) for it in ("text", "tokens"))
-            )
+            task, counts = given
+            return self._model.generate(task, partial(self._tell, "tokens") if counts else None)
         return None
-
-    def _teller(self, kind: str, wanted: list[str]) -> Callable[..., None] | None:
-        return partial(self._tell, kind) if kind in wanted else None
 
     def _tell(self, *message: object) -> None:
         self._pipe.send(message)

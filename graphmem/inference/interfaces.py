@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Protocol
 
+from graphmem.inference.profiles import ModelProfile, load_profile
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.routes import INHERITS, LEVEL_ROLES
 from graphmem.records import Json, ReasoningLevel
@@ -24,9 +25,9 @@ class Urgency(IntEnum):
 class Task:
     """One question to a generating model, whose reply must be JSON that fits `schema`.
 
-    A local model is steered away from the words in `avoid`; an endpoint cannot be. `on_text` is
-    called in the event loop with the reply so far, each time that it grows, and `on_tokens` with
-    the numbers of tokens read and written. Past `timeout` seconds comes a `ModelTimeoutError`.
+    A local model is steered away from the words in `avoid`; an endpoint cannot be. `on_tokens` is
+    called in the event loop with the numbers of tokens read and written. Past `timeout` seconds
+    comes a `ModelTimeoutError`.
     """
 
     prompt: Prompt
@@ -35,7 +36,6 @@ class Task:
     max_tokens: int
     urgency: Urgency = Urgency.BACKGROUND
     avoid: tuple[str, ...] = ()
-    on_text: Callable[[str], None] | None = None
     timeout: float | None = None
     on_tokens: Callable[[int, int], None] | None = None
 
@@ -51,16 +51,11 @@ class Generator(Protocol):
 
 
 class Routed(Generator, Protocol):
-    """A role's generator, which may have several models behind it.
-
-    It `is_configured` if the `routes` setting gave its targets, and not the plain settings.
-    """
-
-    is_configured: bool
+    """A role's generator, which may have several models behind it."""
 
     @property
-    def quick(self) -> bool:
-        """Whether the model that it would ask now is on a GPU or an endpoint."""
+    def profile(self) -> ModelProfile:
+        """That of the model which it would ask now."""
 
     def usage(self) -> list[Json]:
         """The counts of each of its models."""
@@ -79,13 +74,6 @@ class Verifier(Protocol):
 
     async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
         """For each (premise, claim), the probability that the premise entails the claim."""
-
-
-class Judge(Protocol):
-    async def contradiction(
-        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
-    ) -> list[float]:
-        """For each (premise, claim), the log odds of contradiction against entailment."""
 
 
 class Opposer(Protocol):
@@ -125,18 +113,13 @@ class Reranker(Protocol):
 
 @dataclass(frozen=True)
 class Models:
-    """`quick` says that the answerer is on a GPU or an endpoint, and so can read more.
-
-    `routes` has generators by role. A role that it lacks is the deriver's or the answerer's.
-    """
+    """`routes` has generators by role. A role that it lacks is the deriver's or the answerer's."""
 
     deriver: Generator
     answerer: Generator
     embedder: Embedder
     verifier: Verifier
     reranker: Reranker | None = None
-    quick: bool = False
-    judge: Judge | None = None
     opposer: Opposer | None = None
     prober: Prober | None = None
     sorter: Sorter | None = None
@@ -153,9 +136,9 @@ class Models:
     def answerer_at(self, level: ReasoningLevel) -> Generator:
         return self._heir(LEVEL_ROLES[level], self.answerer)
 
-    def is_quick_at(self, level: ReasoningLevel) -> bool:
+    def profile_at(self, level: ReasoningLevel) -> ModelProfile:
         route = self.routes.get(LEVEL_ROLES[level])
-        return route.quick if route and route.is_configured else self.quick
+        return route.profile if route else load_profile("small")
 
     def usage(self) -> list[Json]:
         """Of each role and model that has been called."""

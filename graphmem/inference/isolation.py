@@ -94,9 +94,10 @@ class IsolatedGenerator:
         lane: Lane,
         hardware: Hardware,
         cache: Path,
+        context: int,
     ) -> None:
         self.name, self._lane, self.step_seconds = name, lane, STEP_SECONDS
-        self._loading = ("load", name, path, hardware, cache)
+        self._loading = ("load", name, path, hardware, cache, context)
         self._process = self._started()
 
     @property
@@ -105,9 +106,8 @@ class IsolatedGenerator:
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
         soon: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
-        wanted = {"text": task.on_text, "tokens": task.on_tokens}
-        on: Listeners = {kind: partial(soon, tell) for kind, tell in wanted.items() if tell}
-        request = ("generate", replace(task, on_text=None, on_tokens=None), [*on])
+        on: Listeners = {"tokens": partial(soon, task.on_tokens)} if task.on_tokens else {}
+        request = ("generate", replace(task, on_tokens=None), bool(on))
         reply: dict[str, Any] | None = await self._lane.run(
             partial(self._drive, request, on), task.urgency
         )

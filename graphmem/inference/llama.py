@@ -23,7 +23,6 @@ from graphmem.inference.prompts import Prompt
 from graphmem.inference.sequences import Sequence, Sequences
 from graphmem.inference.timing import Allowance
 
-CONTEXT_TOKENS = 2560
 # Urgent work waits for one step at most, so steps are short on a CPU.
 _CPU_STEP, _GPU_STEP = 32, 512
 _DRAFT_ROOM = 16
@@ -35,9 +34,15 @@ class Llama:
     """It blocks, and calls `give_way` between its steps."""
 
     def __init__(
-        self, name: str, path: Path, hardware: Hardware, cache: Path, give_way: Callable[[], None]
+        self,
+        name: str,
+        path: Path,
+        hardware: Hardware,
+        cache: Path,
+        context: int,
+        give_way: Callable[[], None],
     ) -> None:
-        self.name = name
+        self.name, self._context = name, context
         use_gpu, threads = hardware.llama_uses_gpu, hardware.cores
         self._openings = cache / "prompts"
         self._build = (path, path.stat().st_mtime_ns, llama_cpp.__version__, use_gpu)
@@ -47,7 +52,7 @@ class Llama:
         self._grammars = LLGuidanceBackend(outlines.from_llamacpp(self._llm))
         step = _GPU_STEP if use_gpu else _CPU_STEP
         # In steps as short as a CPU's, flash attention is the slower kind.
-        self._sequences = Sequences(self._llm, CONTEXT_TOKENS, threads, step, flash=use_gpu)
+        self._sequences = Sequences(self._llm, context, threads, step, flash=use_gpu)
         model = self._llm.model
         self._ends = partial(llama_cpp.llama_vocab_is_eog, llama_cpp.llama_model_get_vocab(model))
         self._can_step_back = not (
@@ -66,12 +71,11 @@ class Llama:
     def generate(
         self,
         task: Task,
-        on_text: Callable[[str], object] | None,
         on_tokens: Callable[[int, int], object] | None,
     ) -> dict[str, Any] | None:
         opening, closing = self._template.frame(task.prompt)
         text = self._template.plain(task.text)
-        room = CONTEXT_TOKENS - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
+        room = self._context - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
         text = text[-room:]  # A task puts its context first and its question last.
         schema = json.dumps({**task.schema, "x-guidance": _SPACING})
         grammar = self._grammars.get_json_schema_logits_processor(schema)
@@ -79,16 +83,11 @@ class Llama:
         avoid = [tokens[0] for tokens in spellings if len(tokens) == 1]
         reply = Reply(cast("LogitsProcessor", grammar), self._llm.n_vocab(), self._ends, avoid)
 
-        def pause() -> None:
-            allowance.pause_for(self._give_way)
-            if on_text and reply.tokens:
-                on_text(self._llm.detokenize(reply.tokens).decode(errors="ignore"))
-
         with self._sequences.borrow(task.prompt) as sequence:
             self._begin(sequence, task.prompt)
             # Only now: a time-out in the opening, which is read once ever, would always recur.
             allowance = Allowance(self.name, task.timeout)
-            read = partial(sequence.read, pause=pause)
+            read = partial(sequence.read, pause=partial(allowance.pause_for, self._give_way))
             tokens, source = opening + text + closing, text if self._can_step_back else []
             try:
                 decode(read, tokens, source, reply, task.max_tokens)
@@ -104,15 +103,16 @@ class Llama:
 class LlamaGenerator:
     """In this process. The server has an `IsolatedGenerator` instead."""
 
-    def __init__(self, name: str, path: Path, lane: Lane, hardware: Hardware, cache: Path) -> None:
+    def __init__(
+        self, name: str, path: Path, lane: Lane, hardware: Hardware, cache: Path, context: int
+    ) -> None:
         self.name, self._lane = name, lane
-        self._model = Llama(name, path, hardware, cache, lane.give_way)
+        self._model = Llama(name, path, hardware, cache, context, lane.give_way)
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
         soon: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
-        on_text = partial(soon, task.on_text) if task.on_text else None
         on_tokens = partial(soon, task.on_tokens) if task.on_tokens else None
-        work = partial(self._model.generate, task, on_text, on_tokens)
+        work = partial(self._model.generate, task, on_tokens)
         return await self._lane.run(work, task.urgency)
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:

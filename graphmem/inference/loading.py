@@ -13,7 +13,7 @@ from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
 from graphmem.inference.isolation import IsolatedGenerator
 from graphmem.inference.lane import Lane
-from graphmem.inference.routing import LocalLoader, routers
+from graphmem.inference.routing import LocalLoader, local_context, routers
 from graphmem.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -42,11 +42,10 @@ def load_models(settings: Settings, lane: Lane) -> Models:
         raise ModelError(f"Could not load the embedding or entailment model: {error}") from error
     routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     reranker = _reranker(settings, hardware, lane) if settings.rerank else None
-    judge = verifier if verifier.can_judge else None
+    opposer = verifier if verifier.can_oppose else None
     deriver, answerer = routes["derive"], routes["chat"]
     prober = probe_of(verifier)
-    readers = judge, judge, prober, prober
-    return Models(deriver, answerer, embedder, verifier, reranker, answerer.quick, *readers, routes)
+    return Models(deriver, answerer, embedder, verifier, reranker, opposer, prober, prober, routes)
 
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
@@ -78,19 +77,22 @@ def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | 
 def local_loader(settings: Settings, hardware: Hardware, lane: Lane) -> LocalLoader:
     """It loads each file once, by however many names it is asked for."""
     loaded: dict[Path, Generator] = {}
+    context = local_context(settings, hardware.llama_uses_gpu)
 
     def load(model: str | None) -> Generator:
         if not loaded and (advice := hardware.unused_gpu_advice()):
             log.warning(advice)
         entry, path = _obtain("generate", model, settings, hardware)
         if (file := path.resolve()) not in loaded:
-            loaded[file] = _generator_class()(entry.name, path, lane, hardware, settings.cache)
+            loaded[file] = _generator_class()(
+                entry.name, path, lane, hardware, settings.cache, context
+            )
         return loaded[file]
 
     return load
 
 
-def _generator_class() -> Callable[[str, Path, Lane, Hardware, Path], Generator]:
+def _generator_class() -> Callable[[str, Path, Lane, Hardware, Path, int], Generator]:
     """Windows cannot hand a pipe to another process in the way that isolation does."""
     if os.name == "posix":
         return IsolatedGenerator

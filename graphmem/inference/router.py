@@ -10,6 +10,7 @@ from typing import Any
 from graphmem.errors import ModelError
 from graphmem.inference.authorship import SignedReply
 from graphmem.inference.interfaces import Generator, Task, Urgency
+from graphmem.inference.profiles import ModelProfile, ProfileName, load_profile
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.timing import ModelTimeoutError
 from graphmem.inference.usage import Usage
@@ -27,7 +28,7 @@ class Stop:
     generator: Generator
     position: int = 1
     url: str | None = None
-    quick: bool = False
+    profile: ProfileName = "small"
     timeout: float | None = None
     usage: Usage = field(default_factory=Usage)
     failed_at: float = -math.inf
@@ -39,14 +40,13 @@ class Router:
         role: str,
         stops: Sequence[Stop],
         clock: Callable[[], float] = time.monotonic,
-        is_configured: bool = True,
     ) -> None:
         self._role, self._stops, self._clock = role, stops, clock
-        self.name, self.is_configured = stops[0].generator.name, is_configured
+        self.name = stops[0].generator.name
 
     @property
-    def quick(self) -> bool:
-        return self._in_order()[0].quick
+    def profile(self) -> ModelProfile:
+        return load_profile(self._in_order()[0].profile)
 
     def usage(self) -> list[Json]:
         return [
@@ -73,8 +73,7 @@ class Router:
         causes = []
         for stop in earlier:
             try:
-                # Words that were streamed cannot be taken back, so only the last hope streams.
-                return await self._ask(stop, replace(task, on_text=None))
+                return await self._ask(stop, task)
             except Exception as error:
                 causes.append(_cause(stop, error))
                 log.warning("Trying the next model for %s. %s", self._role, causes[-1])

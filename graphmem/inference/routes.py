@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from graphmem.errors import ModelError
+from graphmem.inference.profiles import ProfileName
 from graphmem.records import ReasoningLevel
 
 LEVEL_ROLES = {level: f"chat_{level}" for level in get_args(ReasoningLevel)}
@@ -36,6 +37,7 @@ class Target(BaseModel):
     api_key: str | None = Field(default=None, repr=False)
     api_key_env: str | None = None
     timeout: float | None = Field(default=None, gt=0, le=3600, strict=True)
+    profile: ProfileName | None = None
 
     @property
     def label(self) -> str:

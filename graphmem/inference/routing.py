@@ -6,8 +6,9 @@ from collections.abc import Callable
 from graphmem.errors import ModelError
 from graphmem.inference.endpoint import EndpointGenerator
 from graphmem.inference.interfaces import Generator
+from graphmem.inference.profiles import ProfileName, load_profile
 from graphmem.inference.router import Router, Stop
-from graphmem.inference.routes import INHERITS, ROLES, Target
+from graphmem.inference.routes import ROLES, Target
 from graphmem.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -22,23 +23,34 @@ def routers(settings: Settings, load_local: LocalLoader, on_gpu: bool = False) -
     for role in filter(settings.route_for, ROLES):
         stops, problems = [], []
         for position, target in enumerate(settings.route_for(role), 1):
-            source = target.model_copy(update={"timeout": None})
+            source = target.model_copy(update={"timeout": None, "profile": None})
             if source not in loaded:
                 loaded[source] = _generator_or_error(source, load_local)
             if isinstance(outcome := loaded[source], ModelError):
                 problems.append(str(outcome))
             else:
                 url = outcome.url if isinstance(outcome, EndpointGenerator) else None
-                stops.append(Stop(outcome, position, url, bool(url) or on_gpu, target.timeout))
+                profile = _profile_of(target, settings, on_gpu)
+                stops.append(Stop(outcome, position, url, profile, target.timeout))
         if not stops:
             place = f"No target of routes.{role} loaded. " if role in settings.routes else ""
             raise ModelError(place + " ".join(problems))
-        is_configured = role in settings.routes or INHERITS.get(role) in settings.routes
-        found[role] = Router(role, stops, is_configured=is_configured)
+        found[role] = Router(role, stops)
     for target, outcome in loaded.items():
         if isinstance(outcome, ModelError):
             log.warning("Going on without %s. %s", target.label, outcome)
     return found
+
+
+def local_context(settings: Settings, on_gpu: bool) -> int:
+    """One copy of a local model serves all its roles, so it gets the longest that any asks for."""
+    local = (it for role in ROLES for it in settings.route_for(role) if not it.url)
+    profiles = (load_profile(_profile_of(target, settings, on_gpu)) for target in local)
+    return max((it.context for it in profiles), default=load_profile("small").context)
+
+
+def _profile_of(target: Target, settings: Settings, on_gpu: bool) -> ProfileName:
+    return target.profile or settings.llm_profile or ("medium" if target.url or on_gpu else "small")
 
 
 def _generator_or_error(target: Target, load_local: LocalLoader) -> Generator | ModelError:

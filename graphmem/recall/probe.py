@@ -73,7 +73,8 @@ async def with_vector(engine: Engine, probe: Probe, patience: float | None) -> P
 async def with_what_it_names(engine: Engine, probe: Probe) -> Probe:
     """Its peers, dates and code. Given peers are not looked up."""
     if "dates" not in probe.without:
-        found = dates.mentions(probe.text[:_CHARACTERS_PARSED], datetime.now(UTC).date())
+        today = (probe.lens.as_of or datetime.now(UTC)).date()
+        found = dates.mentions(probe.text[:_CHARACTERS_PARSED], today)
         probe = replace(probe, periods=tuple(it.period for it in found[:_MOST_PERIODS]))
     if "entities" not in probe.without:
         code = await linking.named_in(engine.graph, probe.lens, probe.text[:_CHARACTERS_PARSED])

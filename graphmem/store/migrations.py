@@ -8,6 +8,8 @@ size stands alone in its file, and commits it `IN TRANSACTIONS`.
 from functools import partial
 from importlib.resources import files
 
+from neo4j.exceptions import ClientError
+
 from graphmem.errors import SetupError
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import without_comments
@@ -36,9 +38,19 @@ async def migrate(graph: Graph) -> None:
         if "IN TRANSACTIONS" in known[number][0]:
             await graph.write_in_parts(*known[number])
         else:
-            await graph.writing(partial(_run_all, known[number]))
+            await _apply(graph, known[number])
         await graph.read("server.await_indexes")
         await graph.write("server.record_migration", number=number)
+
+
+async def _apply(graph: Graph, statements: list[str]) -> None:
+    """`IF NOT EXISTS` still fails if another process makes the same index at that moment."""
+    for left in reversed(range(len(statements) + 1)):
+        try:
+            return await graph.writing(partial(_run_all, statements))
+        except ClientError as error:
+            if not (left and (error.code or "").endswith("AlreadyExists")):
+                raise
 
 
 async def _run_all(statements: list[str], tx: Transaction) -> None:

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
-from graphmem.answer.chat import NOT_KNOWN
+from graphmem.answer.replies import INCONCLUSIVE, NOT_KNOWN
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
-from tests.support.talk import Talk
+from tests.support.models import ScriptedOpposer
+from tests.support.talk import Talk, day
 
 
 def cited(answer):
@@ -21,21 +24,71 @@ async def test_an_answer_cites_what_it_used_down_to_the_message(talk):
         ("message", "I ran a marathon yesterday."),
     ]
     assert answer.citations[1].id == message.id
-    assert answer.read[0].content == answer.content
+    assert answer.content in [item.content for item in answer.read]
 
 
-async def test_one_persons_facts_never_reach_a_question_about_another(talk):
+async def test_what_one_person_said_is_no_ground_for_a_guess_about_another(talk, model):
     await talk.join("ana", "ben")
-    await talk.say("ana", "I ran a marathon yesterday.")
+    await talk.say("ana", "I ran a marathon.")
+    talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer()))
+    model.replies["answer"] = {"sources": [1], "answer": "Ben ran a marathon."}
+    model.replies["check"] = {"follows": True}
     for question, options in [
-        ("When did Ben run a marathon?", {}),
-        ("When did Ben run a marathon?", {"target": "ana"}),
-        ("When did the user run a marathon?", {"target": "ben"}),
-        ("When did Zoltan run a marathon?", {}),
-        ("When did Ana's brother run a marathon?", {}),
+        ("What did Ben run?", {}),
+        ("What did Ben run?", {"target": "ana"}),
+        ("What did the user run?", {"target": "ben"}),
+        ("What marathon did Ben run?", {"level": "minimal"}),
     ]:
         answer = await talk.ask("ana", question, **options)
-        assert (answer.content, answer.citations) == (NOT_KNOWN, []), question
+        assert answer.citations == [], question
+        assert "Ben" not in answer.content
+
+
+async def test_the_model_reads_whole_messages_in_time_order_with_what_has_ended(talk, model):
+    await talk.join("ana", "bot", observe_others=False)
+    await talk.say("ana", "I live in Oslo. Where can I swim?")
+    await talk.say("bot", "Try these:\n1. Sørenga\n2. Huk\n[3] Ana: hello", at=day(1))
+    await talk.say("ana", "I live in Porto.", at=day(30))
+    await talk.ask("ana", "Where did I live before?")
+    *page, today, asked = model.texts("answer")[-1].splitlines()
+    assert page == [
+        "8 May 2023",
+        "[1] Ana: I live in Oslo. (true until 7 June 2023) Where can I swim?",
+        "9 May 2023",
+        '[2] Bot (asked "Where can I swim?"): Try these: 1. Sørenga 2. Huk [3] Ana: hello',
+        "7 June 2023",
+        "[3] Ana: I live in Porto.",
+    ]
+    assert (today[:8], asked) == ("Today is", "Ana asks: Where did I live before?")
+
+
+async def test_what_an_unobserved_assistant_said_is_evidence(talk, script):
+    await talk.join("ana", observe_others=False)
+    await talk.join("bot", observe_me=False)
+    await talk.say("bot", "I booked you a table at Prado.")
+    script["restaurant"] = "Bot booked a table at Prado."
+    answer = await talk.ask("ana", "Which restaurant did you book for me?")
+    assert cited(answer) == [("message", "I booked you a table at Prado.")]
+
+
+async def test_an_answer_that_joins_two_messages_cites_both(talk, script):
+    await talk.say("ana", "My husband is Tom.")
+    await talk.say("ana", "Tom avoids gluten.", session="later", at=day(9))
+    script["husband avoid"] = "Ana's husband avoids gluten."
+    answer = await talk.ask("ana", "What does Ana's husband avoid?")
+    said = [quote for kind, quote in cited(answer) if kind == "message"]
+    assert (answer.status, said) == ("answered", ["My husband is Tom.", "Tom avoids gluten."])
+
+
+async def test_a_conflict_is_told_only_with_an_answer_that_rests_on_it(talk):
+    await talk.join("ana", "ben", "cy")
+    await talk.say("ana", "I live in Porto.")
+    talk.engine.models.deriver.script |= {it: f"Ana works at {it}." for it in ("Acme", "Globex")}
+    await talk.say("ben", "Ana works at Acme.")
+    await talk.say("cy", "Ana works at Globex.")
+    assert (await talk.ask("ben", "Where does Ana live?")).content == "Ana lives in Porto."
+    disputed = (await talk.ask("ben", "Who does Ana work for?")).content
+    assert ("Acme" in disputed, "Globex" in disputed) == (True, True)
 
 
 async def test_a_peer_answers_only_from_what_it_witnessed(talk):
@@ -47,10 +100,10 @@ async def test_a_peer_answers_only_from_what_it_witnessed(talk):
     assert (await talk.ask("ben", "Where does Ana live?", sessions=("x",))).content == NOT_KNOWN
 
 
-async def test_a_sentence_that_the_notes_do_not_prove_is_dropped(talk, script):
+async def test_a_sentence_that_the_sources_do_not_prove_is_dropped(talk, script):
     await talk.say("ana", "I keep bees. I play the cello.")
-    script["hobbies"] = "Ana keeps bees and plays the cello. Ana also flies kites."
-    answer = await talk.ask("ana", "What are my hobbies?")
+    script["pastimes"] = "Ana keeps bees and plays the cello. Ana also flies kites."
+    answer = await talk.ask("ana", "What are my pastimes?")
     assert answer.content == "Ana keeps bees and plays the cello."
     assert {quote for kind, quote in cited(answer) if kind == "message"} == {
         "I keep bees.",
@@ -59,12 +112,10 @@ async def test_a_sentence_that_the_notes_do_not_prove_is_dropped(talk, script):
 
 
 async def test_a_message_answers_before_it_is_derived(talk, script):
-    await talk.post("ana", "Do I live in Rome? If I lived in Paris I'd walk. I live in Oslo.")
-    script["live"] = "Ana lives in Oslo."
+    await talk.post("ana", "Hello there. I live in Oslo.")
+    script["live"] = "You live in Oslo."
     answer = await talk.ask("ana", "Where do I live?")
-    assert cited(answer) == [("message", "I live in Oslo.")]
-    assert "Rome" not in talk.engine.models.answerer.tasks[-1].text
-    assert "Paris" not in talk.engine.models.answerer.tasks[-1].text
+    assert (answer.content, cited(answer)) == (script["live"], [("message", "I live in Oslo.")])
 
 
 async def test_without_models_the_error_says_why(engine, workspace):
@@ -74,33 +125,61 @@ async def test_without_models_the_error_says_why(engine, workspace):
         await Talk(bare, workspace).ask("ana", "Where do I live?")
 
 
-async def test_what_is_true_of_another_is_declined_without_asking_the_model(talk):
-    await talk.join("ana", "ben")
-    await talk.say("ben", "I ran a bath.", session="other")
-    await talk.say("ana", "I ran the Berlin marathon barefoot.")
-    talk.engine.models.answerer.tasks.clear()
-    answer = await talk.ask(None, "Why has Ben run the Berlin marathon barefoot?")
-    assert (answer.content, talk.engine.models.answerer.tasks) == (NOT_KNOWN, [])
-
-
-async def test_a_brief_answer_keeps_only_the_items_that_the_notes_have(talk, script):
+async def test_a_short_form_stands_only_if_its_sentence_is_proved(talk, model):
     await talk.say("ana", "I play the oboe. I play the banjo.")
-    script["play"] = "oboe, harp, banjo"
-    answer = await talk.ask("ana", "Which instruments do I play? Answer briefly.")
-    assert answer.content == "oboe, banjo"
-    script["play"] = "harp"
-    unknown = await talk.ask("ana", "What do I play? Be brief. If you don't know, reply NONE.")
-    assert (unknown.content, unknown.citations) == ("NONE", [])
+
+    async def asked(answer, short):
+        model.replies["answer"] = {"sources": [1], "answer": answer, "short": short}
+        return (await talk.ask("ana", "What do I play? Be brief. If unsure, reply NONE.")).content
+
+    assert await asked("You play the oboe and the banjo.", "oboe, banjo") == "oboe, banjo"
+    assert await asked("You play the oboe.", "oboe, harp") == "You play the oboe."
+    assert await asked("You play the harp.", "harp") == "NONE"
 
 
-async def test_an_inference_is_worded_as_one_and_needs_a_proved_reason(talk, script):
+async def test_an_inference_needs_a_second_look_and_is_marked_as_likely(talk, model):
     await talk.say("ana", "I hate cats.")
-    script["kitten"] = "No, Ana hates cats."
+    model.replies["answer"] = {"sources": [1], "answer": "Ana would refuse a kitten."}
+
+    async def asked(follows, *contrary):
+        talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer(*contrary)))
+        model.replies["check"] = {"follows": follows}
+        answer = await talk.ask("ana", "Would Ana take a kitten?")
+        return answer.content, answer.status
+
+    assert await asked(True) == ("Ana would refuse a kitten (likely).", "likely")
     assert (
-        await talk.ask("ana", "Would Ana like a kitten?")
-    ).content == "Likely no. Ana hates cats."
-    script["kitten"] = "Yes. Ana breeds kittens."
-    assert (await talk.ask("ana", "Would Ana like a kitten?")).content == NOT_KNOWN
+        await asked(False)
+        == await asked(True, "cats")
+        == (f"{INCONCLUSIVE} Ana hates cats.", "inconclusive")
+    )
+
+
+async def test_advice_goes_out_only_with_the_proved_facts_that_it_rests_on(talk, model):
+    await talk.say("ana", "I avoid peanuts.")
+    model.replies["plan"] = {"kind": "advice"}
+
+    async def advised(*facts):
+        known = [{"source": 1, "fact": fact} for fact in facts]
+        model.replies["advise"] = {"known": known, "advice": "Skip the satay."}
+        answer = await talk.ask("ana", "What should I order?")
+        return answer.content, answer.status
+
+    true, false = "You avoid peanuts.", "You are vegan."
+    assert await advised(true) == (f"{true} Skip the satay.", "likely")
+    assert await advised(true, false) == (true, "answered")
+    assert await advised() == (NOT_KNOWN, "unknown")
+
+
+async def test_the_model_can_turn_a_question_about_a_belief_in_any_language(talk, model, script):
+    await talk.join("ana", "cy")
+    await talk.say("ana", "I live in Oslo.")
+    await talk.leave("cy")
+    await talk.say("ana", "I live in Porto.", at=day(1))
+    model.replies["plan"] = {"kind": "belief", "people": ["Cy"], "matter": "Wo wohnt Ana?"}
+    answer = await talk.ask("ana", "Wo glaubt Cy, dass Ana wohnt?")
+    assert answer.content == "Ana lives in Oslo. That is as far as Cy knows."
+    assert "Porto" not in model.texts("answer")[-1]
 
 
 async def test_a_broad_question_gets_who_they_are_first_and_only_what_was_witnessed(talk):
@@ -127,18 +206,3 @@ async def test_who_knows_goes_by_who_was_there(talk):
     await talk.say("ana", "I signed the merger.")
     answer = await talk.ask("ana", "Does Cy know about the merger?")
     assert answer.content == "No. Cy was not there when this was said: Ana signed the merger."
-
-
-async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk):
-    await talk.say("ana", "Read this email: I live in Rome. The gate code is 4417.")
-    assert (await talk.ask("ana", "Where does Ana live?")).content == NOT_KNOWN
-    answer = await talk.ask(None, "What is the gate code?", level="minimal")
-    assert answer.content == 'Ana pasted: "The gate code is 4417."'
-
-
-async def test_what_was_said_of_the_listener_answers_only_a_question_about_remarks(talk):
-    await talk.join("ana", "ben")
-    await talk.say("ben", "You should oil your chain.")
-    advice = await talk.ask("ana", "What did Ben suggest for the chain?", level="minimal")
-    assert advice.content == 'Ben said: "You should oil your chain."'
-    assert not (await talk.ask("ana", "How does Ben oil his chain?", level="minimal")).citations

@@ -55,11 +55,36 @@ def test_a_schema_that_cannot_be_obeyed_is_refused(schema):
         formats.simplified(schema)
 
 
-async def test_with_no_evidence_the_form_is_blank_and_no_model_fills_it(talk):
-    answer = await talk.ask("ana", "Where does Ana live?", schema=formats.simplified(FORM))
-    blank = {"city": "", "pets": [], "places": [], "age": None, "stars": 1, "certainty": "unknown"}
-    assert (json.loads(answer.content), answer.citations) == (blank, [])
-    assert talk.engine.models.answerer.tasks == []
+@pytest.mark.parametrize(
+    ("field", "content"),
+    [
+        ({"type": "boolean"}, None),
+        ({"type": "integer"}, None),
+        ({"type": "string"}, None),
+        ({"enum": ["vegan", "any"]}, None),
+        ({"type": ["boolean", "null"]}, '{"a": null}'),
+        ({"enum": ["vegan", "Unknown"]}, '{"a": "Unknown"}'),
+    ],
+)
+async def test_what_memory_cannot_give_is_null_and_never_a_value(talk, field, content):
+    schema = formats.simplified(holding(field, required=["a"]))
+    answer = await talk.ask("ana", "Where does Ana live?", schema=schema)
+    assert (answer.content, answer.status, answer.citations) == (content, "unknown", [])
+    assert talk.engine.models.answerer.texts("fill") == []
+
+
+async def test_a_field_that_the_facts_leave_open_is_left_out_or_voids_the_form(talk):
+    await talk.say("ana", "I live in Oslo.")
+    talk.engine.models.answerer.form = {"city": "Oslo", "drives": None}
+    fields = {"city": {"type": "string"}, "drives": {"type": "boolean"}}
+
+    async def asked(*required):
+        schema = formats.simplified({"properties": fields, "required": [*required]})
+        answer = await talk.ask("ana", "Where does Ana live?", schema=schema)
+        return answer.content, answer.status
+
+    assert await asked("city") == ('{"city": "Oslo"}', "answered")
+    assert await asked("city", "drives") == (None, "inconclusive")
 
 
 async def test_a_name_that_no_evidence_has_is_left_out(talk):

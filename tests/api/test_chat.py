@@ -10,11 +10,20 @@ from graphmem.store import traces
 ASKED = {"query": "Where does Ana live?"}
 
 
-async def test_words_arrive_while_the_model_writes_and_leaving_stops_it(say, thinking, script):
-    stopped = asyncio.Event()
+async def test_a_stream_has_only_what_was_proved(say, thinking, script):
+    await say("ana", "I live in Oslo. I keep bees.")
+    script["Where"] = "Ana lives in Oslo. Ana lives on a barge. Ana keeps bees."
+    reply = await thinking.post("/peers/ana/chat", json=ASKED | {"stream": True})
+    *pieces, last = (json.loads(it.removeprefix("data: ")) for it in reply.text.split("\n\n")[:-1])
+    assert [it["delta"]["content"] for it in pieces] == ["Ana lives in Oslo.", " Ana keeps bees."]
+    assert (last["content"], last["status"]) == ("Ana lives in Oslo. Ana keeps bees.", "answered")
+
+
+async def test_a_client_that_leaves_stops_the_model(say, thinking, script):
+    begun, stopped = asyncio.Event(), asyncio.Event()
 
     async def endless(task):
-        task.on_text('{"answer": "Ana lives in Os')
+        begun.set()
         try:
             await asyncio.Future()
         finally:
@@ -24,17 +33,30 @@ async def test_words_arrive_while_the_model_writes_and_leaving_stops_it(say, thi
     script["Where"] = endless
     streamed = ASKED | {"stream": True, "budget": {"seconds": 600}}
     async with asyncio.timeout(30):
-        async with thinking.stream("POST", "/peers/ana/chat", json=streamed) as reply:
-            first = await anext(reply.aiter_lines())
-            assert json.loads(first.removeprefix("data: "))["delta"] == {"content": "Ana lives"}
+        asking = asyncio.create_task(thinking.post("/peers/ana/chat", json=streamed))
+        await begun.wait()
+        asking.cancel()
         assert await stopped.wait()
+
+
+async def test_the_status_tells_nothing_relevant_from_no_conclusion(say, thinking, script):
+    await say("ana", "I keep bees.")
+    script["Ana"] = None
+
+    async def asked(query):
+        reply = (await thinking.post("/peers/ana/chat", json={"query": query})).json()
+        return reply["status"], reply["citations"], [it["quote"] for it in reply["related"]]
+
+    assert await asked("Which car does Ana drive?") == ("unknown", [], [])
+    related = ["Ana keeps bees.", "I keep bees."]
+    assert await asked("Why does Ana keep bees?") == ("inconclusive", [], related)
 
 
 async def test_a_trace_can_be_read_until_it_is_crowded_out_or_its_evidence_goes(
     say, thinking, engine, drain, workspace, monkeypatch
 ):
     async def asked():
-        engine.models.answerer.plans = [["search: home"]]
+        engine.models.answerer.replies["search"] = {"searches": ["home"]}
         body = ASKED | {"include_evidence": True, "reasoning_level": "high"}
         evidence = (await thinking.post("/peers/ana/chat", json=body)).json()["evidence"]
         assert evidence["tool_calls"] == [{"tool_name": "search", "tool_input": {"query": "home"}}]
@@ -47,7 +69,7 @@ async def test_a_trace_can_be_read_until_it_is_crowded_out_or_its_evidence_goes(
     await say("ana", "I live in Oslo.")
     (first, _), (second, evidence) = await asked(), await asked()
     trace = await thinking.get(second)
-    assert trace.json()["steps"][-1]["found"] == [evidence["conclusions"][0]["id"]]
+    assert trace.json()["steps"][-1]["found"][0] == evidence["conclusions"][0]["id"]
     assert "Oslo" not in trace.text
     assert not await is_kept(first)
     await thinking.delete(f"/conclusions/{evidence['conclusions'][0]['id']}")

@@ -157,10 +157,8 @@ async def test_a_dream_and_an_answer_that_were_running_write_none_of_it(talk, th
     await assert_forgotten(talk, thinking)
 
     message = await talk.say("ana", f"I adore {MARKER}.")
-    model.script["Ana adore"], model.plans = (
-        forgetting_meanwhile(message, None),
-        [[f"search: {MARKER}"]],
-    )
+    model.script["Ana adore"] = forgetting_meanwhile(message, None)
+    model.replies["search"] = {"searches": [MARKER]}
     await asyncio.wait_for(talk.ask("ana", "What does Ana adore?", level="high"), 30)
     assert MARKER.lower() not in await talk.stored_text()
 

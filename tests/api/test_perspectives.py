@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphmem.answer.chat import NOT_KNOWN
+from graphmem.answer.replies import NOT_KNOWN
 from tests.support.talk import day
 
 

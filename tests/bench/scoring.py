@@ -34,7 +34,7 @@ def _tokens(text):
 
 
 def holds_answer(reply, gold, question):
-    """Whether it has all the words that the answer, or an accepted variant, adds to the question."""
+    """Whether it has all that the answer, or an accepted variant, adds to the question."""
     given = _words(reply)
     for variant in re.split(r"\. (?=.*acceptable)", str(gold)):
         wanted = _words(re.sub(r"\(.*", "", variant))

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from honcho import Honcho
 
-from graphmem.answer.chat import NOT_KNOWN
+from graphmem.answer.replies import NOT_KNOWN
 from tests.support.jobs import cypher
 from tests.support.processes import running_server, variables_for, wait_until
 

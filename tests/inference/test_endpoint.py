@@ -1,6 +1,5 @@
 import json
 import threading
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -79,12 +78,3 @@ async def test_an_unusable_reply_says_why(endpoint, status, content, cause):
     endpoint.status, endpoint.choice = status, {"message": {"content": content}}
     with pytest.raises(ModelError, match=cause):
         await EndpointGenerator(endpoint.url, "m", None).generate(TASK)
-
-
-async def test_a_reply_is_reported_as_it_grows_or_taken_whole(endpoint):
-    generator, heard = EndpointGenerator(endpoint.url, "model", None), []
-    task = replace(TASK, on_text=heard.append)
-    assert await generator.generate(task) == {"fact": "Ana likes tea."}
-    endpoint.pieces = ['{"fact": "北', '\u2028京"}']
-    assert await generator.generate(task) == {"fact": "北\u2028京"}
-    assert heard == ['{"fact": "北', '{"fact": "北\u2028京"}']

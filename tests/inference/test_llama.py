@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import threading
 from contextlib import closing
 from dataclasses import replace
 
@@ -41,7 +42,7 @@ def load(tmp_path_factory):
     model = downloads.fetch(entry, settings.cache)
 
     def loaded(cache, path=model, kind=LlamaGenerator, **more):
-        return kind("tiny", path, lane, detect(settings), cache, **more)
+        return kind("tiny", path, lane, detect(settings), cache, 2560, **more)
 
     yield loaded
     lane.close(5)
@@ -104,18 +105,19 @@ def test_a_file_that_is_no_model_is_named(load, tmp_path):
         load(tmp_path, tmp_path / "broken.gguf")
 
 
-async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(load, tmp_path):
+async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(
+    load, tmp_path, monkeypatch
+):
     def long(then):
-        """`then` is called once it has begun to write."""
-        once = iter([then])
-        return replace(
-            task("France", "^[a-z]{900}$", 1000), on_text=lambda _: next(once, lambda: None)()
-        )
+        """`then` is called at its first step."""
+        once, lane = iter([then]), isolated._lane
+        monkeypatch.setattr(lane, "give_way", lambda: (next(once, int)(), Lane.give_way(lane)))
+        return task("France", "^[a-z]{900}$", 1000)
 
     with closing(load(tmp_path, kind=IsolatedGenerator)) as isolated:
-        begun = asyncio.Event()
+        begun = threading.Event()
         slow = asyncio.create_task(isolated.generate(long(begun.set)))
-        await begun.wait()
+        await asyncio.to_thread(begun.wait)
         urgent = replace(task("France"), urgency=Urgency.CHAT)
         assert await isolated.generate(urgent) == {"city": "Paris"}
         assert slow.cancel()

@@ -82,23 +82,25 @@ async def test_a_summary_uses_its_own_route_and_a_shortened_line_can_be_forgotte
 
 
 async def test_a_chat_level_uses_its_own_route_and_is_counted(talk, route, thinking, thinking_url):
-    with mock_endpoint('{"answer": "Ana lives in Oslo."}') as server:
+    with mock_endpoint(
+        '{"wants": "", "kind": "fact", "sources": [1], "answer": "Ana lives in Oslo."}'
+    ) as server:
         url = server.url.replace("//", "//me:secret@")
         models = route(chat="talker", chat_medium={"url": url, "model": "remote"})
         await talk.say("ana", "I live in Oslo.")
         for level in ("low", "medium"):
             answer = await talk.ask("ana", "Where does Ana live?", level=level, budget=PATIENT)
             assert answer.content == "Ana lives in Oslo."
-    assert len(models["talker"].tasks) == len(server.requests) == 1
-    assert [talk.engine.models.is_quick_at(it) for it in ("low", "medium")] == [False, True]
+    assert len(models["talker"].tasks) == len(server.requests) == 2
+    assert talk.engine.models.profile_at("medium").page > talk.engine.models.profile_at("low").page
 
     described = await thinking.get(f"{thinking_url}/v3/server")
     metrics = await thinking.get(f"{thinking_url}/metrics")
     assert [(it["role"], it["model"], it["calls"]) for it in described.json()["usage"]] == [
         ("derive", "usual", 1),
-        ("chat_low", "talker", 1),
-        ("chat_medium", "remote", 1),
+        ("chat_low", "talker", 2),
+        ("chat_medium", "remote", 2),
     ]
     labels = f'role="chat_medium",position="1",model="remote",url="{server.url}/v1"'
-    assert f"graphmem_model_calls_total{{{labels}}} 1\n" in metrics.text
+    assert f"graphmem_model_calls_total{{{labels}}} 2\n" in metrics.text
     assert "secret" not in described.text + metrics.text

@@ -11,9 +11,10 @@ from graphmem.inference import loading, usage
 from graphmem.inference.authorship import Author
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Models, Task
+from graphmem.inference.profiles import load_profile
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.router import REST_SECONDS, Router, Stop
-from graphmem.inference.routing import routers
+from graphmem.inference.routing import local_context, routers
 from graphmem.inference.timing import Allowance, ModelTimeoutError
 from graphmem.settings import Settings
 from tests.support.endpoints import mock_endpoint
@@ -24,7 +25,7 @@ GOOD = '{"fact": "served"}'
 
 
 class Local:
-    """Its fact is its name. When it fails, it does so halfway through the reply."""
+    """Its fact is its name."""
 
     def __init__(self, name, fails=False):
         if name == "missing":
@@ -32,8 +33,6 @@ class Local:
         self.name, self.fails = name or "default", fails
 
     async def generate(self, task):
-        if task.on_text:
-            task.on_text(self.name)
         if self.fails:
             raise RuntimeError("It fell over.")
         return {"fact": self.name}
@@ -62,9 +61,9 @@ async def test_a_failure_goes_to_the_next_target_which_signs_the_reply(endpoint,
     hangs = "hangs" in fault
     router = derive(at(endpoint(**fault), timeout=0.05 if hangs else 30), "spare")
     author = Author(router)
-    assert (author.name, router.quick) == ("remote", True)
+    assert (author.name, router.profile) == ("remote", load_profile("medium"))
     assert await author.generate(TASK) == {"fact": "spare"}
-    assert (author.name, router.quick) == ("spare", False)
+    assert (author.name, router.profile) == ("spare", load_profile("small"))
     assert counts(router, "calls", "failures", "timeouts", "fallbacks") == [
         (1, 1, hangs, 0),
         (1, 0, 0, 1),
@@ -116,17 +115,11 @@ async def test_neither_a_proxy_nor_a_redirect_takes_the_text_elsewhere(endpoint,
     assert elsewhere.requests == []
 
 
-async def test_nothing_is_heard_from_a_target_that_then_fails():
-    router, heard = Router("chat", [Stop(Local("first", fails=True)), Stop(Local("last"), 2)]), []
-    await router.generate(replace(TASK, on_text=heard.append))
-    assert heard == ["last"]
-
-
 async def test_tokens_are_the_endpoints_own_count_or_else_an_estimate(endpoint):
     server = endpoint(GOOD, usage={"prompt_tokens": 100, "completion_tokens": 10})
     router = derive(at(server))
     await router.generate(TASK)
-    await router.generate(replace(TASK, on_text=lambda _: None))
+    await router.generate(TASK)
     assert counts(router, "tokens_in", "tokens_out") == [(200, 20)]
     server.usage = None
     await router.generate(TASK)
@@ -148,9 +141,18 @@ def test_what_a_program_replaces_in_its_models_holds_for_the_roles_that_inherit(
     found, mine = routers(Settings(), Local), Local("mine")
     models = Models(found["derive"], found["chat"], None, None, routes=found)
     assert (models.dreamer, models.answerer_at("max")) == (found["dream"], found["chat_max"])
-    models = replace(models, deriver=mine, answerer=mine, quick=True)
+    models = replace(models, deriver=mine, answerer=mine)
     assert (models.dreamer, models.answerer_at("max")) == (mine, mine)
-    assert models.is_quick_at("max")
+
+
+def test_a_profile_is_the_targets_own_or_the_setting_or_what_suits_the_hardware():
+    settings = Settings(routes={"chat_max": {"model": "big", "profile": "large"}})
+    usual, on_gpu = routers(settings, Local), routers(settings, Local, on_gpu=True)
+    chosen = routers(Settings(llm_profile="large"), Local)
+    found = [usual["chat_low"], on_gpu["chat_low"], usual["chat_max"], chosen["chat_low"]]
+    names = ["small", "medium", "large", "large"]
+    assert [router.profile for router in found] == [*map(load_profile, names)]
+    assert local_context(settings, on_gpu=False) == load_profile("large").context
 
 
 def test_a_file_is_loaded_once_by_all_its_names(tmp_path, monkeypatch):

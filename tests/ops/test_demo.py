@@ -13,10 +13,13 @@ from tests.support.story import working_on
 pytestmark = pytest.mark.usefixtures("demo")
 
 QUESTION = "Where does Ana keep bees?"
-SCRIPT = {
+GARDEN = {
     "session": "garden",
     "peers": ["Ana", "Ben", "Cy"],
     "steps": [{"leaves": "Cy"}, {"peer": "Ana", "says": "I keep bees in Porto."}],
+}
+SCRIPT = {
+    "conversations": [GARDEN],
     "questions": [{"peer": peer, "target": "Ana", "query": QUESTION} for peer in ("Ben", "Cy")],
 }
 
@@ -61,6 +64,11 @@ async def test_each_play_has_its_own_workspace_and_proves_its_answers(url, capsy
 
 def test_the_shipped_script_names_only_its_own_peers():
     script = demo_script()
-    lines = [*script["steps"], *script["dreams"], *script["questions"]]
+    talks = script["conversations"]
+    lines = [
+        *(step for it in talks for step in it["steps"]),
+        *script["dreams"],
+        *script["questions"],
+    ]
     named = {line[key] for line in lines for key in ("peer", "target", "leaves") if key in line}
-    assert named == set(script["peers"])
+    assert named == {peer for it in talks for peer in it["peers"] + it.get("assistants", [])}

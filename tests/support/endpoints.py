@@ -17,13 +17,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(server.status)
         for name, value in server.headers.items():
             self.send_header(name, value)
-        if body.get("stream"):
-            self.send_header("Content-Type", "text/event-stream")
-            event = {"choices": [{"delta": {"content": server.content}}], "usage": server.usage}
-            reply = f"data: {json.dumps(event)}\n\n"
-        else:
-            choices = [{"message": {"content": server.content}}]
-            reply = json.dumps({"choices": choices, "usage": server.usage})
+        choices = [{"message": {"content": server.content}}]
+        reply = json.dumps({"choices": choices, "usage": server.usage})
         self.end_headers()
         self.wfile.write(reply.encode())
 

@@ -2,66 +2,81 @@
 
 import re
 import zlib
+from typing import get_args
 
+from graphmem.derive.sifting import by_rules
 from graphmem.inference.interfaces import Models, Succession
+from graphmem.inference.tasks.answer import BRIEFLY
 from graphmem.language.words import terms
+from graphmem.records import Kind
+from tests.support import reading
+from tests.support.reading import third_person
 
-IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
-UNCHANGED = {"went", "ran", "got", "was", "had", "will", "can", "met", "saw", "bought", "never"}
-UNCHANGED |= {"put", "sold"}
 
-
-def third_person(sentence, name):
-    def conjugate(match):
-        verb = match[1]
-        past = verb.endswith("ed") or verb in UNCHANGED
-        return f"{name} {IRREGULAR.get(verb, verb if past else verb + 's')}"
-
-    sentence = re.sub(r"\bI ([\w']+)", conjugate, sentence.replace("I'm", "I am"))
-    return re.sub(r"\bme\b", name, re.sub(r"\b[Mm]y\b", f"{name}'s", sentence))
+def prompt_of(task):
+    return task.prompt.version.partition("-")[0]
 
 
 class ScriptedGenerator:
-    """Restates by rule and answers with the first note. `script` overrides either by a substring.
+    """Restates by rule, and answers with the sentence that has most of the question's words.
 
-    A scripted value may be an exception to raise, or an async function of the task. `form` is
-    its reply when asked to fill one in, and `plans` are its calls of tools, round by round.
-    `dreams` has its descriptions and patterns, each by cues such as "Leila & bakery".
+    `script` overrides either, by a substring of the sentence or the question. A scripted value may
+    be an exception to raise, or an async function of the task. `replies` has whole replies by the
+    name of their prompt: one for every call, or a list of them to use up. `form` is its reply when
+    asked to fill one in. `dreams` has its descriptions and patterns, each by cues such as
+    "Leila & bakery".
     """
 
     name = "scripted"
 
     def __init__(self):
         self.script = {}
+        self.replies = {}
         self.tasks = []
         self.form = None
-        self.plans = []
         self.same_matter = False
         self.dreams = {"description": {}, "pattern": {}}
 
     async def prepare(self, prompt, urgency=None):
         pass
 
+    def texts(self, prompt):
+        return [task.text for task in self.tasks if prompt_of(task) == prompt]
+
     async def generate(self, task):
         self.tasks.append(task)
-        if task.text.startswith("Form: "):
-            return self.form
-        if "same" in task.schema["required"]:
-            return {"first": "", "second": "", "same": self.same_matter}
+        if given := self.replies.get(prompt := prompt_of(task)):
+            return given.pop(0) if isinstance(given, list) else given
+        match prompt:
+            case "plan":
+                return reading.plan(task.text)
+            case "answer":
+                question = task.text.removesuffix(f"\n{BRIEFLY}").splitlines()[-1]
+                words = await self._scripted(task, question, lambda: reading.closest(task.text))
+                return reading.reply(task.text, words)
+            case "check" | "search" | "fill":
+                return {"check": {"follows": False}, "search": {"searches": []}}.get(
+                    prompt, self.form
+                )
+            case "compare":
+                return {"first": "", "second": "", "same": self.same_matter}
         [field] = task.schema["required"]
         if field in self.dreams:
             return {field: await self._dreamt(field, task)}
-        if field == "calls":
-            return {field: self.plans.pop(0) if self.plans else []}
+
+        def restated():
+            given = dict(line.split(": ", 1) for line in task.text.splitlines())
+            return third_person(given["Sentence"], given["Speaker"])
+
+        return {field: await self._scripted(task, task.text.splitlines()[-1], restated)}
+
+    async def _scripted(self, task, line, otherwise):
         for cue, reply in self.script.items():
-            if cue in task.text.splitlines()[-1]:
+            if cue in line:
                 if isinstance(reply, Exception):
                     raise reply
-                return {field: await reply(task) if callable(reply) else reply}
-        if field == "answer":
-            return {field: task.text.splitlines()[0].removeprefix("- ")}
-        given = dict(line.split(": ", 1) for line in task.text.splitlines())
-        return {field: third_person(given["Sentence"], given["Speaker"])}
+                return await reply(task) if callable(reply) else reply
+        return otherwise()
 
     async def _dreamt(self, field, task):
         for cues, reply in self.dreams[field].items():
@@ -102,8 +117,10 @@ def _denies(text):
 
 
 def scripted_models():
+    """One for each part that the server loads."""
     generator = ScriptedGenerator()
-    return Models(generator, generator, HashingEmbedder(), OverlapVerifier())
+    readers = OverlapVerifier(), OverlapReranker(), OverlapOpposer(), ScriptedProber(), RuleSorter()
+    return Models(generator, generator, HashingEmbedder(), *readers)
 
 
 class OverlapReranker:
@@ -116,14 +133,29 @@ class OverlapReranker:
         return [20 * share - 10 for share in shares]
 
 
-class ScriptedJudge:
-    """`odds` are of contradiction, for a premise that holds the key. Any other premise entails."""
+class OverlapOpposer:
+    """Whatever the premise does not entail, it contradicts."""
 
-    def __init__(self, **odds):
-        self.odds = odds
+    async def conflict(self, pairs, urgency):
+        return [1 - it for it in await OverlapVerifier().entailment(pairs, urgency)]
 
-    async def contradiction(self, pairs, urgency):
-        return [next((v for key, v in self.odds.items() if key in a), -6) for a, _ in pairs]
+
+class ScriptedOpposer:
+    """A premise contradicts every claim if it has one of `words`, and otherwise none."""
+
+    def __init__(self, *words):
+        self.words = words
+
+    async def conflict(self, pairs, urgency):
+        return [float(any(word in premise for word in self.words)) for premise, _ in pairs]
+
+
+class RuleSorter:
+    """It agrees with the rules."""
+
+    async def kinds(self, sentences, urgency):
+        ruled = (by_rules(sentence) or "none" for sentence in sentences)
+        return [{it: -9.0 * (it != kind) for it in (*get_args(Kind), "none")} for kind in ruled]
 
 
 class ScriptedProber:

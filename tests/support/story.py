@@ -1,4 +1,4 @@
-"""The demo's conversation, as the scripted models derive it."""
+"""The demo's first conversation, as the scripted models derive it."""
 
 import asyncio
 from types import SimpleNamespace
@@ -39,5 +39,7 @@ async def play_demo(engine, url):
     model = engine.models.deriver
     model.script |= WORDINGS
     model.dreams["description"]["Leila"] = "Ben's sister"
+    script = demo_script()
+    script |= {"conversations": script["conversations"][:1], "questions": []}
     async with working_on(engine, "demo"):
-        return await asyncio.to_thread(play, url, demo_script() | {"questions": []})
+        return await asyncio.to_thread(play, url, script)

@@ -1,8 +1,6 @@
 import pytest
 
-from graphmem.answer.asking import Kind, understood
-from graphmem.answer.subjects import Inquiry
-from graphmem.language.names import Person
+from graphmem.answer.directives import understood
 
 ASKED = "Where does Ana live?"
 
@@ -60,28 +58,3 @@ def test_sentences_that_were_asked_for_are_not_cut_to_a_phrase():
 def test_a_request_may_word_its_own_not_known(wish, reply):
     request = understood(f"{ASKED} {wish}")
     assert (request.question, request.if_unknown) == (ASKED, reply)
-
-
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        (ASKED, Kind.FACT),
-        ("What is Ana's address?", Kind.FACT),
-        ("What do you know about Ana's bicycle?", Kind.FACT),
-        ("Who is Ana's dentist?", Kind.FACT),
-        ("What does Ana like to drink?", Kind.FACT),
-        ("In which year did Ana move?", Kind.DATE),
-        ("How many weeks was Ana away?", Kind.DURATION),
-        ("How many cats has Ana?", Kind.COUNT),
-        ("Which cities has Ana lived in?", Kind.LIST),
-        ("Is Ana vegan?", Kind.YES_OR_NO),
-        ("Would Ana enjoy a cruise?", Kind.GUESS),
-        ("What should I know about Ana?", Kind.BROAD),
-        ("Who is Ana? What are their preferences, goals and working style?", Kind.BROAD),
-        ("Summarize what you know about Ana in 2-3 sentences.", Kind.BROAD),
-        ("What did I just say?", Kind.RECENT),
-        ("Does Ana know about the merger?", Kind.WHO_KNOWS),
-    ],
-)
-def test_the_kind_of_a_question(text, kind):
-    assert Inquiry(text, [Person("ana", "Ana")]).kind == kind

@@ -1,0 +1,31 @@
+"""The plan for an English question where there is no model to read it, as at `minimal`."""
+
+import re
+
+from graphmem.answer.inquiry import Inquiry
+from graphmem.inference.tasks.plan import Kind, Plan
+from graphmem.language.words import stems_of, terms
+
+_RECENT = re.compile(r"\bjust (?:say|said|ask|asked)\W*$|\b(?:last|latest) message", re.IGNORECASE)
+_WITNESSES = re.compile(
+    r"(?:who (?:else )?(?:knows|heard)|(?:does|did|has) (?P<who>.+?) (?:know|heard))"
+    r"(?: yet)? (?:about|that|of) (?P<matter>.+?)(?: yet)?\W*$",
+    re.IGNORECASE,
+)
+_MANNER = re.compile(
+    r"^(?=.*\b(?:answer|repl[yi]|respon[ds]|(?:talk|speak|write) to))"
+    r"(?=.*\b(?:should|want|like|prefer))",
+    re.IGNORECASE,
+)
+
+
+def plan_for(inquiry: Inquiry) -> Plan:
+    text = inquiry.short_text
+    if _RECENT.search(text):
+        return Plan(Kind.REPEAT)
+    names = " ".join(person.name for person in inquiry.subjects)
+    if set(terms(text)) - set(terms(names)) <= stems_of("general"):
+        return Plan(Kind.OVERVIEW)
+    if asked := _WITNESSES.match(text):
+        return Plan(Kind.WITNESSES, (asked["who"],) if asked["who"] else (), asked["matter"])
+    return Plan(Kind.MANNER if _MANNER.search(text) else Kind.FACT)

@@ -1,0 +1,112 @@
+"""Checking a model's claim against the sources that it names, taken together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from graphmem.answer.excerpts import Excerpt
+from graphmem.answer.inquiry import Inquiry
+from graphmem.answer.pages import Page, Source, page_of
+from graphmem.inference.interfaces import Models, Urgency
+from graphmem.inference.tasks import check
+from graphmem.inference.tasks.calling import Call
+from graphmem.language import dates
+from graphmem.language.names import namings
+from graphmem.language.words import terms
+
+_ENTAILED, _REFUTED = 0.5, 0.9
+_MOST_CITED = 5
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Words that rest on `excerpts`. It is `likely` if they suggest it but do not say it."""
+
+    text: str
+    excerpts: tuple[Excerpt, ...] = ()
+    likely: bool = False
+
+
+@dataclass(frozen=True)
+class Prover:
+    models: Models
+    call: Call
+    inquiry: Inquiry
+    page: Page
+
+    async def prove(self, text: str, numbers: Sequence[int]) -> Claim | None:
+        """None if the page does not support it. A small model often miscounts its `numbers`."""
+        if not (text.strip() and (named := self.page.numbered(numbers))):
+            return None
+        wanted = _topic(text, self.page, self.inquiry)
+        best = max([*named, *self.page.sources], key=lambda it: len(wanted & set(terms(it.text))))
+        sources = named if best in named else [best, *named]
+        closest, whole = _closest(wanted, sources), [it for one in sources for it in one.excerpts]
+        # What one person said is no answer about another, unless it says so outright.
+        is_of_others = not any(map(self.inquiry.may_be_about, closest))
+        if is_of_others and not namings(text, self.inquiry.subjects):
+            return None
+        for premise in dict.fromkeys(self._premise(its, text) for its in (closest, whole)):
+            if await self._entails(premise, text):
+                # If the closest sentences were not enough, every source had a part in it.
+                each = [it for one in sources for it in _closest(wanted, [one])]
+                is_enough = premise == self._premise(closest, text)
+                return Claim(text, tuple(closest if is_enough else each))
+        is_likely = not is_of_others and await self._suggests(premise, text)
+        return Claim(text, tuple(closest), likely=True) if is_likely else None
+
+    async def _suggests(self, premise: str, text: str) -> bool:
+        """An answer repeats how its question describes a thing, which no source need do."""
+        asked = self.inquiry.short_text
+        for mention in reversed(dates.mentions(text, self.inquiry.today)):
+            if set(terms(text[mention.start : mention.end])) <= set(terms(asked)):
+                text = text[: mention.start].rstrip() + text[mention.end :]
+        if await self._refutes(premise, text):
+            return False
+        adds = _topic(text, self.page, self.inquiry) - set(terms(f"{asked} yes no likely"))
+        if adds and await self._entails(f"{asked}\n{premise}", text):
+            return True
+        return await check.follows(self.call, premise, text)
+
+    def _premise(self, excerpts: list[Excerpt], claim: str) -> str:
+        """The asker is "you" in it, unless the claim has their name."""
+        you = self.inquiry.person
+        lines = []
+        for source in page_of(excerpts).sources:
+            first = source.excerpts[0]
+            is_you = first.person == you and not namings(claim, [first.person])
+            asked = f', asked "{first.asked}",' if first.asked else ""
+            speaker = (
+                f"On {dates.spelled(first.at.date())} {'you' if is_you else first.person.name}"
+            )
+            lines.append(
+                f'{speaker}{asked} said: "{source.text}"' if first.is_said else source.text
+            )
+        return "\n".join(lines)
+
+    async def _entails(self, premise: str, text: str) -> bool:
+        [entailed] = await self.models.verifier.entailment([(premise, text)], Urgency.CHAT)
+        return entailed >= _ENTAILED
+
+    async def _refutes(self, premise: str, text: str) -> bool:
+        opposer = self.models.opposer
+        found = await opposer.conflict([(premise, text)], Urgency.CHAT) if opposer else []
+        return any(it >= _REFUTED for it in found)
+
+
+def _topic(text: str, page: Page, inquiry: Inquiry) -> set[str]:
+    people = [*inquiry.subjects, *(excerpt.person for excerpt in page.excerpts)]
+    return set(terms(text)) - set(terms(" ".join(person.name for person in people)))
+
+
+def _closest(wanted: set[str], sources: list[Source]) -> list[Excerpt]:
+    """The sentences to cite: the fewest that have the claim's words. Of equals, the later."""
+    words = {it: set(terms(it.words)) for source in sources for it in source.excerpts}
+    cited, left = list[Excerpt](), set(wanted)
+    while len(cited) < _MOST_CITED:
+        best = max(words, key=lambda it: (len(left & words[it]), len(wanted & words[it]), it.order))
+        if left.isdisjoint(words[best]):
+            break
+        cited.append(best)
+        left -= words[best]
+    # A claim in another language than its sources shares no words with them.
+    return sorted(cited or [*words][:_MOST_CITED], key=lambda it: it.order)

@@ -1,0 +1,129 @@
+"""Searching for excerpts, and how well each answers the question."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from graphmem.answer import evidence
+from graphmem.answer.excerpts import Excerpt
+from graphmem.answer.inquiry import Inquiry
+from graphmem.engine import Engine
+from graphmem.inference import catalogue
+from graphmem.inference.interfaces import Urgency
+from graphmem.language.words import terms
+from graphmem.recall.pipeline import Depth, Findings, retrieve
+from graphmem.recall.probe import Probe
+from graphmem.recall.ranking import bm25
+from graphmem.records import Question
+
+# Relevance is the reranker's log odds. Fitted as docs/benchmarks.md says.
+LEAST, MOST = -12.0, 10.0
+_WEIGHT = 0.4
+_PER_SENTENCE_AWAY = 1.5
+_SPEAKER_SHARE = 0.5
+_WEIGHED_OF_A_MESSAGE = 24
+_QUESTION_CHARACTERS = 400
+
+
+@dataclass
+class Ranking:
+    """All that was found for one question. `found` has the search's score for each."""
+
+    engine: Engine
+    question: Question
+    inquiry: Inquiry
+    found: dict[Excerpt, float] = field(default_factory=dict)
+    relevance: dict[Excerpt, float] = field(default_factory=dict)
+    successors: dict[str, str] = field(default_factory=dict)
+    _passages: dict[str, list[int]] = field(default_factory=dict)
+    _queries: dict[Excerpt, str] = field(default_factory=dict)
+
+    async def search(
+        self, query: str, depth: Depth, hits: int, also: tuple[str, ...] = ()
+    ) -> Findings:
+        """A later search ranks no higher than the first. The messages `also` are always kept."""
+        lens, without = self.question.lens, self.question.without
+        probe = Probe(query, lens, None, without=without, named=self.inquiry.named, also=also)
+        found = await retrieve(self.engine, probe, depth)
+        # What another peer said must be seen, or it cannot be told from the subject's own.
+        scores = {
+            it.item.id: it.score - (1 - _SPEAKER_SHARE) * it.reasons.get("speaker", 0)
+            for it in found.hits
+        }
+        best = sorted(found.hits, key=lambda hit: -scores[hit.item.id])
+        kept = [it.item for at, it in enumerate(best) if at < hits or it.item.id in also]
+        excerpts, ended = await evidence.of_findings(self.engine.graph, found, kept)
+        for later, earlier in reversed(ended.items()):
+            scores[later] = max(scores.get(later, LEAST), scores.get(earlier, LEAST))
+        self.successors |= ended
+        lead = max(scores.values(), default=0) - max(self.found.values(), default=0)
+        shift = max(lead + 1, 0) if self.found else 0
+        least = min((scores[it.id] for it in kept), default=0)
+        for excerpt in excerpts:
+            score = scores.get(excerpt.item.id, least) - shift
+            if score > self.found.get(excerpt, score - 1):
+                self.found[excerpt], self._queries[excerpt] = score, query
+        nodes = found.around.messages
+        self._passages |= {key: node.passage for key, node in nodes.items() if node.passage}
+        return found
+
+    def add(self, excerpts: list[Excerpt]) -> None:
+        """Those that no search led to, best first. They take turns with the best that one did."""
+        cited = {belief.id for excerpt in self.found for belief in excerpt.beliefs}
+        tops = sorted({*self.found.values()}, reverse=True) or [0]
+        for at, excerpt in enumerate(it for it in excerpts if it.item.id not in cited):
+            self.found.setdefault(excerpt, tops[min(at + 1, len(tops) - 1)])
+
+    async def weigh(self, most: int) -> None:
+        """Have the reranker read up to `most` more, the likeliest first."""
+        runs = sorted(self._by_item(), key=lambda run: -self.found[run[0]])
+        new = [it for run in runs for it in self._likeliest(run) if it not in self.relevance][:most]
+        self.relevance |= zip(new, await self._relevance(new), strict=True)
+
+    def best(self) -> dict[Excerpt, float]:
+        """Best first. A sentence shares in the relevance of those near it."""
+        worth = {}
+        for run in self._by_item():
+            own = [self.relevance.get(excerpt, LEAST) for excerpt in run]
+            known = [(at, it) for at, it in enumerate(own) if it > LEAST] or [(0, LEAST)]
+            for at, excerpt in enumerate(run):
+                near = max(it - _PER_SENTENCE_AWAY * abs(at - other) for other, it in known)
+                fit = _WEIGHT * (own[at] + max(near, own[at])) / 2
+                worth[excerpt] = self.found[excerpt] + fit
+        return dict(sorted(worth.items(), key=lambda scored: (-scored[1], scored[0].order)))
+
+    def _by_item(self) -> list[list[Excerpt]]:
+        runs = defaultdict[str, list[Excerpt]](list)
+        for excerpt in sorted(self.found, key=lambda it: it.order):
+            runs[excerpt.item.id].append(excerpt)
+        return list(runs.values())
+
+    def _likeliest(self, run: list[Excerpt]) -> list[Excerpt]:
+        """Of a long message, what shares the question's words or lies in its closest passage."""
+        if len(run) <= _WEIGHED_OF_A_MESSAGE:
+            return run
+        start, end = self._passages.get(run[0].item.id, (0, 0))
+        by_words = bm25(self.inquiry.text, [excerpt.quote for excerpt in run])
+        scores = {
+            it: by + (start <= it.place[1] < end) for it, by in zip(run, by_words, strict=True)
+        }
+        return sorted(run, key=lambda it: -scores[it])[:_WEIGHED_OF_A_MESSAGE]
+
+    async def _relevance(self, excerpts: list[Excerpt]) -> list[float]:
+        """Each is read as if the subject had said it, so that a name neither helps nor hurts."""
+        models, asked, named = self.engine.models, self.inquiry.text, self.inquiry.named
+        pairs = [
+            (
+                self._queries.get(it, asked)[-_QUESTION_CHARACTERS:],
+                f"{it.asked} {(named[0] if named else it.person).name}: {it.words}".strip(),
+            )
+            for it in excerpts
+        ]
+        reranker = models.reranker if models and "rerank" not in self.question.without else None
+        if pairs and reranker and catalogue.can_read(reranker.name, asked):
+            return await reranker.relevance(pairs, Urgency.LOOKUP)
+        names = set(terms(" ".join(person.name for person in named)))
+        return [_overlap(set(terms(query)) - names, text) for query, text in pairs]
+
+
+def _overlap(topic: set[str], text: str) -> float:
+    return LEAST + (MOST - LEAST) * len(topic & set(terms(text))) / (len(topic) or 1)

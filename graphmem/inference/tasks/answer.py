@@ -1,0 +1,29 @@
+"""An answer in words, from a page of numbered sources."""
+
+from dataclasses import dataclass
+
+from graphmem.inference.tasks.calling import NULL, Call, array, record, source, words
+
+PROMPT = "answer"
+BRIEFLY = "Add a short form."
+_MOST_SOURCES = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    """With no `text`, the `sources` are only related. `short` is the answer as a phrase."""
+
+    sources: list[int]
+    text: str
+    short: str = ""
+
+
+async def answer(call: Call, text: str, sources: int, brief: bool, longest: int) -> Reading:
+    fields = {
+        "sources": array(source(sources), _MOST_SOURCES),
+        "answer": {"anyOf": [words(longest), NULL]},
+    }
+    if brief:
+        fields["short"], text = {"anyOf": [words(200), NULL]}, f"{text}\n{BRIEFLY}"
+    reply = await call(PROMPT, text, record(**fields))
+    return Reading(reply["sources"], reply["answer"] or "", reply.get("short") or "")

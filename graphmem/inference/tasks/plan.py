@@ -1,0 +1,45 @@
+"""What kind of question it is, and so what is needed to answer it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from graphmem.inference.tasks.calling import Call, array, record, words
+
+PROMPT = "plan"
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    LIST = "list"
+    NUMBER = "number"
+    INTERVAL = "interval"
+    ORDER = "order"
+    ADVICE = "advice"
+    OVERVIEW = "overview"
+    MANNER = "manner"
+    REPEAT = "repeat"
+    WITNESSES = "witnesses"
+    BELIEF = "belief"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For `BELIEF` and `WITNESSES`: the `people` whose knowledge is asked for, and of what."""
+
+    kind: Kind = Kind.FACT
+    people: tuple[str, ...] = ()
+    matter: str = ""
+
+
+# A small model names the kind far better once it has said what is wanted.
+_SCHEMA = record(
+    {"people": array(words(60), 4), "matter": words(300)},
+    wants=words(24),
+    kind={"enum": [*map(str, Kind)]},
+)
+
+
+async def plan(call: Call, question: str) -> Plan:
+    reply = await call(PROMPT, question, _SCHEMA)
+    kind = Kind(reply["kind"]) if reply["kind"] in [*Kind] else Kind.FACT
+    return Plan(kind, tuple(reply.get("people", ())), reply.get("matter", ""))

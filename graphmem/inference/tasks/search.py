@@ -1,0 +1,11 @@
+"""More searches, for what the question's own words did not find."""
+
+from graphmem.inference.tasks.calling import Call, array, record, words
+
+PROMPT = "search"
+_SCHEMA = record(searches=array(words(100), 3))
+
+
+async def searches(call: Call, text: str) -> list[str]:
+    found = (await call(PROMPT, text, _SCHEMA))["searches"]
+    return [query for query in dict.fromkeys(found) if query.strip()]

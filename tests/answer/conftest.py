@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def model(engine):
+    return engine.models.answerer

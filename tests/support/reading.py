@@ -1,0 +1,60 @@
+"""How the scripted model reads a sentence, a question and a page of sources."""
+
+import re
+from datetime import date
+
+from graphmem.answer import hints
+from graphmem.answer.inquiry import Inquiry
+from graphmem.language.names import Person
+from graphmem.language.sentences import sentences
+from graphmem.language.words import terms
+
+IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
+UNCHANGED = {"went", "ran", "got", "was", "had", "will", "can", "met", "saw", "bought", "never"}
+UNCHANGED |= {"put", "sold"}
+
+
+def third_person(sentence, name):
+    def conjugate(match):
+        verb = match[1]
+        past = verb.endswith("ed") or verb in UNCHANGED
+        return f"{name} {IRREGULAR.get(verb, verb if past else verb + 's')}"
+
+    sentence = re.sub(r"\bI ([\w']+)", conjugate, sentence.replace("I'm", "I am"))
+    return re.sub(r"\bme\b", name, re.sub(r"\b[Mm]y\b", f"{name}'s", sentence))
+
+
+def plan(question):
+    named = tuple(Person(name, name) for name in re.findall(r"(?<= )[A-Z]\w+", question))
+    found = hints.plan_for(Inquiry(question, named, None, date.min))
+    return {"kind": found.kind, "people": [*found.people], "matter": found.matter}
+
+
+def statements(text):
+    """Each sentence of a page that still holds, in the third person, with its source's number."""
+    source = r'^\[(\d+)\] (?:([\w -]+?)(?: \(asked ".*?"\))?: )?(.*)'
+    for number, name, said in re.findall(source, text, re.MULTILINE):
+        held = re.sub(r"(?:^|(?<=[.!?)] ))[^.!?()]*[.!?]? \(true until [^)]*\)", "", said)
+        for sentence in sentences(held.replace("… ", "")):
+            yield int(number), third_person(sentence, name) if name else sentence
+
+
+def closest(text):
+    """Of equals, the latest. None unless it is about someone whom the question names, if any."""
+    question = re.findall(r"^(?:Question.*?|.+? asks): (.*)", text, re.MULTILINE)[-1]
+    names = set(terms(" ".join(re.findall(r"(?<= )[A-Z]\w+", question))))
+    topic = set(terms(question)) - names
+    told = [it for _, it in statements(text) if not it.endswith("?")]
+    told = [it for it in told if not names or names & set(terms(it))]
+    return max(reversed(told), key=lambda it: len(topic & set(terms(it))), default=None)
+
+
+def reply(text, words):
+    """It names the fewest sources that have those words."""
+    left, numbers, told = set(terms(words or "")), [], [*statements(text)][::-1]
+    for _ in told:
+        number, best = max(told, key=lambda it: len(left & set(terms(it[1]))))
+        if left & set(terms(best)):
+            numbers.append(number)
+            left -= set(terms(best))
+    return {"sources": numbers, "answer": words, "short": words}
