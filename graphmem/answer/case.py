@@ -140,12 +140,13 @@ class Case:
     async def _read_a_page(self, reader: Reader) -> None:
         inquiry, kind, worth = self.ranking.inquiry, self.plan.kind, self.ranking.best()
         asking = inquiry.lines("" if self.brief else self.guidance)
+        asking += f" (Answer in {self.plan.language}.)" if self.plan.language else ""
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         ranked = [*worth]
         if self.was_read:
             ranked = self.related + [it for it in ranked if it not in self.read]
         chosen = pages.fitting(ranked, room)
-        if len(chosen) < len(ranked) and kind in (Kind.FACT, Kind.BELIEF):
+        if len(chosen) < len(ranked) and kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
             chosen = pages.fitting(ranked, round(room * _SHARE_FOR_ONE_FACT))
         if not (page := pages.page_of(chosen)).sources:
             return
@@ -165,20 +166,19 @@ class Case:
             draft = await reading.as_advice(prover, text, longest)
         else:
             draft = await reading.in_words(prover, text, self.brief, longest)
+            if draft.claims and kind == Kind.YES_OR_NO:
+                draft = await reading.with_later_word(prover, draft)
         near = [excerpt for source in page.numbered(draft.related) for excerpt in source.excerpts]
         self.related, self.was_read = sorted(near, key=lambda it: -worth[it]) or self.related, True
         self._settle("prove", draft)
 
     def quote(self) -> None:
         """The answer that needs no model: the best excerpt about the person, or what ended it."""
-        ranking = self.ranking
-        best = [it for it in self._relevant() if ranking.inquiry.may_be_about(it)][:1]
-        current = (
-            [it for it in pages.with_successors(best[0], ranking.found) if not it.until]
-            if best
-            else []
-        )
-        self._settle("quote", Draft([Claim(it.statement, (it,)) for it in current]))
+        found, inquiry = self.ranking.found, self.ranking.inquiry
+        best = [it for it in self._relevant() if inquiry.may_be_about(it)][:1]
+        chain = [link for it in best for link in pages.with_successors(it, found)]
+        told = [it for it in chain if not it.until or hints.asks_of_the_past(inquiry)]
+        self._settle("quote", Draft([Claim(it.statement, (it,)) for it in told], is_guess=True))
 
     def nearest(self) -> list[Excerpt]:
         """What memory has on the matter, where it has no answer."""

@@ -93,7 +93,8 @@ async def _opened(
     if reader:
         async with _within(effort):
             planned = await plan(reader.call, inquiry.short_text)
-    if planned.kind == Kind.BELIEF and planned.matter.endswith(("?", "？")) and not holders:
+    is_turned = planned.matter.endswith(("?", "？")) and planned.matter != inquiry.short_text
+    if planned.kind == Kind.BELIEF and is_turned and not holders:
         found = namings(" and ".join(planned.people), inquiry.named)
         if holders := [it.people[0] for it in found if len(it.people) == 1]:
             asked = believers.as_seen_by(asked, planned.matter, holders)

@@ -68,7 +68,11 @@ class Excerpt:
             return self.words
         drawn = [it for it in self.beliefs if it.attribution != "stated"]
         said = " ".join(dict.fromkeys(one_line(it.content, LONGEST) for it in drawn))
-        return said or f'{self.person.name} said: "{self.words}"'
+        return (said or f'{self.person.name} said: "{self.words}"') + self.ending
+
+    @property
+    def ending(self) -> str:
+        return f" (true until {dates.spelled(self.until)})" if self.until else ""
 
     @property
     def citations(self) -> list[Citation]:

@@ -1,4 +1,4 @@
-"""The plan for an English question where there is no model to read it, as at `minimal`."""
+"""What the wording of an English question shows, where there is no model to read it, as at `minimal`."""
 
 import re
 
@@ -17,6 +17,11 @@ _MANNER = re.compile(
     r"(?=.*\b(?:should|want|like|prefer))",
     re.IGNORECASE,
 )
+_PAST = re.compile(r"\b(?:did|was|were|used to|before|previous\w*|former\w*)\b", re.IGNORECASE)
+
+
+def asks_of_the_past(inquiry: Inquiry) -> bool:
+    return bool(_PAST.search(inquiry.short_text))
 
 
 def plan_for(inquiry: Inquiry) -> Plan:

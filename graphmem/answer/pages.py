@@ -30,7 +30,8 @@ class Source:
 
     @property
     def quotation(self) -> str:
-        return f'{self.excerpts[0].person.name} said: "{self.text}"'
+        first = self.excerpts[0]
+        return f'{first.person.name} said: "{self.text}"' if first.is_said else self.text
 
     @property
     def line(self) -> str:
@@ -105,5 +106,4 @@ def with_successors(excerpt: Excerpt, among: Iterable[Excerpt]) -> list[Excerpt]
 
 
 def _marked(excerpt: Excerpt) -> str:
-    ended = f" (true until {spelled(excerpt.until)})" if excerpt.until else ""
-    return f"{excerpt.words}{ended}"
+    return excerpt.words + excerpt.ending

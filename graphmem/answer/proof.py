@@ -1,7 +1,7 @@
 """Checking a model's claim against the sources that it names, taken together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry
@@ -14,7 +14,7 @@ from graphmem.language.names import namings
 from graphmem.language.words import terms
 
 _ENTAILED, _REFUTED = 0.5, 0.9
-_MOST_CITED = 5
+_MOST_CITED, _MOST_LATER = 5, 8
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,33 @@ class Prover:
         best = max([*named, *self.page.sources], key=lambda it: len(wanted & set(terms(it.text))))
         sources = named if best in named else [best, *named]
         closest, whole = _closest(wanted, sources), [it for one in sources for it in one.excerpts]
-        # What one person said is no answer about another, unless it says so outright.
-        is_of_others = not any(map(self.inquiry.may_be_about, closest))
-        if is_of_others and not namings(text, self.inquiry.subjects):
+        about = [*filter(self.inquiry.may_be_about, closest)]
+        if not (about or namings(text, self.inquiry.subjects)):
             return None
-        for premise in dict.fromkeys(self._premise(its, text) for its in (closest, whole)):
-            if await self._entails(premise, text):
-                # If the closest sentences were not enough, every source had a part in it.
-                each = [it for one in sources for it in _closest(wanted, [one])]
-                is_enough = premise == self._premise(closest, text)
-                return Claim(text, tuple(closest if is_enough else each))
-        is_likely = not is_of_others and await self._suggests(premise, text)
-        return Claim(text, tuple(closest), likely=True) if is_likely else None
+        if await self._entails(self._premise(closest, text), text):
+            return Claim(text, tuple(closest))
+        # What one person said is no answer about another, unless it says so outright.
+        if (
+            max(closest, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
+            not in about
+        ):
+            return None
+        premise = self._premise(whole, text)
+        if whole != closest and await self._entails(premise, text):
+            return Claim(text, tuple(it for one in sources for it in _closest(wanted, [one])))
+        return Claim(text, tuple(closest), True) if await self._suggests(premise, text) else None
+
+    async def against(self, claim: Claim) -> list[Excerpt]:
+        """What its speaker said later that speaks against it."""
+        last = max(claim.excerpts, key=lambda it: it.order)
+        later = [it for it in self.page.excerpts if it.person == last.person and it.at > last.at]
+        premises = {it: self._premise([it], claim.text) for it in later[-_MOST_LATER:]}
+        return [it for it in premises if await self._refutes(premises[it], claim.text)]
+
+    def _adds(self, text: str) -> bool:
+        """Whether it says more than its question did."""
+        asked = terms(f"{self.inquiry.short_text} yes no likely")
+        return bool(_topic(text, self.page, self.inquiry).difference(asked))
 
     async def _suggests(self, premise: str, text: str) -> bool:
         """An answer repeats how its question describes a thing, which no source need do."""
@@ -62,8 +77,7 @@ class Prover:
                 text = text[: mention.start].rstrip() + text[mention.end :]
         if await self._refutes(premise, text):
             return False
-        adds = _topic(text, self.page, self.inquiry) - set(terms(f"{asked} yes no likely"))
-        if adds and await self._entails(f"{asked}\n{premise}", text):
+        if self._adds(text) and await self._entails(f"{asked}\n{premise}", text):
             return True
         return await check.follows(self.call, premise, text)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from graphmem.answer import arithmetic
+from graphmem.answer.pages import page_of
 from graphmem.answer.proof import Claim, Prover
 from graphmem.inference.tasks import advise, amounts, answer, events
 from graphmem.language import dates
@@ -13,11 +14,15 @@ from graphmem.language.words import is_english, terms
 
 @dataclass(frozen=True)
 class Draft:
-    """Proved claims, and their answer as a `short` phrase. `related` sources came close."""
+    """Proved claims, and their answer as a `short` phrase. `related` sources came close.
+
+    If it `is_guess`, the claims are proved, but it is not sure that they answer the question.
+    """
 
     claims: list[Claim] = field(default_factory=list)
     short: str = ""
     related: list[int] = field(default_factory=list)
+    is_guess: bool = False
 
 
 async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> Draft:
@@ -32,6 +37,17 @@ async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> Draf
     proved = set(terms(" ".join([*(claim.text for claim in claims), *cited])))
     is_proved = set(terms(reading.short)) - set(terms("yes no likely")) <= proved
     return Draft(claims, one_line(reading.short) if is_proved else "", reading.sources)
+
+
+async def with_later_word(prover: Prover, draft: Draft) -> Draft:
+    """A small model stops at the first source that agrees with a yes-or-no question."""
+    if not (later := await prover.against(draft.claims[0])):
+        return draft
+    told = [
+        Claim(f"On {dates.spelled(it.excerpts[0].at.date())}, {it.quotation}", it.excerpts)
+        for it in page_of([*draft.claims[0].excerpts, *later]).sources
+    ]
+    return Draft([Claim("That may have changed.", likely=True), *told])
 
 
 async def as_advice(prover: Prover, text: str, longest: int) -> Draft:
@@ -76,6 +92,10 @@ async def _amount(prover: Prover, amount: amounts.Amount) -> Claim | None:
 async def as_time(prover: Prover, text: str) -> Draft:
     read = await events.events(prover.call, text, len(prover.page.sources))
     found, failed = list(dict.fromkeys(read.found)), Draft(related=[it.source for it in read.found])
+    if read.wanted not in ("first", "last", "order"):
+        asked = set(terms(prover.inquiry.text))
+        found.sort(key=lambda event: len(asked & set(terms(event.fact))))
+        found = found[-min(read.needed, 2) :]
     if read.wanted == "stated":
         claim = await prover.prove(_sentence(found[-1].fact), [found[-1].source]) if found else None
         is_proved = claim and set(terms(read.unit)) <= set(terms(claim.text))
@@ -89,7 +109,8 @@ async def as_time(prover: Prover, text: str) -> Draft:
         return _in_order(claims, read.wanted, is_english(prover.inquiry.text))
     last = dated[-1][0] if len(dated) > 1 else prover.inquiry.today
     count, unit = arithmetic.time_between(dated[0][0], last, read.wanted)
-    pattern = read.unit if unit == read.wanted and "#" in read.unit else f"# {unit}"
+    is_usable = unit == read.wanted and _is_pattern(read.unit) and read.unit != "#"
+    pattern = read.unit if is_usable else f"# {unit}"
     short = _written(pattern.replace(unit, unit[:-1]) if count == 1 else pattern, str(count))
     return Draft([Claim(f"{short}."), *claims], short)
 
@@ -131,6 +152,9 @@ def _sentence(fact: str) -> str:
 
 
 def _written(unit: str, number: str) -> str:
-    """`unit` is the model's, so it may hold no number of its own."""
-    is_sound = unit.count("#") == 1 and not arithmetic.figures_in(unit)
-    return one_line(unit.replace("#", number)) if is_sound else number
+    return one_line(unit.replace("#", number)) if _is_pattern(unit) else number
+
+
+def _is_pattern(unit: str) -> bool:
+    """It is the model's, so it may hold no number of its own."""
+    return unit.count("#") == 1 and not arithmetic.figures_in(unit)

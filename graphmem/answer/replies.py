@@ -25,7 +25,7 @@ class Reply:
 
 def answered(draft: Draft, caveats: Sequence[Claim], brief: bool) -> Reply:
     """`caveats` follow the answer, whatever its form."""
-    is_likely = any(claim.likely for claim in draft.claims)
+    is_likely = draft.is_guess or any(claim.likely for claim in draft.claims)
     if brief and draft.short:
         pieces = [draft.short, *(f"({caveat.text})" for caveat in caveats if caveat.excerpts)]
     else:

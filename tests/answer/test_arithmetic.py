@@ -104,10 +104,10 @@ async def timed(talk, model):
     await talk.say("ana", "I launched the kayak.", at=day(20))
     model.replies["plan"] = {"kind": "interval"}
 
-    async def ask(events, wanted, unit="", **options):
-        model.replies["events"] = {"events": events, "wanted": wanted, "unit": unit}
+    async def ask(events, wanted, unit="", needs="two", **options):
+        model.replies["events"] = {"needs": needs, "events": events, "wanted": wanted, "unit": unit}
         lens = replace(talk.workspace.lens("ana"), as_of=day(27))
-        return await chat.ask(talk.engine, Question("How long did my kayak take?", lens, **options))
+        return await chat.ask(talk.engine, Question("When was my kayak launched?", lens, **options))
 
     return ask
 
@@ -120,6 +120,10 @@ async def test_the_time_between_two_events_or_since_one(timed):
     assert (answer.status, len(answer.citations)) == ("answered", 4)
     assert (await timed([LAUNCHED], "weeks", "# weeks ago", brief=True)).content == "1 week ago"
     assert (await timed([LAUNCHED], "years", "# years ago", brief=True)).content == "1 week"
+
+
+async def test_of_more_events_than_are_needed_those_closest_to_the_question_count(timed):
+    assert (await timed([ORDERED, LAUNCHED], "days", needs="one", brief=True)).content == "7 days"
 
 
 async def test_events_are_put_in_order_by_their_dates(timed):

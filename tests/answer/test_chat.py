@@ -155,6 +155,20 @@ async def test_an_inference_needs_a_second_look_and_is_marked_as_likely(talk, mo
     )
 
 
+async def test_a_yes_that_a_later_message_speaks_against_gives_way_to_both(talk, model):
+    await talk.post("ana", "I am vegetarian.")
+    await talk.post("ana", "I eat fish now.", at=day(9))
+    talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer("fish")))
+    model.replies["plan"] = {"kind": "yes or no"}
+    model.replies["answer"] = {"sources": [1], "answer": "Ana is vegetarian."}
+    answer = await talk.ask("ana", "Is Ana vegetarian?")
+    assert answer.content == (
+        'That may have changed. On 8 May 2023, Ana said: "I am vegetarian." '
+        'On 17 May 2023, Ana said: "I eat fish now."'
+    )
+    assert answer.status == "likely"
+
+
 async def test_advice_goes_out_only_with_the_proved_facts_that_it_rests_on(talk, model):
     await talk.say("ana", "I avoid peanuts.")
     model.replies["plan"] = {"kind": "advice"}

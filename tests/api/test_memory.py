@@ -87,7 +87,7 @@ async def test_recall_looks_through_the_observer(thinking, learned):
 
 async def test_chat_cites_and_streams_the_same_answer(thinking, learned):
     plain = (await thinking.post("/peers/ben/chat", json=QUESTION | {"target": "ana"})).json()
-    assert plain.keys() == {"content", "citations"}
+    assert plain.keys() == {"content", "status", "citations", "related"}
     assert "Oslo" in plain["content"]
     assert plain["citations"][0].keys() == {"id", "type", "quote"}
 

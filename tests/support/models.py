@@ -124,12 +124,16 @@ def scripted_models():
 
 
 class OverlapReranker:
-    """Its log odds rise with the share of the query's words that the text has."""
+    """Its log odds rise with the share of the query's words, but a speaker's name, in the text."""
 
     name = "overlap"
 
     async def relevance(self, pairs, urgency):
-        shares = (len(set(terms(a)) & set(terms(b))) / (len(set(terms(a))) or 1) for a, b in pairs)
+        def share(query, text):
+            topic = set(terms(query)) - set(terms(" ".join(re.findall(r"(\w+):", text))))
+            return len(topic & set(terms(text))) / (len(topic) or 1)
+
+        shares = (share(*pair) for pair in pairs)
         return [20 * share - 10 for share in shares]
 
 

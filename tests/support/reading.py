@@ -31,12 +31,19 @@ def plan(question):
 
 
 def statements(text):
-    """Each sentence of a page that still holds, in the third person, with its source's number."""
-    source = r'^\[(\d+)\] (?:([\w -]+?)(?: \(asked ".*?"\))?: )?(.*)'
-    for number, name, said in re.findall(source, text, re.MULTILINE):
+    """Each sentence of a page that still holds, in the third person, after its source's number.
+
+    After it come its speaker, and whether it was said on a day when something ended.
+    """
+    endings, day = re.findall(r"\(true until ([^)]*)\)", text), None
+    for line in text.splitlines():
+        if not (source := re.match(r'\[(\d+)\] (?:([\w -]+?)(?: \(asked ".*?"\))?: )?(.*)', line)):
+            day = line
+            continue
+        number, name, said = source.groups("")
         held = re.sub(r"(?:^|(?<=[.!?)] ))[^.!?()]*[.!?]? \(true until [^)]*\)", "", said)
         for sentence in sentences(held.replace("… ", "")):
-            yield int(number), third_person(sentence, name) if name else sentence
+            yield int(number), third_person(sentence, name or "I"), name, day in endings
 
 
 def closest(text):
@@ -44,16 +51,19 @@ def closest(text):
     question = re.findall(r"^(?:Question.*?|.+? asks): (.*)", text, re.MULTILINE)[-1]
     names = set(terms(" ".join(re.findall(r"(?<= )[A-Z]\w+", question))))
     topic = set(terms(question)) - names
-    told = [it for _, it in statements(text) if not it.endswith("?")]
-    told = [it for it in told if not names or names & set(terms(it))]
-    return max(reversed(told), key=lambda it: len(topic & set(terms(it))), default=None)
+    told = [
+        (len(topic & set(terms(it))), is_news, at, it)
+        for at, (_, it, name, is_news) in enumerate(statements(text))
+        if not it.endswith("?") and (not names or names & set(terms(f"{name} {it}")))
+    ]
+    return max(told, default=[None])[-1]
 
 
 def reply(text, words):
     """It names the fewest sources that have those words."""
     left, numbers, told = set(terms(words or "")), [], [*statements(text)][::-1]
     for _ in told:
-        number, best = max(told, key=lambda it: len(left & set(terms(it[1]))))
+        number, best, *_ = max(told, key=lambda it: len(left & set(terms(it[1]))))
         if left & set(terms(best)):
             numbers.append(number)
             left -= set(terms(best))

@@ -10,6 +10,7 @@ PROMPT = "plan"
 
 class Kind(StrEnum):
     FACT = "fact"
+    YES_OR_NO = "yes or no"
     LIST = "list"
     NUMBER = "number"
     INTERVAL = "interval"
@@ -24,16 +25,20 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Plan:
-    """For `BELIEF` and `WITNESSES`: the `people` whose knowledge is asked for, and of what."""
+    """For `BELIEF` and `WITNESSES`: the `people` whose knowledge is asked for, and of what.
+
+    It names the question's `language` unless that is English.
+    """
 
     kind: Kind = Kind.FACT
     people: tuple[str, ...] = ()
     matter: str = ""
+    language: str = ""
 
 
 # A small model names the kind far better once it has said what is wanted.
 _SCHEMA = record(
-    {"people": array(words(60), 4), "matter": words(300)},
+    {"people": array(words(60), 4), "matter": words(300), "language": words(20)},
     wants=words(24),
     kind={"enum": [*map(str, Kind)]},
 )
@@ -42,4 +47,6 @@ _SCHEMA = record(
 async def plan(call: Call, question: str) -> Plan:
     reply = await call(PROMPT, question, _SCHEMA)
     kind = Kind(reply["kind"]) if reply["kind"] in [*Kind] else Kind.FACT
-    return Plan(kind, tuple(reply.get("people", ())), reply.get("matter", ""))
+    language = reply.get("language", "")
+    language = language if language.isalpha() and language != "English" else ""
+    return Plan(kind, tuple(reply.get("people", ())), reply.get("matter", ""), language)
