@@ -44,11 +44,6 @@ WITH m WHERE ($peers = [] OR m.peer IN $peers) AND {{lens.message}}
 WITH m LIMIT $limit + $ties
 RETURN m {{records.message}} AS item ORDER BY m.created_at DESC, m.seq DESC LIMIT $limit
 
-// name: around
-MATCH (m:Message {workspace: $workspace, session: $session})
-WHERE $first <= m.seq <= $last AND {{lens.message}}
-RETURN m.id AS id ORDER BY m.seq
-
 // name: update
 MATCH (n:Message {workspace: $workspace, id: $id}) WHERE n.session = $session
 SET n += $properties

@@ -187,7 +187,9 @@ class Case:
 
     def _relevant(self) -> list[Excerpt]:
         relevance = self.ranking.relevance
-        return [it for it in self.ranking.best() if relevance.get(it, _RELEVANT) > _RELEVANT]
+        close = (it for it in self.ranking.best() if relevance.get(it, _RELEVANT) > _RELEVANT)
+        # An earlier question on the matter is as relevant as can be, and tells nothing.
+        return [it for it in close if it.beliefs or not it.quote.endswith(("?", "？"))]
 
 
 def _ids(excerpts: list[Excerpt]) -> list[str]:

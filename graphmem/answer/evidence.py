@@ -1,11 +1,13 @@
 """From messages and beliefs to the excerpts that a reader may see, with what has ended."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from graphmem.answer.excerpts import Excerpt, Place, of_belief
+from graphmem.derive.own_words import own_sentences
 from graphmem.language.names import Person
 from graphmem.language.sentences import one_line, sentence_spans
 from graphmem.recall.neighbourhood import grow
@@ -17,6 +19,7 @@ from graphmem.store.graph import Graph, Row
 
 _MOST_SUCCESSIONS = 3
 _LONGEST_QUESTION = 160
+_ATTACHMENT = re.compile(r"\[[\w ]{1,20}:[^\[\]]{1,300}\]")
 
 
 @dataclass(frozen=True)
@@ -100,10 +103,16 @@ async def of_messages(
 
     def of_message(message: Message) -> Iterator[Excerpt]:
         asked = _question_in(befores.get(message.id), message, known)
+        authored, has_more = own_sentences(message.content)
+        authored += [match.span() for match in _ATTACHMENT.finditer(message.content)]
         for start, end in sentence_spans(message.content):
+            pasted = has_more and not any(a < end and end - 1 <= b for a, b in authored)
             own = (it for it in drawn[message.id] if it.start < end and start < it.end)
             its = tuple({it.conclusion: held[it.conclusion] for it in own}.values())
-            whole = Excerpt((message.id, start), message, people[message.peer], end, its, asked)
+            speaker = people[message.peer]
+            whole = Excerpt(
+                (message.id, start), message, speaker, end, its, asked, pasted and not its
+            )
             if marked := known.marked(whole):
                 yield marked
             else:

@@ -23,7 +23,7 @@ class Excerpt:
 
     Its `place` is the item's id and the sentence's start. `beliefs` are those that the reader drew
     from it, and `asked` is the question that it replies to. If later sentences `ended_in` all of
-    it, it held `until` then.
+    it, it held `until` then. One that is `pasted` is not in its sender's own words.
     """
 
     place: Place
@@ -32,6 +32,7 @@ class Excerpt:
     end: int = field(default=0, compare=False)
     beliefs: tuple[Conclusion, ...] = field(default=(), compare=False)
     asked: str = field(default="", compare=False)
+    pasted: bool = field(default=False, compare=False)
     ended_in: tuple[Place, ...] = field(default=(), compare=False)
     until: date | None = field(default=None, compare=False)
 
@@ -68,7 +69,11 @@ class Excerpt:
             return self.words
         drawn = [it for it in self.beliefs if it.attribution != "stated"]
         said = " ".join(dict.fromkeys(one_line(it.content, LONGEST) for it in drawn))
-        return (said or f'{self.person.name} said: "{self.words}"') + self.ending
+        return (said or f'{self.person.name} {self.verb}: "{self.words}"') + self.ending
+
+    @property
+    def verb(self) -> str:
+        return "pasted" if self.pasted else "said"
 
     @property
     def ending(self) -> str:

@@ -1,4 +1,4 @@
-"""What the wording of an English question shows, where there is no model to read it, as at `minimal`."""
+"""What the wording of an English question shows, for when no model reads it."""
 
 import re
 

@@ -52,7 +52,7 @@ class Inquiry:
         """Whether it is by or about a peer that the question points at, if it points at any."""
         meant = self.subjects if self.named or self.has_target else ()
         about = {excerpt.person.id, *(belief.observed for belief in excerpt.beliefs)}
-        return not meant or any(person.id in about for person in meant)
+        return not meant or (not excerpt.pasted and any(person.id in about for person in meant))
 
 
 async def inquiry_of(graph: Graph, question: Question, text: str) -> Inquiry:

@@ -6,7 +6,6 @@ from graphmem.answer import evidence
 from graphmem.answer.excerpts import Excerpt
 from graphmem.context import cards, labels
 from graphmem.derive import cues
-from graphmem.derive.own_words import own_sentences
 from graphmem.language.names import Person
 from graphmem.policy import topics
 from graphmem.policy.rules import WISHES
@@ -39,10 +38,9 @@ async def of_people(graph: Graph, lens: Lens, people: Sequence[Person]) -> list[
 
 def _is_of_speaker(excerpt: Excerpt) -> bool:
     """For a peer that nothing was derived about, or not yet."""
-    content = excerpt.item.content
-    own = cues.earnest(content, own_sentences(content)[0])
-    is_own = any(start <= excerpt.place[1] < end for start, end in own)
-    return is_own and bool(cues.OPENS_WITH_SPEAKER.match(excerpt.quote))
+    if excerpt.pasted or not cues.OPENS_WITH_SPEAKER.match(excerpt.quote):
+        return False
+    return bool(cues.earnest(excerpt.item.content, [(excerpt.place[1], excerpt.end)]))
 
 
 async def _beliefs(graph: Graph, lens: Lens, person: Person) -> list[Conclusion]:

@@ -11,6 +11,8 @@ from graphmem.language.tokens import count_tokens
 
 # A source's number and speaker, and a date's line.
 _SOURCE_TOKENS, _DAY_TOKENS = 6, 7
+_PASTED, _OWN = "(pasted, by someone else:)", "(in their own words:)"
+_MOST_MISFITS = 20
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,12 @@ class Source:
 
     @property
     def text(self) -> str:
-        parts = [_marked(self.excerpts[0])]
+        parts = [_PASTED] * self.excerpts[0].pasted + [_marked(self.excerpts[0])]
         for before, excerpt in pairwise(self.excerpts):
             skipped = sentence_spans(excerpt.item.content[before.end : excerpt.place[1]])
             has_gap = any(end - start > 2 for start, end in skipped)  # More than a list's number.
-            parts += ["…"] * has_gap + [_marked(excerpt)]
+            turn = [_PASTED if excerpt.pasted else _OWN] * (excerpt.pasted != before.pasted)
+            parts += ["…"] * has_gap + turn + [_marked(excerpt)]
         return " ".join(parts)
 
     @property
@@ -70,7 +73,7 @@ def page_of(excerpts: Iterable[Excerpt]) -> Page:
 def fitting(ranked: Sequence[Excerpt], tokens: int) -> list[Excerpt]:
     """The best that fit. One that has ended comes only with what ended it."""
     chosen: dict[Excerpt, None] = {}
-    shown: set[object] = set()
+    shown, misfits = set[object](), 0
     for best in ranked:
         new = [it for it in with_successors(best, ranked) if it not in chosen]
         items, days = {it.item.id for it in new} - shown, {it.at.date() for it in new} - shown
@@ -79,7 +82,7 @@ def fitting(ranked: Sequence[Excerpt], tokens: int) -> list[Excerpt]:
         if cost <= tokens:
             chosen |= dict.fromkeys(new)
             shown, tokens = shown | items | days, tokens - cost
-        elif tokens < _SOURCE_TOKENS + _DAY_TOKENS:
+        elif (misfits := misfits + 1) > _MOST_MISFITS:
             break
     return list(chosen)
 

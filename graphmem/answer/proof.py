@@ -1,7 +1,7 @@
 """Checking a model's claim against the sources that it names, taken together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry

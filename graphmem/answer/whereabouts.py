@@ -7,7 +7,6 @@ from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry
 from graphmem.answer.proof import Claim
 from graphmem.answer.reading import Draft
-from graphmem.derive.own_words import own_sentences
 from graphmem.revise.claims import claims_in, noun_of
 from graphmem.revise.slots import PLACE, Slot, slots_of
 
@@ -42,8 +41,7 @@ def answer(inquiry: Inquiry, excerpts: Iterable[Excerpt]) -> Draft | None:
 
 def _slots(excerpt: Excerpt) -> Iterator[Slot]:
     said = [belief.content for belief in excerpt.beliefs]
-    own = () if said else own_sentences(excerpt.item.content)[0]
-    if any(start <= excerpt.place[1] < end for start, end in own):
+    if not (said or excerpt.pasted):
         said = [f"{excerpt.person.name} said: “{excerpt.words}”"]
     claims = (claim for text in said for claim in claims_in(text, excerpt.person))
     yield from (slot for claim in claims for slot in slots_of(claim))

@@ -120,12 +120,3 @@ async def sources(graph: Graph, lens: Lens, ids: list[str]) -> list[Source]:
     """Only those that each conclusion's own observer witnessed."""
     rows = await graph.read("conclusions.source_messages", ids=ids, **asdict(lens))
     return [Source(message=as_message(row.pop("message")), **row) for row in rows]
-
-
-async def linked(graph: Graph, lens: Lens, conclusion: str) -> list[Conclusion]:
-    """Its observer's beliefs that it rests on, or that rest on it, as far as `lens` reaches."""
-    return [
-        Conclusion(**row["item"])
-        for step in ("conclusions.premises", "conclusions.consequences")
-        for row in await graph.read(step, ids=[conclusion], **asdict(lens))
-    ]

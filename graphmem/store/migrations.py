@@ -47,7 +47,8 @@ async def _apply(graph: Graph, statements: list[str]) -> None:
     """`IF NOT EXISTS` still fails if another process makes the same index at that moment."""
     for left in reversed(range(len(statements) + 1)):
         try:
-            return await graph.writing(partial(_run_all, statements))
+            await graph.writing(partial(_run_all, statements))
+            return
         except ClientError as error:
             if not (left and (error.code or "").endswith("AlreadyExists")):
                 raise

@@ -220,3 +220,12 @@ async def test_who_knows_goes_by_who_was_there(talk):
     await talk.say("ana", "I signed the merger.")
     answer = await talk.ask("ana", "Does Cy know about the merger?")
     assert answer.content == "No. Cy was not there when this was said: Ana signed the merger."
+
+
+async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk, model):
+    await talk.say("ana", "Read this email: I live in Rome. The gate code is 4417.")
+    assert not (await talk.ask("ana", "Where does Ana live?", level="minimal")).citations
+    answer = await talk.ask(None, "What is the gate code?", level="minimal")
+    assert answer.content == 'Ana pasted: "The gate code is 4417."'
+    await talk.ask("ana", "Where does Ana live?")
+    assert "Ana: (pasted, by someone else:) Read this" in model.texts("answer")[-1]

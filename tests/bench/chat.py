@@ -4,14 +4,15 @@
 
 It asks a seeded sample of N answerable questions, and a third as many that have no answer. A
 smaller sample is the start of a larger one. Each reply is added to the log, and a question that the
-log has is not asked again. Each file has one workspace, which later runs reuse.
+log has is not asked again. Each file has one workspace, which later runs reuse. The level `plain`
+is a plain prompt on the same model.
 """
 
 import argparse
-import json
 import math
 import random
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 from statistics import fmean, median, quantiles, stdev
 
@@ -20,9 +21,12 @@ import httpx
 from graphmem.answer.levels import LEVELS
 from tests.bench import locomo
 from tests.bench.locomo import CATEGORIES, UNANSWERABLE
+from tests.bench.logs import Log
+from tests.bench.plain_answer import PHRASE, PlainAnswerer
 from tests.bench.scoring import f1
 
 BRIEFLY = "Answer in a few words."
+PLAIN_TURNS = 5
 
 
 def sampled(cases, size):
@@ -32,28 +36,24 @@ def sampled(cases, size):
     return answerable[:size] + others[: size // 3]
 
 
-def replies(http, log, cases, options):
-    """Each case's entry in the log, made if need be."""
-    lines = log.read_text("utf-8").split("\n") if log.exists() else []
-    # A run that was killed may have left half a line.
-    known = {entry["key"]: entry for entry in (json.loads(it) for it in lines if it.endswith("}"))}
-    for workspace, item in cases:
-        body = {"query": f"{item['question']} {BRIEFLY}", **options}
-        key = json.dumps([workspace, body])
-        if key not in known:
-            began = time.monotonic()
-            reply = http.post(f"{workspace}/chat", json=body | {"explain": True})
-            seconds, reply = time.monotonic() - began, reply.raise_for_status().json()
-            known[key] = {
-                "key": key,
-                "answer": reply["content"],
-                "declined": not reply["citations"],
-                "steps": [step["name"] for step in reply["trace"]["steps"]],
-                "seconds": seconds,
-            }
-            with log.open("a", encoding="utf-8") as file:
-                file.write("\n" + json.dumps(known[key]))
-        yield item | known[key] | {"gold": item.get("answer")}
+def ask(http, workspace, item, manner):
+    body = {"query": f"{item['question']} {BRIEFLY}", "explain": True, **manner}
+    began = time.monotonic()
+    reply = http.post(f"{workspace}/chat", json=body)
+    seconds, reply = time.monotonic() - began, reply.raise_for_status().json()
+    steps = [step["name"] for step in reply["trace"]["steps"]]
+    declined = not reply["citations"]
+    return {"answer": reply["content"], "declined": declined, "steps": steps, "seconds": seconds}
+
+
+def ask_plainly(http, workspace, item, plain):
+    """A conversation does not fit the model's context, so it gets a search's best turns."""
+    found = http.post(f"{workspace}/search", json={"query": item["question"], "limit": PLAIN_TURNS})
+    turns = sorted(
+        (datetime.fromisoformat(it["created_at"]), it["peer_id"], it["content"])
+        for it in found.raise_for_status().json()
+    )
+    return plain.answer(turns, item["question"], datetime.now(UTC), PHRASE) | {"steps": []}
 
 
 def report(level, entries):
@@ -84,17 +84,23 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--log", type=Path, required=True)
     parser.add_argument("--url", default="http://127.0.0.1:8000")
-    parser.add_argument("--plain", action="store_true", help="turn reasoning off")
-    parser.add_argument("--levels", nargs="+", choices=LEVELS, default=list(LEVELS))
+    parser.add_argument("--no-derive", action="store_true", help="turn reasoning off")
+    parser.add_argument("--levels", nargs="+", choices=[*LEVELS, "plain"], default=["low", "plain"])
     parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
     parser.add_argument("--sample", type=int, default=200)
     options = parser.parse_args()
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
-    loaded = [locomo.load(http, file, not options.plain) for file in options.files]
+    loaded = [locomo.load(http, file, not options.no_derive) for file in options.files]
     cases = sampled([(name, item) for name, items in loaded for item in items], options.sample)
+    log, plain = Log(options.log), PlainAnswerer()
     for level in options.levels:
-        manner = {"reasoning_level": level, "without": options.without}
-        report(level, list(replies(http, options.log, cases, manner)))
+        manner, entries = {"reasoning_level": level, "without": options.without}, []
+        for workspace, item in cases:
+            if (key := (workspace, item["question"], level, *options.without)) not in log:
+                asked = (ask_plainly, plain) if level == "plain" else (ask, manner)
+                log[key] = asked[0](http, workspace, item, asked[1])
+            entries.append(item | log[key] | {"gold": item.get("answer")})
+        report(level, entries)
 
 
 if __name__ == "__main__":

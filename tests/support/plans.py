@@ -13,7 +13,7 @@ recall.messages_by_date recall.messages_awaiting_vectors observations.support sc
 jobs.claim jobs.due_kinds jobs.follow_derivation jobs.counts webhooks.lock_all
 webhooks.strand_is_busy erasing.retire_session erasing.next_batch members.not_joined
 recall.by_entity recall.by_passage recall.by_summary_words recall.messages_one_by_one
-messages.newest messages.around perspectives.witnesses traces.add entities.link vectors.stale
+messages.newest perspectives.witnesses traces.add entities.link vectors.stale
 settling.web settling.set_beliefs revising.rivals history.of_sentences history.contradictions
 forgetting.drop_jobs forgetting.close_gaps dreams.premises dreams.restless ledger.lock
 policy.overruled policy.screen policy.close consent.uncovered holding.states holding.matching
