@@ -152,7 +152,8 @@ class Case:
             return
         self.read += page.excerpts
         self.effort.record("page", _ids(page.excerpts))
-        prover, text = Prover(reader.models, reader.call, inquiry, page), f"{page.text}\n{asking}"
+        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance)
+        text = f"{page.text}\n{asking}"
         longest = reader.longest * _CHARACTERS_A_TOKEN // 2
         draft = Draft()
         if kind == Kind.NUMBER:

@@ -133,7 +133,9 @@ async def _reply(case: Case, request: Request, holders: list[Person]) -> Reply:
     case.read += near + disputes
     if not used:
         case.effort.record("decline", (item.id for it in near for item in it.items))
-        return replies.declined(near + disputes, case.brief, request.if_unknown)
+        inquiry = case.ranking.inquiry
+        you = None if inquiry.named or inquiry.has_target else inquiry.person
+        return replies.declined(near + disputes, case.brief, request.if_unknown, you)
     caveats = [Claim(dispute.item.content, (dispute,)) for dispute in disputes]
     caveats += [Claim(believers.caveat(holders))] if holders else []
     return replies.answered(case.draft, caveats, case.brief)

@@ -1,6 +1,6 @@
 """Checking a model's claim against the sources that it names, taken together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from graphmem.answer.excerpts import Excerpt
@@ -14,6 +14,7 @@ from graphmem.language.names import namings
 from graphmem.language.words import terms
 
 _ENTAILED, _REFUTED = 0.5, 0.9
+_ANSWERS = 4.0
 _MOST_CITED, _MOST_LATER = 5, 8
 
 
@@ -28,10 +29,13 @@ class Claim:
 
 @dataclass(frozen=True)
 class Prover:
+    """`relevance` has the reranker's log odds that an excerpt answers the question."""
+
     models: Models
     call: Call
     inquiry: Inquiry
     page: Page
+    relevance: Mapping[Excerpt, float]
 
     async def prove(self, text: str, numbers: Sequence[int]) -> Claim | None:
         """None if the page does not support it. A small model often miscounts its `numbers`."""
@@ -55,7 +59,11 @@ class Prover:
         premise = self._premise(whole, text)
         if whole != closest and await self._entails(premise, text):
             return Claim(text, tuple(it for one in sources for it in _closest(wanted, [one])))
-        return Claim(text, tuple(closest), True) if await self._suggests(premise, text) else None
+        return (
+            Claim(text, tuple(closest), True)
+            if await self._suggests(closest, premise, text)
+            else None
+        )
 
     async def against(self, claim: Claim) -> list[Excerpt]:
         """What its speaker said later that speaks against it."""
@@ -64,12 +72,12 @@ class Prover:
         premises = {it: self._premise([it], claim.text) for it in later[-_MOST_LATER:]}
         return [it for it in premises if await self._refutes(premises[it], claim.text)]
 
-    def _adds(self, text: str) -> bool:
-        """Whether it says more than its question did."""
+    def _added(self, text: str) -> set[str]:
+        """What it says that its question did not."""
         asked = terms(f"{self.inquiry.short_text} yes no likely")
-        return bool(_topic(text, self.page, self.inquiry).difference(asked))
+        return _topic(text, self.page, self.inquiry).difference(asked)
 
-    async def _suggests(self, premise: str, text: str) -> bool:
+    async def _suggests(self, cited: list[Excerpt], premise: str, text: str) -> bool:
         """An answer repeats how its question describes a thing, which no source need do."""
         asked = self.inquiry.short_text
         for mention in reversed(dates.mentions(text, self.inquiry.today)):
@@ -77,7 +85,11 @@ class Prover:
                 text = text[: mention.start].rstrip() + text[mention.end :]
         if await self._refutes(premise, text):
             return False
-        if self._adds(text) and await self._entails(f"{asked}\n{premise}", text):
+        added = self._added(text)
+        answering = (it for it in cited if self.relevance.get(it, 0) >= _ANSWERS)
+        if added and any(added <= set(terms(it.words)) for it in answering):
+            return True
+        if added and await self._entails(f"{asked}\n{premise}", text):
             return True
         return await check.follows(self.call, premise, text)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.proof import Claim
 from graphmem.answer.reading import Draft
+from graphmem.language.names import Person
 from graphmem.records import AnswerStatus, Citation
 
 NOT_KNOWN = "That is not known: nothing in memory says so."
@@ -34,15 +35,23 @@ def answered(draft: Draft, caveats: Sequence[Claim], brief: bool) -> Reply:
     return Reply(list(dict.fromkeys(pieces)), "likely" if is_likely else "answered", used, [])
 
 
-def declined(related: list[Excerpt], brief: bool, instead: str | None) -> Reply:
+def declined(
+    related: list[Excerpt], brief: bool, instead: str | None, you: Person | None = None
+) -> Reply:
     """`instead` is the reply that the request asked for in this case."""
-    told = [INCONCLUSIVE, *dict.fromkeys(excerpt.statement for excerpt in related)]
+    told = [INCONCLUSIVE, *dict.fromkeys(_told(excerpt, you) for excerpt in related)]
     pieces = [instead] if instead else told if related and not brief else [NOT_KNOWN]
     return Reply(pieces, "inconclusive" if related else "unknown", [], related)
 
 
 def citations(excerpts: Iterable[Excerpt]) -> list[Citation]:
     return list(dict.fromkeys(cited for excerpt in excerpts for cited in excerpt.citations))
+
+
+def _told(excerpt: Excerpt, you: Person | None) -> str:
+    if excerpt.is_said and excerpt.person == you:
+        return f'You {excerpt.verb}: "{excerpt.words}"'
+    return excerpt.statement
 
 
 def _worded(claim: Claim) -> str:
