@@ -48,8 +48,12 @@ class Prover:
         about = [*filter(self.inquiry.may_be_about, closest)]
         if not (about or namings(text, self.inquiry.subjects)):
             return None
-        if await self._entails(self._premise(closest, text), text):
-            return Claim(text, tuple(closest))
+        # An earlier sentence may share the claim's words only because it said the opposite.
+        current = tuple(it for it in closest if not it.until)
+        latest = tuple(it for it in closest if it.item.id == closest[-1].item.id)
+        for cited in filter(None, dict.fromkeys([current, tuple(closest), latest])):
+            if await self._entails(self._premise(cited, text), text):
+                return Claim(text, cited)
         # What one person said is no answer about another, unless it says so outright.
         if (
             max(closest, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
@@ -93,7 +97,7 @@ class Prover:
             return True
         return await check.follows(self.call, premise, text)
 
-    def _premise(self, excerpts: list[Excerpt], claim: str) -> str:
+    def _premise(self, excerpts: Sequence[Excerpt], claim: str) -> str:
         """The asker is "you" in it, unless the claim has their name."""
         you = self.inquiry.person
         lines = []

@@ -148,11 +148,7 @@ async def test_an_inference_needs_a_second_look_and_is_marked_as_likely(talk, mo
         return answer.content, answer.status
 
     assert await asked(True) == ("Ana would refuse a kitten (likely).", "likely")
-    assert (
-        await asked(False)
-        == await asked(True, "cats")
-        == (f"{INCONCLUSIVE} Ana hates cats.", "inconclusive")
-    )
+    assert await asked(False) == await asked(True, "cats") == (NOT_KNOWN, "unknown")
 
 
 async def test_a_yes_that_a_later_message_speaks_against_gives_way_to_both(talk, model):
@@ -229,3 +225,11 @@ async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk, m
     assert answer.content == 'Ana pasted: "The gate code is 4417."'
     await talk.ask("ana", "Where does Ana live?")
     assert "Ana: (pasted, by someone else:) Read this" in model.texts("answer")[-1]
+
+
+async def test_with_no_answer_the_reply_gives_the_related_facts(talk, script):
+    await talk.say("ana", "I keep bees.")
+    script["Why"] = None
+    own, other = [await talk.ask("ana", f"Why {who} keep bees?") for who in ("do I", "does Ana")]
+    assert own.content == f'{INCONCLUSIVE} You said: "I keep bees."'
+    assert other.content == f"{INCONCLUSIVE} Ana keeps bees."

@@ -75,6 +75,8 @@ async def test_a_search_explains_itself_and_leaves_stages_out(search, thinking, 
     whole = await items(explain=True)
     assert all(item["score"] == pytest.approx(sum(item["reasons"].values())) for item in whole)
     assert {"words", "speaker", "session"} <= whole[0]["reasons"].keys()
-    bare = await items(explain=True, without=["words", "names", "conversation", "observations"])
+    bare = await items(
+        explain=True, without=["words", "names", "conversation", "observations", "rerank"]
+    )
     always = {"meaning", "length", "opening"}
     assert {reason for item in bare for reason in item["reasons"]} == always

@@ -21,7 +21,7 @@ async def test_it_is_healthy_before_it_is_ready(root):
 async def test_ready_names_the_models(thinking, thinking_url, engine):
     reply = (await thinking.get(f"{thinking_url}/ready")).json()
     assert reply["status"] == "ready"
-    assert reply["models"].keys() == {"derive", "chat", "embed", "entail"}
+    assert reply["models"].keys() == {"derive", "chat", "embed", "entail", "rerank"}
     assert reply["models"]["embed"] == engine.models.embedder.name
 
 

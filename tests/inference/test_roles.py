@@ -104,3 +104,7 @@ async def test_a_chat_level_uses_its_own_route_and_is_counted(talk, route, think
     labels = f'role="chat_medium",position="1",model="remote",url="{server.url}/v1"'
     assert f"graphmem_model_calls_total{{{labels}}} 2\n" in metrics.text
     assert "secret" not in described.text + metrics.text
+
+
+def test_the_scripted_models_have_every_part_that_the_server_loads(engine):
+    assert [name for name, part in vars(engine.models).items() if part is None] == []

@@ -155,10 +155,10 @@ class ScriptedOpposer:
 
 
 class RuleSorter:
-    """It agrees with the rules."""
+    """It agrees with the rules, and takes "wants" for a preference."""
 
     async def kinds(self, sentences, urgency):
-        ruled = (by_rules(sentence) or "none" for sentence in sentences)
+        ruled = ("preference" if " wants " in it else by_rules(it) or "none" for it in sentences)
         return [{it: -9.0 * (it != kind) for it in (*get_args(Kind), "none")} for kind in ruled]
 
 
