@@ -15,6 +15,7 @@ from graphmem.inference.tasks.calling import Call
 from graphmem.inference.tasks.plan import Kind, Plan
 from graphmem.language.names import namings
 from graphmem.language.tokens import count_tokens
+from graphmem.language.words import is_english
 
 _RECENT_MESSAGES_READ, _MOST_RELATED = 2, 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
@@ -140,7 +141,9 @@ class Case:
     async def _read_a_page(self, reader: Reader) -> None:
         inquiry, kind, worth = self.ranking.inquiry, self.plan.kind, self.ranking.best()
         asking = inquiry.lines("" if self.brief else self.guidance)
-        asking += f" (Answer in {self.plan.language}.)" if self.plan.language else ""
+        # A small model takes "Where does Ana live?" for Spanish, by the name.
+        if self.plan.language and not is_english(inquiry.text):
+            asking += f" (Answer in {self.plan.language}.)"
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         ranked = [*worth]
         if self.was_read:

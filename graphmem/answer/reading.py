@@ -1,5 +1,6 @@
 """Having the model read a page, and keeping what can be proved. One function for each kind."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -10,6 +11,9 @@ from graphmem.inference.tasks import advise, amounts, answer, events
 from graphmem.language import dates
 from graphmem.language.sentences import one_line, sentences
 from graphmem.language.words import is_english, terms
+
+_LENGTH = re.compile(r"\bfor (?:\w+ ){1,3}(?:day|week|month|year)s?\b", re.IGNORECASE)
+_SINCE = re.compile(r"\b(?:ago|since)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -96,9 +100,11 @@ async def as_time(prover: Prover, text: str) -> Draft:
         asked = set(terms(prover.inquiry.text))
         found.sort(key=lambda event: len(asked & set(terms(event.fact))))
         found = found[-min(read.needed, 2) :]
-    if read.wanted == "stated":
+    if read.wanted == "stated" or _gives_its_length(found, prover.inquiry.text):
         claim = await prover.prove(_sentence(found[-1].fact), [found[-1].source]) if found else None
-        is_proved = claim and set(terms(read.unit)) <= set(terms(claim.text))
+        is_proved = (
+            claim and "#" not in read.unit and set(terms(read.unit)) <= set(terms(claim.text))
+        )
         return Draft([claim], one_line(read.unit) if is_proved else "") if claim else failed
     dated = [it for event in found if (it := await _event(prover, event))]
     if not dated or len(dated) < len(found):
@@ -113,6 +119,13 @@ async def as_time(prover: Prover, text: str) -> Draft:
     pattern = read.unit if is_usable else f"# {unit}"
     short = _written(pattern.replace(unit, unit[:-1]) if count == 1 else pattern, str(count))
     return Draft([Claim(f"{short}."), *claims], short)
+
+
+def _gives_its_length(found: list[events.Event], question: str) -> bool:
+    """The day on which "for five years" was said is not the day that they began."""
+    if len(found) != 1 or "before" in found[0].when or _SINCE.search(question):
+        return False
+    return bool(_LENGTH.search(found[0].fact))
 
 
 def _in_order(claims: list[Claim], wanted: events.Wanted, in_english: bool) -> Draft:

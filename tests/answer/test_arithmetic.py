@@ -134,3 +134,13 @@ async def test_events_are_put_in_order_by_their_dates(timed):
 async def test_an_event_or_a_date_that_no_source_has_is_not_given_as_fact(timed):
     assert not (await timed([ORDERED, LAUNCHED | {"fact": "You sank it."}], "days")).citations
     assert (await timed([ORDERED, LAUNCHED | {"when": "1 June 2023"}], "days")).status == "likely"
+
+
+async def test_a_length_of_time_that_was_stated_is_not_counted_from_the_day_it_was_said(
+    talk, model
+):
+    await talk.say("ana", "I have rowed for five years.")
+    event = {"source": 1, "fact": "You have rowed for five years.", "when": "8 May 2023"}
+    model.replies["plan"] = {"kind": "interval"}
+    model.replies["events"] = {"needs": "one", "events": [event], "wanted": "years", "unit": "#"}
+    assert (await talk.ask("ana", "How long have I rowed?")).content == event["fact"]

@@ -233,3 +233,11 @@ async def test_with_no_answer_the_reply_gives_the_related_facts(talk, script):
     own, other = [await talk.ask("ana", f"Why {who} keep bees?") for who in ("do I", "does Ana")]
     assert own.content == f'{INCONCLUSIVE} You said: "I keep bees."'
     assert other.content == f"{INCONCLUSIVE} Ana keeps bees."
+
+
+async def test_only_a_question_in_another_language_is_to_be_answered_in_one(talk, model):
+    await talk.say("ana", "I live in Oslo.")
+    model.replies["plan"] = {"kind": "fact", "language": "Spanish"}
+    for question in ("Where does Ana live?", "¿Dónde vive Ana ahora?"):
+        await talk.ask("ana", question)
+    assert ["Spanish" in text for text in model.texts("answer")] == [False, True]
