@@ -15,7 +15,7 @@ from graphmem.inference.tasks.calling import Call
 from graphmem.inference.tasks.plan import Kind, Plan
 from graphmem.language.names import namings
 from graphmem.language.tokens import count_tokens
-from graphmem.language.words import is_english
+from graphmem.language.words import is_english, is_function_word, words
 
 _RECENT_MESSAGES_READ, _MOST_RELATED = 2, 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
@@ -142,7 +142,8 @@ class Case:
         inquiry, kind, worth = self.ranking.inquiry, self.plan.kind, self.ranking.best()
         asking = inquiry.lines("" if self.brief else self.guidance)
         # A small model takes "Where does Ana live?" for Spanish, by the name.
-        if self.plan.language and not is_english(inquiry.text):
+        in_english = is_english(inquiry.text) and any(map(is_function_word, words(inquiry.text)))
+        if self.plan.language and not in_english:
             asking += f" (Answer in {self.plan.language}.)"
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         ranked = [*worth]
