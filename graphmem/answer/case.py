@@ -68,7 +68,7 @@ class Case:
             self._extra = [it for it in held if it.beliefs][:_BELIEFS_FOR_ADVICE]
         ranking.add(self._extra)
         await ranking.weigh(self.level.weighed)
-        best = (it.id for excerpt in ranking.best() for it in excerpt.items)
+        best = _ids([*ranking.best()])
         self.effort.record("retrieve", best, expanded=depth.spreads, reranked=len(found.relevance))
         if draft := whereabouts.answer(inquiry, ranking.found):
             self._settle("whereabouts", draft)
@@ -108,7 +108,7 @@ class Case:
         return Draft(claims) if claims else None
 
     def _settle(self, step: str, draft: Draft) -> None:
-        used = [excerpt for claim in draft.claims for excerpt in claim.excerpts]
+        used = draft.excerpts
         self.draft, self.read = draft, self.read + used
         self.effort.record(step, _ids(used))
 
@@ -159,7 +159,6 @@ class Case:
         prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance)
         text = f"{page.text}\n{asking}"
         longest = reader.longest * _CHARACTERS_A_TOKEN // 2
-        draft = Draft()
         if kind == Kind.NUMBER:
             draft = await reading.as_number(prover, text)
             # One amount that is no plain number, such as a range, is better told in words.

@@ -126,7 +126,7 @@ async def _within(effort: Effort) -> AsyncIterator[None]:
 
 async def _reply(case: Case, request: Request, holders: list[Person]) -> Reply:
     graph, lens = case.ranking.engine.graph, case.ranking.question.lens
-    used = [excerpt for claim in case.draft.claims for excerpt in claim.excerpts]
+    used = case.draft.excerpts
     near = [] if used else case.nearest()
     if disputes := await evidence.contradictions(graph, lens, used or near):
         case.effort.record("contradictions", (it.item.id for it in disputes))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cached_property
 
 from graphmem.answer.excerpts import Excerpt
 from graphmem.language import dates
@@ -29,7 +30,7 @@ class Inquiry:
         """Whom it is most likely about. With none, it may be about anyone."""
         return self.named or ((self.person,) if self.person else ())
 
-    @property
+    @cached_property
     def short_text(self) -> str:
         """With its dates resolved, as those of the sources are."""
         return dates.resolved(one_line(self.text)[-_LONGEST:], self.today)

@@ -33,7 +33,6 @@ class Ranking:
     inquiry: Inquiry
     found: dict[Excerpt, float] = field(default_factory=dict)
     relevance: dict[Excerpt, float] = field(default_factory=dict)
-    successors: dict[str, str] = field(default_factory=dict)
     _passages: dict[str, list[int]] = field(default_factory=dict)
     _queries: dict[Excerpt, str] = field(default_factory=dict)
 
@@ -54,7 +53,6 @@ class Ranking:
         excerpts, ended = await evidence.of_findings(self.engine.graph, found, kept)
         for later, earlier in reversed(ended.items()):
             scores[later] = max(scores.get(later, LEAST), scores.get(earlier, LEAST))
-        self.successors |= ended
         lead = max(scores.values(), default=0) - max(self.found.values(), default=0)
         shift = max(lead + 1, 0) if self.found else 0
         least = min((scores[it.id] for it in kept), default=0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from graphmem.answer import arithmetic
+from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.pages import page_of
 from graphmem.answer.proof import Claim, Prover
 from graphmem.inference.tasks import advise, amounts, answer, events
@@ -27,6 +28,10 @@ class Draft:
     short: str = ""
     related: list[int] = field(default_factory=list)
     is_guess: bool = False
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [excerpt for claim in self.claims for excerpt in claim.excerpts]
 
 
 async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> Draft:
