@@ -48,7 +48,8 @@ function Rehearsal({ what, leaveFor, onDone, onClose }) {
   async function forget() {
     await call("DELETE", url);
     if (leaveFor) {
-      location.replace(leaveFor);
+      // Not `location.replace`: the view would follow it, and ask again about what has just gone.
+      history.replaceState(null, "", leaveFor);
       return location.reload();
     }
     forgetAnswers();

@@ -13,7 +13,8 @@ async def page(chromium):
     opened.set_default_timeout(120_000)
     opened.faults = faults = []
     opened.on(
-        "console", lambda said: said.type in ("error", "warning") and faults.append(said.text)
+        "console",
+        lambda it: it.type in ("error", "warning") and faults.append(f"{it.text} {it.location}"),
     )
     opened.on("pageerror", lambda error: faults.append(error.message))
     opened.on("request", lambda it: "//127.0.0.1:" in it.url or faults.append(it.url))

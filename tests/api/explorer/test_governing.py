@@ -31,6 +31,9 @@ async def test_a_forget_shows_all_that_would_go_and_takes_it_only_when_told(page
     assert "zanzibar" not in await talk.stored_text()
 
     await visit("peers?observer=ben&target=ana")
+    # A read about her that is still under way when she goes would be answered with a 404.
+    await expect(button(page, "Forget ana")).to_be_visible()
+    await expect(page.get_by_text("Loading…")).to_have_count(0)
     await button(page, "Forget ana").click()
     await button(dialog, "Forget for good").click()
     await expect(page.get_by_role("heading", level=1)).to_contain_text(
