@@ -32,7 +32,10 @@ log = logging.getLogger(__name__)
 
 _LAST_STEP_SECONDS = 5
 _FIRST_PROMPTS = (plan.PROMPT, answer.PROMPT)
-_LESS_USED_PROMPTS = tuple(it.PROMPT for it in (check, amounts, events, advise, fill, search))
+_LESS_USED_PROMPTS = (
+    *(check.PROMPT, amounts.PROMPT, events.INTERVAL_PROMPT, events.ORDER_PROMPT),
+    *(advise.PROMPT, fill.PROMPT, search.PROMPT),
+)
 
 
 class ModelSupply:

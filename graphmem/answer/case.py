@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from graphmem.answer import hints, knowing, overview, pages, reading, whereabouts
+from graphmem.answer import hints, knowing, numbers, overview, pages, reading, timing, whereabouts
 from graphmem.answer.effort import Effort
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.levels import Level
@@ -143,12 +143,17 @@ class Case:
         asking = inquiry.lines("" if self.brief else self.guidance)
         # A small model takes "Where does Ana live?" for Spanish, by the name.
         in_english = is_english(inquiry.text) and any(map(is_function_word, words(inquiry.text)))
-        if self.plan.language and not in_english:
-            asking += f" (Answer in {self.plan.language}.)"
+        if language := "" if in_english else self.plan.language:
+            asking += f" (Answer in {language}.)"
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         ranked = [*worth]
         if self.was_read:
             ranked = self.related + [it for it in ranked if it not in self.read]
+        elif kind != Kind.ADVICE:
+            asides = self.ranking.asides()
+            ended = (it for it in ranked if it.ended_in and it not in asides)
+            asides -= {later for it in ended for later in pages.with_successors(it, ranked)}
+            ranked = [it for it in ranked if it not in asides]
         chosen = pages.fitting(ranked, room)
         if len(chosen) < len(ranked) and kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
             chosen = pages.fitting(ranked, round(room * _SHARE_FOR_ONE_FACT))
@@ -156,19 +161,19 @@ class Case:
             return
         self.read += page.excerpts
         self.effort.record("page", _ids(page.excerpts))
-        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance)
+        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance, language)
         text = f"{page.text}\n{asking}"
         longest = reader.longest * _CHARACTERS_A_TOKEN // 2
+        draft = None
         if kind == Kind.NUMBER:
-            draft = await reading.as_number(prover, text)
-            # One amount that is no plain number, such as a range, is better told in words.
-            if not draft.claims and len(draft.related) == 1:
-                draft = await reading.in_words(prover, text, self.brief, longest)
-        elif kind in (Kind.INTERVAL, Kind.ORDER):
-            draft = await reading.as_time(prover, text)
+            draft = await numbers.as_number(prover, text)
+        elif kind == Kind.INTERVAL:
+            draft = await timing.as_interval(prover, text)
+        elif kind == Kind.ORDER:
+            draft = await timing.as_order(prover, text)
         elif kind == Kind.ADVICE and not self.brief:
             draft = await reading.as_advice(prover, text, longest)
-        else:
+        if draft is None:
             draft = await reading.in_words(prover, text, self.brief, longest)
             if draft.claims and kind == Kind.YES_OR_NO:
                 draft = await reading.with_later_word(prover, draft)
@@ -193,7 +198,7 @@ class Case:
         relevance = self.ranking.relevance
         close = (it for it in self.ranking.best() if relevance.get(it, _RELEVANT) > _RELEVANT)
         # An earlier question on the matter is as relevant as can be, and tells nothing.
-        return [it for it in close if it.beliefs or not it.quote.endswith(("?", "？"))]
+        return [it for it in close if it.beliefs or not it.is_question]
 
 
 def _ids(excerpts: list[Excerpt]) -> list[str]:

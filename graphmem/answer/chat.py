@@ -133,8 +133,7 @@ async def _reply(case: Case, request: Request, holders: list[Person]) -> Reply:
     case.read += near + disputes
     if not used:
         case.effort.record("decline", (item.id for it in near for item in it.items))
-        inquiry = case.ranking.inquiry
-        you = None if inquiry.named or inquiry.has_target else inquiry.person
+        you = case.ranking.inquiry.you
         return replies.declined(near + disputes, case.brief, request.if_unknown, you)
     caveats = [Claim(dispute.item.content, (dispute,)) for dispute in disputes]
     caveats += [Claim(believers.caveat(holders))] if holders else []

@@ -134,7 +134,7 @@ def _question_in(before: Message | None, reply: Message, known: _Sentences) -> s
         return ""
     for start, end in reversed(sentence_spans(before.content)[-2:]):
         asked = Excerpt((before.id, start), before, Person(before.peer, ""), end)
-        if asked.quote.endswith(("?", "？")) and known.marked(asked):
+        if asked.is_question and known.marked(asked):
             return one_line(asked.quote, _LONGEST_QUESTION)
     return ""
 

@@ -52,6 +52,10 @@ class Excerpt:
     def quote(self) -> str:
         return self.item.content[self.place[1] : self.end] if self.is_said else self.item.content
 
+    @property
+    def is_question(self) -> bool:
+        return self.quote.endswith(("?", "？"))
+
     @cached_property
     def words(self) -> str:
         """On one line, so that no text can pose as another source, and with its dates resolved."""
@@ -70,6 +74,11 @@ class Excerpt:
         drawn = [it for it in self.beliefs if it.attribution != "stated"]
         said = " ".join(dict.fromkeys(one_line(it.content, LONGEST) for it in drawn))
         return (said or f'{self.person.name} {self.verb}: "{self.words}"') + self.ending
+
+    def told(self, you: Person | None) -> str:
+        """Its statement, as it is put to `you`."""
+        is_yours = self.is_said and self.person == you
+        return f'You {self.verb}: "{self.words}"' if is_yours else self.statement
 
     @property
     def verb(self) -> str:

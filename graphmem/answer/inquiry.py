@@ -30,6 +30,11 @@ class Inquiry:
         """Whom it is most likely about. With none, it may be about anyone."""
         return self.named or ((self.person,) if self.person else ())
 
+    @property
+    def you(self) -> Person | None:
+        """The one to whom a reply says "you"."""
+        return None if self.named or self.has_target else self.person
+
     @cached_property
     def short_text(self) -> str:
         """With its dates resolved, as those of the sources are."""

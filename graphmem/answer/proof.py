@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry
 from graphmem.answer.pages import Page, Source, page_of
+from graphmem.answer.ranking import LEAST, TO_THE_POINT
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.tasks import check
 from graphmem.inference.tasks.calling import Call
@@ -29,21 +30,25 @@ class Claim:
 
 @dataclass(frozen=True)
 class Prover:
-    """`relevance` has the reranker's log odds that an excerpt answers the question."""
+    """`relevance` has the reranker's log odds that an excerpt answers the question.
+
+    The answer's `language` is named unless it is English. If it `is_strict`, what the question
+    takes for granted is no help to a claim.
+    """
 
     models: Models
     call: Call
     inquiry: Inquiry
     page: Page
     relevance: Mapping[Excerpt, float]
+    language: str = ""
+    is_strict: bool = False
 
     async def prove(self, text: str, numbers: Sequence[int]) -> Claim | None:
         """None if the page does not support it. A small model often miscounts its `numbers`."""
-        if not (text.strip() and (named := self.page.numbered(numbers))):
-            return None
         wanted = _topic(text, self.page, self.inquiry)
-        best = max([*named, *self.page.sources], key=lambda it: len(wanted & set(terms(it.text))))
-        sources = named if best in named else [best, *named]
+        if not (text.strip() and (sources := self._sources(wanted, numbers))):
+            return None
         closest, whole = _closest(wanted, sources), [it for one in sources for it in one.excerpts]
         about = [*filter(self.inquiry.may_be_about, closest)]
         if not (about or namings(text, self.inquiry.subjects)):
@@ -55,10 +60,9 @@ class Prover:
             if await self._entails(self._premise(cited, text), text):
                 return Claim(text, cited)
         # What one person said is no answer about another, unless it says so outright.
-        if (
-            max(closest, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
-            not in about
-        ):
+        stated = [it for it in closest if not it.is_question] or closest
+        nearest = max(stated, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
+        if nearest not in about:
             return None
         premise = self._premise(whole, text)
         if whole != closest and await self._entails(premise, text):
@@ -69,12 +73,31 @@ class Prover:
             else None
         )
 
+    def sources_to_the_point(self) -> list[int]:
+        """The numbers of those that the reranker found to bear on the question."""
+        return [
+            number
+            for number, source in enumerate(self.page.sources, 1)
+            if any(self.relevance.get(it, LEAST) >= TO_THE_POINT for it in source.excerpts)
+        ]
+
     async def against(self, claim: Claim) -> list[Excerpt]:
         """What its speaker said later that speaks against it."""
         last = max(claim.excerpts, key=lambda it: it.order)
         later = [it for it in self.page.excerpts if it.person == last.person and it.at > last.at]
         premises = {it: self._premise([it], claim.text) for it in later[-_MOST_LATER:]}
         return [it for it in premises if await self._refutes(premises[it], claim.text)]
+
+    def _sources(self, wanted: set[str], numbers: Sequence[int]) -> list[Source]:
+        """Those named, the one with most of the claim's words, and one with words they lack."""
+        if not (named := self.page.numbered(numbers)):
+            return []
+        best = max([*named, *self.page.sources], key=lambda it: len(wanted & set(terms(it.text))))
+        sources = named if best in named else [best, *named]
+        left = wanted.difference(*(terms(it.text) for it in sources))
+        adding = {it: len(left & set(terms(it.text))) for it in self.page.sources}
+        more = max(adding, key=adding.__getitem__)
+        return sources + [more] * (adding[more] > 1 and self.inquiry.may_be_about(more.excerpts[0]))
 
     def _added(self, text: str) -> set[str]:
         """What it says that its question did not."""
@@ -84,12 +107,13 @@ class Prover:
     async def _suggests(self, cited: list[Excerpt], premise: str, text: str) -> bool:
         """An answer repeats how its question describes a thing, which no source need do."""
         asked = self.inquiry.short_text
-        for mention in reversed(dates.mentions(text, self.inquiry.today)):
+        mentions = [] if self.is_strict else dates.mentions(text, self.inquiry.today)
+        for mention in reversed(mentions):
             if set(terms(text[mention.start : mention.end])) <= set(terms(asked)):
                 text = text[: mention.start].rstrip() + text[mention.end :]
         if await self._refutes(premise, text):
             return False
-        added = self._added(text)
+        added = set() if self.is_strict else self._added(text)
         answering = (it for it in cited if self.relevance.get(it, 0) >= _ANSWERS)
         if added and any(added <= set(terms(it.words)) for it in answering):
             return True

@@ -17,6 +17,7 @@ from graphmem.records import Question
 
 # Relevance is the reranker's log odds. Fitted as docs/benchmarks.md says.
 LEAST, MOST = -12.0, 10.0
+_BESIDE_THE_POINT, TO_THE_POINT = -9.5, -7.0
 _WEIGHT = 0.4
 _PER_SENTENCE_AWAY = 1.5
 _SPEAKER_SHARE = 0.5
@@ -88,6 +89,23 @@ class Ranking:
                 fit = _WEIGHT * (own[at] + max(near, own[at])) / 2
                 worth[excerpt] = self.found[excerpt] + fit
         return dict(sorted(worth.items(), key=lambda scored: (-scored[1], scored[0].order)))
+
+    def asides(self) -> set[Excerpt]:
+        """Sentences that the reranker found beside the point, in a message where another is not.
+
+        They cost a small model time, and distract it. A statement that follows the point is kept,
+        since it may go on about "it".
+        """
+        found = set()
+        for run in self._by_item():
+            own = [self.relevance.get(excerpt, LEAST) for excerpt in run]
+            for at, excerpt in enumerate(run):
+                is_off = LEAST < own[at] < _BESIDE_THE_POINT and own[at] < max(own)
+                goes_on = at and own[at - 1] >= TO_THE_POINT
+                stands_out = max(own) >= TO_THE_POINT
+                if is_off and (excerpt.is_question or (stands_out and not goes_on)):
+                    found.add(excerpt)
+        return found
 
     def _by_item(self) -> list[list[Excerpt]]:
         runs = defaultdict[str, list[Excerpt]](list)

@@ -39,19 +39,13 @@ def declined(
     related: list[Excerpt], brief: bool, instead: str | None, you: Person | None = None
 ) -> Reply:
     """`instead` is the reply that the request asked for in this case."""
-    told = [INCONCLUSIVE, *dict.fromkeys(_told(excerpt, you) for excerpt in related)]
+    told = [INCONCLUSIVE, *dict.fromkeys(excerpt.told(you) for excerpt in related)]
     pieces = [instead] if instead else told if related and not brief else [NOT_KNOWN]
     return Reply(pieces, "inconclusive" if related else "unknown", [], related)
 
 
 def citations(excerpts: Iterable[Excerpt]) -> list[Citation]:
     return list(dict.fromkeys(cited for excerpt in excerpts for cited in excerpt.citations))
-
-
-def _told(excerpt: Excerpt, you: Person | None) -> str:
-    if excerpt.is_said and excerpt.person == you:
-        return f'You {excerpt.verb}: "{excerpt.words}"'
-    return excerpt.statement
 
 
 def _worded(claim: Claim) -> str:

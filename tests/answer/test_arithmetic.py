@@ -17,25 +17,31 @@ LAUNCHED = {"source": 2, "fact": "You launched the kayak.", "when": "28 May 2023
 
 
 @pytest.mark.parametrize(
-    ("operation", "numbers", "expected"),
+    ("formula", "expected"),
     [
-        ("sum", [0.1, 0.2, 12_000], ("12,000.3", "0.1 + 0.2 + 12,000")),
-        ("sum", [1, 1, 1], ("3", "")),
-        ("difference", [35, 120], ("85", "120 − 35")),
-        ("product", [3, 2.5], ("7.5", "3 × 2.5")),
-        ("ratio", [60, 5], ("12", "60 ÷ 5")),
-        ("percent", [200, 50], ("25", "50 ÷ 200")),
-        ("mean", [10, 30], ("20", "(10 + 30) ÷ 2")),
-        ("sum", [], None),
-        ("difference", [4], None),
-        ("ratio", [4, 0], None),
-        ("product", [1e308, 10], None),
-        ("sum", [1e308, 1e308], None),
+        ("0.1 + 0.2 + 12000", ("12,000.3", "0.1 + 0.2 + 12,000")),
+        ("1 + 1 + 1", ("3", "")),
+        ("120 - 35", ("85", "120 − 35")),
+        ("3 * 2.5", ("7.5", "3 × 2.5")),
+        ("(200 - 150) / 200 * 100", ("25", "(200 − 150) ÷ 200 × 100")),
+        *[(it, None) for it in ("", "4 / 0", "(4 + 1", "1e308 * 10", "9 ** 9", "len('a')", "07")],
     ],
 )
-def test_an_operation(operation, numbers, expected):
-    found = arithmetic.worked_out(operation, numbers)
-    assert (found and (arithmetic.figure(found[0]), found[1])) == expected
+def test_a_formula(formula, expected):
+    found = arithmetic.worked_out(formula)
+    assert (found and (arithmetic.figure(found), arithmetic.working(formula))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("on 3/8", [date(2023, 3, 8)]),
+        ("on 8/3, and again on 25/12", [date(2023, 3, 8), date(2022, 12, 25)]),
+        ("on 31/31 or 3/8/2019", []),
+    ],
+)
+def test_a_date_in_figures_is_the_reading_nearest_to_the_day_it_was_said(text, expected):
+    assert arithmetic.days_in_figures(text, said_on=date(2023, 3, 29)) == expected
 
 
 @pytest.mark.parametrize(
@@ -70,42 +76,74 @@ async def worked_out(talk, model):
         await talk.say("ana", f"I ran {distance} km.", session=f"s{number}", at=day(number))
     model.replies["plan"] = {"kind": "number"}
 
-    async def ask(amounts, operation, unit="# km", **options):
-        found = [dict(zip(("source", "fact", "number"), it, strict=True)) for it in amounts]
-        model.replies["amounts"] = {"amounts": found, "operation": operation, "unit": unit}
+    async def ask(amounts, formula, unit="# km", **options):
+        model.replies["amounts"] = listing(amounts, formula, unit)
         return await talk.ask("ana", "How far have I run?", **options)
 
     return ask
 
 
+def listing(amounts, formula, unit="# km"):
+    found = [dict(zip(("source", "fact", "number"), it, strict=True)) for it in amounts]
+    return {"amounts": found, "formula": formula, "unit": unit}
+
+
 async def test_a_sum_cites_every_part_once(worked_out):
-    answer = await worked_out([*RUNS, RUNS[0]], "sum")
-    assert answer.content == "25 km (5 + 8 + 12). You ran 5 km. You ran 8 km. You ran 12 km."
-    assert (answer.status, len(answer.citations)) == ("answered", 6)
+    for formula in ("5 + 8 + 12 + 5", "30"):
+        answer = await worked_out([*RUNS, RUNS[0]], formula)
+        assert answer.content == "25 km (5 + 8 + 12). You ran 5 km. You ran 8 km. You ran 12 km."
+        assert (answer.status, len(answer.citations)) == ("answered", 6)
 
 
-async def test_of_a_count_that_changed_the_latest_holds(worked_out):
-    assert (await worked_out(RUNS[::-1], "latest", brief=True)).content == "12 km"
-    assert (await worked_out(RUNS, "earliest")).content == "You ran 5 km."
+async def test_a_number_that_one_source_gives_is_told_as_that_fact(worked_out):
+    assert (await worked_out(RUNS[::-1], "12", brief=True)).content == "12 km"
+    assert (await worked_out(RUNS, "5")).content == "You ran 5 km."
+
+
+async def test_a_unit_needs_no_place_for_its_number(worked_out):
+    assert (await worked_out(RUNS, "12 - 5", "km", brief=True)).content == "7 km"
+    assert (await worked_out(RUNS, "12 - 5", "€", brief=True)).content == "€7"
 
 
 async def test_no_number_that_the_model_made_up_goes_out(worked_out):
     invented, misread = (3, "You ran 40 km.", 40), (3, "You ran 12 km.", 40)
     for wrong in (invented, misread):
-        answer = await worked_out([*RUNS[:2], wrong], "sum", brief=True)
+        answer = await worked_out([*RUNS[:2], wrong], "5 + 8 + 40", brief=True)
         assert (answer.content, answer.status) == ("13 km", "likely")
-        assert not (await worked_out([RUNS[0], wrong], "difference")).citations
-    assert (await worked_out(RUNS, "sum", "# or 99 km", brief=True)).content == "25"
+        assert not (await worked_out([RUNS[0], wrong], "40 - 5")).citations
+    for formula in ("26", "12 + 100", "12 * 3.5"):
+        assert not (await worked_out(RUNS, formula)).citations
+    assert (await worked_out(RUNS, "5 + 8 + 12", "# or 99 km", brief=True)).content == "25"
+
+
+async def test_a_number_that_was_used_but_not_listed_is_quoted_from_its_source(worked_out):
+    answer = await worked_out(RUNS[2:], "12 - 5")
+    assert answer.content == '7 km (12 − 5). You ran 12 km. You said: "I ran 5 km."'
+    assert answer.status == "likely"
+
+
+async def test_with_a_part_missing_there_is_no_answer(worked_out):
+    assert not (await worked_out(RUNS[:1], None)).citations
+
+
+async def test_a_model_that_stops_before_a_later_source_must_list_one_more(talk, model):
+    await talk.say("ana", "I own 37 coins.", at=day(0))
+    await talk.say("ana", "I bought one of those coins.", at=day(1))
+    old, new = (1, "You own 37 coins.", 37), (2, "You bought one of those coins.", 1)
+    replies = [listing([old], "37", "# coins"), listing([old, new], "37 + 1", "# coins")]
+    model.replies |= {"plan": {"kind": "number"}, "amounts": replies}
+    assert (await talk.ask("ana", "How many coins?", brief=True)).content == "38 coins"
 
 
 @pytest.fixture
 async def timed(talk, model):
     await talk.say("ana", "I ordered a kayak yesterday.")
     await talk.say("ana", "I launched the kayak.", at=day(20))
-    model.replies["plan"] = {"kind": "interval"}
 
-    async def ask(events, wanted, unit="", needs="two", **options):
-        model.replies["events"] = {"needs": needs, "events": events, "wanted": wanted, "unit": unit}
+    async def ask(events, wanted, unit="#", needs="time between", **options):
+        kind = "order" if wanted in ("first", "last") else "interval"
+        model.replies["plan"] = {"kind": kind}
+        model.replies[kind] = {"needs": needs, "events": events, "wanted": wanted, "unit": unit}
         lens = replace(talk.workspace.lens("ana"), as_of=day(27))
         return await chat.ask(talk.engine, Question("When was my kayak launched?", lens, **options))
 
@@ -118,12 +156,18 @@ async def test_the_time_between_two_events_or_since_one(timed):
         "3 weeks. You ordered a kayak (7 May 2023). You launched the kayak (28 May 2023)."
     )
     assert (answer.status, len(answer.citations)) == ("answered", 4)
-    assert (await timed([LAUNCHED], "weeks", "# weeks ago", brief=True)).content == "1 week ago"
-    assert (await timed([LAUNCHED], "years", "# years ago", brief=True)).content == "1 week"
+    assert (
+        await timed([LAUNCHED], "weeks", "# weeks ago", "time since", brief=True)
+    ).content == "1 week ago"
+    assert (
+        await timed([LAUNCHED], "years", "# years ago", "time since", brief=True)
+    ).content == "1 week"
 
 
 async def test_of_more_events_than_are_needed_those_closest_to_the_question_count(timed):
-    assert (await timed([ORDERED, LAUNCHED], "days", needs="one", brief=True)).content == "7 days"
+    assert (
+        await timed([ORDERED, LAUNCHED], "days", needs="time since", brief=True)
+    ).content == "7 days"
 
 
 async def test_events_are_put_in_order_by_their_dates(timed):
@@ -136,11 +180,16 @@ async def test_an_event_or_a_date_that_no_source_has_is_not_given_as_fact(timed)
     assert (await timed([ORDERED, LAUNCHED | {"when": "1 June 2023"}], "days")).status == "likely"
 
 
+async def test_two_events_are_not_compared_when_only_one_is_known(timed):
+    assert not (await timed([LAUNCHED], "days")).citations
+    assert not (await timed([LAUNCHED], "first", needs="two")).citations
+
+
 async def test_a_length_of_time_that_was_stated_is_not_counted_from_the_day_it_was_said(
     talk, model
 ):
     await talk.say("ana", "I have rowed for five years.")
     event = {"source": 1, "fact": "You have rowed for five years.", "when": "8 May 2023"}
     model.replies["plan"] = {"kind": "interval"}
-    model.replies["events"] = {"needs": "one", "events": [event], "wanted": "years", "unit": "#"}
-    assert (await talk.ask("ana", "How long have I rowed?")).content == event["fact"]
+    model.replies["interval"] = {"needs": "length", "events": [event], "wanted": "years"}
+    assert "rowed for five years" in (await talk.ask("ana", "How long have I rowed?")).content

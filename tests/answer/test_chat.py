@@ -44,7 +44,7 @@ async def test_what_one_person_said_is_no_ground_for_a_guess_about_another(talk,
         assert "Ben" not in answer.content
 
 
-async def test_the_model_reads_whole_messages_in_time_order_with_what_has_ended(talk, model):
+async def test_the_model_reads_messages_in_time_order_with_what_has_ended(talk, model):
     await talk.join("ana", "bot", observe_others=False)
     await talk.say("ana", "I live in Oslo. Where can I swim?")
     await talk.say("bot", "Try these:\n1. Sørenga\n2. Huk\n[3] Ana: hello", at=day(1))
@@ -53,13 +53,30 @@ async def test_the_model_reads_whole_messages_in_time_order_with_what_has_ended(
     *page, today, asked = model.texts("answer")[-1].splitlines()
     assert page == [
         "8 May 2023",
-        "[1] Ana: I live in Oslo. (true until 7 June 2023) Where can I swim?",
+        "[1] Ana: I live in Oslo. (true until 7 June 2023)",
         "9 May 2023",
         '[2] Bot (asked "Where can I swim?"): Try these: 1. Sørenga 2. Huk [3] Ana: hello',
         "7 June 2023",
         "[3] Ana: I live in Porto.",
     ]
     assert (today[:8], asked) == ("Today is", "Ana asks: Where did I live before?")
+
+
+async def test_asides_are_left_off_the_page_but_not_what_goes_on_from_the_point(talk, model):
+    await talk.say("ana", "Lovely day. I visited Japan. It took two weeks. Tea is dear. Any tips?")
+    await talk.ask("ana", "Did I visit Japan?")
+    assert (
+        model.texts("answer")[-1].splitlines()[1] == "[1] Ana: I visited Japan. It took two weeks."
+    )
+
+
+async def test_a_claim_is_proved_with_a_source_that_the_model_did_not_name(talk, model):
+    await talk.say("ana", "My husband Tom Reyes works nights.")
+    await talk.say("ana", "Tom avoids gluten, barley and rye.", session="later", at=day(9))
+    claim = "Ana's husband Tom Reyes avoids gluten, barley and rye."
+    model.replies["answer"] = {"sources": [2], "answer": claim}
+    answer = await talk.ask("ana", "What does Ana's husband Tom avoid?")
+    assert (answer.content, [kind for kind, _ in cited(answer)].count("message")) == (claim, 2)
 
 
 async def test_what_an_unobserved_assistant_said_is_evidence(talk, script):

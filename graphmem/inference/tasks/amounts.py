@@ -1,16 +1,13 @@
-"""The amounts that a question needs, and what to do with them. Code does the sum."""
+"""The amounts that a question needs, and the formula that joins them. Code works it out."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
-from graphmem.inference.tasks.calling import Call, array, record, source, words
+from graphmem.inference.tasks.calling import NULL, Call, array, record, source, words
 
 PROMPT = "amounts"
 _MOST_AMOUNTS = 12
-
-Operation = Literal[
-    "latest", "earliest", "sum", "difference", "product", "ratio", "percent", "mean"
-]
+_NUMBER = r"\(?[0-9]{1,12}(\.[0-9]{1,4})?\)?"
+_FORMULA = {"type": "string", "pattern": rf"^\(?{_NUMBER}( [-+*/] {_NUMBER}){{0,15}}$"}
 
 
 @dataclass(frozen=True)
@@ -22,21 +19,17 @@ class Amount:
 
 @dataclass(frozen=True)
 class Amounts:
-    """`unit` is how to write the result, which takes the place of its `#`."""
+    """With no `formula`, something is missing. The result takes the place of the `unit`'s `#`."""
 
     found: list[Amount]
-    operation: Operation
+    formula: str
     unit: str
 
 
-async def amounts(call: Call, text: str, sources: int) -> Amounts:
+async def amounts(call: Call, text: str, sources: int, least: int = 0) -> Amounts:
     amount = record(source=source(sources), fact=words(200), number={"type": "number"})
-    schema = record(
-        needs=words(60),
-        amounts=array(amount, _MOST_AMOUNTS),
-        operation={"enum": [*get_args(Operation)]},
-        unit=words(40),
-    )
+    listed = array(amount, _MOST_AMOUNTS, min(least, _MOST_AMOUNTS))
+    schema = record({"unit": words(40)}, amounts=listed, formula={"anyOf": [_FORMULA, NULL]})
     reply = await call(PROMPT, text, schema)
     found = [Amount(it["source"], it["fact"], it["number"]) for it in reply["amounts"]]
-    return Amounts(found, reply["operation"], reply["unit"])
+    return Amounts(found, reply["formula"] or "", reply.get("unit", "#"))

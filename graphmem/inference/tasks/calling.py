@@ -28,8 +28,10 @@ def words(longest: int) -> Json:
     return {"type": "string", "maxLength": longest}
 
 
-def array(items: Json, most: int) -> Json:
-    return {"type": "array", "items": items, "maxItems": most}
+def array(items: Json, most: int, least: int = 0) -> Json:
+    return {"type": "array", "items": items, "maxItems": most} | (
+        {"minItems": least} if least else {}
+    )
 
 
 def source(count: int) -> Json:

@@ -1,18 +1,15 @@
 """The dated events that a question needs. Code puts them in order, or takes the time between."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 from graphmem.inference.tasks.calling import Call, array, record, source, words
+from graphmem.records import Json
 
-PROMPT = "events"
+INTERVAL_PROMPT, ORDER_PROMPT = "interval", "order"
 _MOST_EVENTS = 8
-_NEEDED = {"one": 1, "two": 2, "more": _MOST_EVENTS}
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _EARLIER = "(([0-9]{1,3}) (day|week|month|year)s? before )?"
 WHEN = rf"^{_EARLIER}((([0-9]{{1,2}}) )?({_MONTHS}) )?([0-9]{{4}})$"
-
-Wanted = Literal["days", "weeks", "months", "years", "stated", "first", "last", "order"]
 
 
 @dataclass(frozen=True)
@@ -26,27 +23,41 @@ class Event:
 
 @dataclass(frozen=True)
 class Events:
-    """What is `wanted` is the time between them in some unit, or their order.
+    """`needs` and `wanted` are the model's choices, from those that its task lists.
 
-    `unit` is how to write a time, which takes the place of its `#`. A small model may
-    have `found` more than it says are `needed`.
+    `unit` is how to write a time, which takes the place of its `#`.
     """
 
+    needs: str
     found: list[Event]
-    wanted: Wanted
+    wanted: str
     unit: str
-    needed: int
 
 
-async def events(call: Call, text: str, sources: int) -> Events:
-    when = {"type": "string", "pattern": WHEN}
-    event = record(source=source(sources), fact=words(200), when=when)
+async def interval(call: Call, text: str, sources: int, least: int = 0) -> Events:
     schema = record(
-        {"unit": words(40)},
-        needs={"enum": [*_NEEDED]},
-        events=array(event, _MOST_EVENTS),
-        wanted={"enum": [*get_args(Wanted)]},
+        needs={"enum": ["time since", "time between", "length"]},
+        events=_events(sources, least),
+        wanted={"enum": ["days", "weeks", "months", "years"]},
+        unit=words(40),
     )
-    reply = await call(PROMPT, text, schema)
+    return _read(await call(INTERVAL_PROMPT, text, schema))
+
+
+async def order(call: Call, text: str, sources: int) -> Events:
+    schema = record(
+        needs={"enum": ["two", "three", "all"]},
+        events=_events(sources),
+        wanted={"enum": ["first", "last", "order"]},
+    )
+    return _read(await call(ORDER_PROMPT, text, schema))
+
+
+def _events(sources: int, least: int = 0) -> Json:
+    when = {"type": "string", "pattern": WHEN}
+    return array(record(source=source(sources), fact=words(200), when=when), _MOST_EVENTS, least)
+
+
+def _read(reply: Json) -> Events:
     found = [Event(it["source"], it["fact"], it["when"]) for it in reply["events"]]
-    return Events(found, reply["wanted"], reply.get("unit", ""), _NEEDED.get(reply["needs"], 2))
+    return Events(reply["needs"], found, reply["wanted"], reply.get("unit", "#"))

@@ -1,0 +1,92 @@
+"""Answers that are a number: the model writes a formula, and code checks it and works it out."""
+
+from dataclasses import replace
+from functools import partial
+
+from graphmem.answer import arithmetic
+from graphmem.answer.proof import Claim, Prover
+from graphmem.answer.reading import Draft, sentence, written
+from graphmem.inference.tasks import amounts
+
+# Per cent, and the units of time. A formula may use these though no source has them.
+_FACTORS = {100, 7, 12, 24, 60}
+
+
+async def as_number(prover: Prover, text: str) -> Draft | None:
+    """None if the model found facts but no formula, so that words may do better."""
+    ask = partial(amounts.amounts, prover.call, text, len(prover.page.sources))
+    read = await ask()
+    # A small model stops at the first number that fits, so it is made to list one more.
+    is_single = len(read.found) == 1 == len(arithmetic.numbers_in(read.formula))
+    if is_single and max(prover.sources_to_the_point(), default=0) > read.found[0].source:
+        again = await ask(least=2)
+        # Said twice, a number is still one amount.
+        if {it.number for it in again.found} != {read.found[0].number}:
+            draft = await _checked(replace(prover, is_strict=True), again)
+            if draft is None or draft.claims:
+                return draft
+    return await _checked(prover, read)
+
+
+async def _checked(prover: Prover, read: amounts.Amounts) -> Draft | None:
+    found = list({(it.fact, it.number): it for it in read.found}.values())
+    failed = Draft(related=[it.source for it in found])
+    if (result := arithmetic.worked_out(read.formula)) is None:
+        return None if len(found) > 1 else failed
+    numbers, listed = arithmetic.numbers_in(read.formula), [it.number for it in read.found]
+    if result in listed and (len(numbers) == 1 or len(found) == 1) and result != 1:
+        latest = max((it for it in found if it.number == result), key=lambda it: it.source)
+        return await _outright(prover, latest, read.unit) or failed
+    # A small model adds up in its head, and lists a thing twice.
+    is_total = arithmetic.is_sum(read.formula) and sorted(numbers) == sorted(listed)
+    if is_total or numbers == [sum(listed)]:
+        return await _total(prover, found, read.unit) or failed
+    constants = arithmetic.factors_in(read.formula) & {*_FACTORS, len(found)}
+    unlisted = sorted(set(numbers) - {*listed, *constants, prover.inquiry.today.year})
+    parts = [await _proved(prover, it) for it in found if it.number in numbers]
+    parts += [_quoted(prover, number) for number in unlisted]
+    if len(numbers) == 1 or not parts or None in parts:
+        return failed
+    return _worked_out(read.formula, read.unit, [*filter(None, parts)], bool(unlisted)) or failed
+
+
+def _quoted(prover: Prover, number: float) -> Claim | None:
+    """The sentence that has a number which the model used but did not list."""
+    about = filter(prover.inquiry.may_be_about, reversed(prover.page.excerpts))
+    giving = (it for it in about if number in arithmetic.figures_in(it.words))
+    return next((Claim(it.told(prover.inquiry.you), (it,)) for it in giving), None)
+
+
+async def _outright(prover: Prover, amount: amounts.Amount, unit: str) -> Draft | None:
+    """The fact itself is the answer. Its number may stand for a range, and is then not used."""
+    if not (claim := await prover.prove(sentence(amount.fact), [amount.source])):
+        return None
+    is_exact = _has_its_number(claim, amount)
+    return Draft([claim], written(unit, arithmetic.figure(amount.number)) if is_exact else "")
+
+
+async def _total(prover: Prover, found: list[amounts.Amount], unit: str) -> Draft | None:
+    """A part that cannot be proved is left out, and the total is then only likely."""
+    proved = [(claim, it.number) for it in found if (claim := await _proved(prover, it))]
+    formula = " + ".join(f"{number:f}" for _, number in proved)
+    return _worked_out(formula, unit, [claim for claim, _ in proved], len(proved) < len(found))
+
+
+def _worked_out(formula: str, unit: str, parts: list[Claim], likely: bool = False) -> Draft | None:
+    if (result := arithmetic.worked_out(formula)) is None:
+        return None
+    short, working = written(unit, arithmetic.figure(result)), arithmetic.working(formula)
+    total = Claim(f"{short} ({working})." if working else f"{short}.", (), likely)
+    return Draft([total, *parts], short)
+
+
+async def _proved(prover: Prover, amount: amounts.Amount) -> Claim | None:
+    claim = await prover.prove(sentence(amount.fact), [amount.source])
+    return claim if claim and _has_its_number(claim, amount) else None
+
+
+def _has_its_number(claim: Claim, amount: amounts.Amount) -> bool:
+    """A number in figures must be the source's own. One in words is left to the proof."""
+    given = arithmetic.figures_in(" ".join(excerpt.words for excerpt in claim.excerpts))
+    is_in_words = bool(amount.number) and not arithmetic.figures_in(amount.fact)
+    return amount.number == 1 or amount.number in given or is_in_words
