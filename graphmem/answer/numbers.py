@@ -7,6 +7,7 @@ from graphmem.answer import arithmetic
 from graphmem.answer.proof import Claim, Prover
 from graphmem.answer.reading import Draft, sentence, written
 from graphmem.inference.tasks import amounts
+from graphmem.language.words import terms
 
 # Per cent, and the units of time. A formula may use these though no source has them.
 _FACTORS = {100, 7, 12, 24, 60}
@@ -25,6 +26,8 @@ async def as_number(prover: Prover, text: str) -> Draft | None:
             draft = await _checked(replace(prover, is_strict=True), again)
             if draft is None or draft.claims:
                 return draft
+    if not read.formula and len({it.source for it in read.found}) > 1:
+        return await _checked(replace(prover, is_strict=True), await ask(least=len(read.found)))
     return await _checked(prover, read)
 
 
@@ -35,8 +38,9 @@ async def _checked(prover: Prover, read: amounts.Amounts) -> Draft | None:
         return None if len(found) > 1 else failed
     numbers, listed = arithmetic.numbers_in(read.formula), [it.number for it in read.found]
     if result in listed and (len(numbers) == 1 or len(found) == 1) and result != 1:
-        latest = max((it for it in found if it.number == result), key=lambda it: it.source)
-        return await _outright(prover, latest, read.unit) or failed
+        asked, giving = set(terms(prover.inquiry.text)), (it for it in found if it.number == result)
+        best = max(giving, key=lambda it: (len(asked & set(terms(it.fact))), it.source))
+        return await _outright(prover, best, read.unit) or failed
     # A small model adds up in its head, and lists a thing twice.
     is_total = arithmetic.is_sum(read.formula) and sorted(numbers) == sorted(listed)
     if is_total or numbers == [sum(listed)]:
@@ -61,8 +65,11 @@ async def _outright(prover: Prover, amount: amounts.Amount, unit: str) -> Draft 
     """The fact itself is the answer. Its number may stand for a range, and is then not used."""
     if not (claim := await prover.prove(sentence(amount.fact), [amount.source])):
         return None
-    is_exact = _has_its_number(claim, amount)
-    return Draft([claim], written(unit, arithmetic.figure(amount.number)) if is_exact else "")
+    short = (
+        written(unit, arithmetic.figure(amount.number)) if _has_its_number(claim, amount) else ""
+    )
+    is_left_out = amount.number in _figures(claim) - arithmetic.figures_in(amount.fact)
+    return Draft([Claim(f"{short}.")] * is_left_out + [claim], short)
 
 
 async def _total(prover: Prover, found: list[amounts.Amount], unit: str) -> Draft | None:
@@ -87,6 +94,9 @@ async def _proved(prover: Prover, amount: amounts.Amount) -> Claim | None:
 
 def _has_its_number(claim: Claim, amount: amounts.Amount) -> bool:
     """A number in figures must be the source's own. One in words is left to the proof."""
-    given = arithmetic.figures_in(" ".join(excerpt.words for excerpt in claim.excerpts))
     is_in_words = bool(amount.number) and not arithmetic.figures_in(amount.fact)
-    return amount.number == 1 or amount.number in given or is_in_words
+    return amount.number == 1 or amount.number in _figures(claim) or is_in_words
+
+
+def _figures(claim: Claim) -> set[float]:
+    return arithmetic.figures_in(" ".join(excerpt.words for excerpt in claim.excerpts))

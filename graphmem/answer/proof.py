@@ -73,6 +73,11 @@ class Prover:
             else None
         )
 
+    def has_an_answer(self) -> bool:
+        """Whether the reranker is sure of a statement by or about the person asked of."""
+        stated = (it for it in self.page.excerpts if self.inquiry.may_be_about(it))
+        return any(self.relevance.get(it, LEAST) >= _ANSWERS for it in stated if not it.is_question)
+
     def sources_to_the_point(self) -> list[int]:
         """The numbers of those that the reranker found to bear on the question."""
         return [

@@ -1,7 +1,8 @@
 """Having the model read a page, and keeping what can be proved."""
 
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from graphmem.answer import arithmetic
 from graphmem.answer.excerpts import Excerpt
@@ -31,7 +32,11 @@ class Draft:
 
 
 async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> Draft:
-    reading = await answer.answer(prover.call, text, len(prover.page.sources), brief, longest)
+    ask = partial(answer.answer, prover.call, text, len(prover.page.sources), brief, longest)
+    reading = await ask()
+    if not reading.text and prover.has_an_answer():
+        # As a phrase, an answer to a slightly different question could not be told from this one's.
+        reading, prover = replace(await ask(must=True), short=""), replace(prover, is_strict=True)
     claims = []
     for said in sentences(one_line(reading.text)):
         if claim := await prover.prove(said, reading.sources):

@@ -1,5 +1,6 @@
 """Answers about time: the model dates the events, and code orders them or takes the interval."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -12,21 +13,26 @@ from graphmem.inference.tasks import events
 from graphmem.language import dates
 from graphmem.language.words import terms
 
+_TO_TODAY = re.compile(r"\b(?:ago|since|today|now|so far)\b", re.IGNORECASE)
+
 
 async def as_interval(prover: Prover, text: str) -> Draft | None:
     """None if the time is not to be had from dates, though a source may state it."""
     ask = partial(events.interval, prover.call, text, len(prover.page.sources))
     read = await ask()
-    if not read.found and read.needs == "time since" and prover.sources_to_the_point():
-        read, prover = await ask(least=1), replace(prover, is_strict=True)
-    # A small model lists events that it does not need, and miscounts those that it does.
+    # A small model counts up to today whenever it finds one event, whatever was asked.
+    is_to_today = bool(prover.language or _TO_TODAY.search(prover.inquiry.text))
+    needed = 1 if read.needs == "time since" and is_to_today else 2
+    if len(read.found) < needed and read.needs == "time since" and prover.sources_to_the_point():
+        read, prover = await ask(least=needed), replace(prover, is_strict=True)
+    # It also lists events that it does not need.
     asked = set(terms(prover.inquiry.text))
     shared = {it: asked & set(terms(it.fact)) for it in read.found}
     found = sorted(shared, key=lambda it: len(shared[it]))[-2:]
-    names_both = len(found) == 2 and len(shared[found[0]] - shared[found[1]]) > 1
-    needed = 1 if read.needs == "time since" and not names_both else 2
+    if len(found) == 2 and len(shared[found[0]] - shared[found[1]]) > 1:
+        needed = 2
     found, failed = found[-needed:], Draft(related=[it.source for it in read.found])
-    if len(found) < needed:
+    if len({it.fact for it in found}) < needed:
         return None if read.needs == "length" else failed
     if not (dated := await _dated(prover, found)):
         return failed

@@ -11,6 +11,7 @@ from graphmem.language.dates import spelled
 from graphmem.records import Question
 from tests.support.talk import day
 
+SINCE = "How long ago was my kayak launched?"
 RUNS = [(1, "You ran 5 km.", 5), (2, "You ran 8 km.", 8), (3, "You ran 12 km.", 12)]
 ORDERED = {"source": 1, "fact": "You ordered a kayak.", "when": "7 May 2023"}
 LAUNCHED = {"source": 2, "fact": "You launched the kayak.", "when": "28 May 2023"}
@@ -100,6 +101,15 @@ async def test_a_number_that_one_source_gives_is_told_as_that_fact(worked_out):
     assert (await worked_out(RUNS, "5")).content == "You ran 5 km."
 
 
+async def test_a_number_that_its_fact_leaves_out_is_still_given(worked_out):
+    assert (await worked_out([(3, "You ran.", 12)], "12")).content == "12 km. You ran."
+
+
+async def test_a_model_that_lists_amounts_but_no_formula_must_write_one(worked_out, talk, model):
+    model.replies["amounts"] = [listing(RUNS, None), listing(RUNS, "5 + 8 + 12")]
+    assert (await talk.ask("ana", "How far have I run?", brief=True)).content == "25 km"
+
+
 async def test_a_unit_needs_no_place_for_its_number(worked_out):
     assert (await worked_out(RUNS, "12 - 5", "km", brief=True)).content == "7 km"
     assert (await worked_out(RUNS, "12 - 5", "€", brief=True)).content == "€7"
@@ -140,12 +150,12 @@ async def timed(talk, model):
     await talk.say("ana", "I ordered a kayak yesterday.")
     await talk.say("ana", "I launched the kayak.", at=day(20))
 
-    async def ask(events, wanted, unit="#", needs="time between", **options):
+    async def ask(events, wanted, unit="#", needs="time between", asked=SINCE, **options):
         kind = "order" if wanted in ("first", "last") else "interval"
         model.replies["plan"] = {"kind": kind}
         model.replies[kind] = {"needs": needs, "events": events, "wanted": wanted, "unit": unit}
         lens = replace(talk.workspace.lens("ana"), as_of=day(27))
-        return await chat.ask(talk.engine, Question("When was my kayak launched?", lens, **options))
+        return await chat.ask(talk.engine, Question(asked, lens, **options))
 
     return ask
 
@@ -178,6 +188,11 @@ async def test_events_are_put_in_order_by_their_dates(timed):
 async def test_an_event_or_a_date_that_no_source_has_is_not_given_as_fact(timed):
     assert not (await timed([ORDERED, LAUNCHED | {"fact": "You sank it."}], "days")).citations
     assert (await timed([ORDERED, LAUNCHED | {"when": "1 June 2023"}], "days")).status == "likely"
+
+
+async def test_time_is_counted_up_to_today_only_if_that_is_asked(timed):
+    asked = "How many days before the race was my kayak launched?"
+    assert not (await timed([LAUNCHED], "days", needs="time since", asked=asked)).citations
 
 
 async def test_two_events_are_not_compared_when_only_one_is_known(timed):

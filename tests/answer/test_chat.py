@@ -79,6 +79,13 @@ async def test_a_claim_is_proved_with_a_source_that_the_model_did_not_name(talk,
     assert (answer.content, [kind for kind, _ in cited(answer)].count("message")) == (claim, 2)
 
 
+async def test_a_model_that_gives_up_beside_a_sure_source_must_answer(talk, model):
+    await talk.say("ana", "I keep bees.")
+    for words, status in [("Ana keeps bees.", "answered"), ("Ana keeps goats.", "inconclusive")]:
+        model.replies["answer"] = [{"sources": [1], "answer": it} for it in (None, words)]
+        assert (await talk.ask("ana", "What does Ana keep?")).status == status
+
+
 async def test_what_an_unobserved_assistant_said_is_evidence(talk, script):
     await talk.join("ana", observe_others=False)
     await talk.join("bot", observe_me=False)

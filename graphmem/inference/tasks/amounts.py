@@ -27,9 +27,11 @@ class Amounts:
 
 
 async def amounts(call: Call, text: str, sources: int, least: int = 0) -> Amounts:
+    """Asked for at `least` so many, the model must also write a formula."""
     amount = record(source=source(sources), fact=words(200), number={"type": "number"})
     listed = array(amount, _MOST_AMOUNTS, min(least, _MOST_AMOUNTS))
-    schema = record({"unit": words(40)}, amounts=listed, formula={"anyOf": [_FORMULA, NULL]})
+    formula = _FORMULA if least else {"anyOf": [_FORMULA, NULL]}
+    schema = record({"unit": words(40)}, amounts=listed, formula=formula)
     reply = await call(PROMPT, text, schema)
     found = [Amount(it["source"], it["fact"], it["number"]) for it in reply["amounts"]]
     return Amounts(found, reply["formula"] or "", reply.get("unit", "#"))

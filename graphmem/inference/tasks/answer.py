@@ -18,10 +18,13 @@ class Reading:
     short: str = ""
 
 
-async def answer(call: Call, text: str, sources: int, brief: bool, longest: int) -> Reading:
+async def answer(
+    call: Call, text: str, sources: int, brief: bool, longest: int, must: bool = False
+) -> Reading:
+    """If it `must`, the model cannot say that the sources have no answer."""
     fields = {
         "sources": array(source(sources), _MOST_SOURCES),
-        "answer": {"anyOf": [words(longest), NULL]},
+        "answer": words(longest) if must else {"anyOf": [words(longest), NULL]},
     }
     if brief:
         fields["short"], text = {"anyOf": [words(200), NULL]}, f"{text}\n{BRIEFLY}"
