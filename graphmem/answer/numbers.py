@@ -68,7 +68,9 @@ async def _outright(prover: Prover, amount: amounts.Amount, unit: str) -> Draft 
     short = (
         written(unit, arithmetic.figure(amount.number)) if _has_its_number(claim, amount) else ""
     )
-    is_left_out = amount.number in _figures(claim) - arithmetic.figures_in(amount.fact)
+    is_left_out = amount.number in arithmetic.figures_in(claim.quoted) - arithmetic.figures_in(
+        amount.fact
+    )
     return Draft([Claim(f"{short}.")] * is_left_out + [claim], short)
 
 
@@ -95,8 +97,4 @@ async def _proved(prover: Prover, amount: amounts.Amount) -> Claim | None:
 def _has_its_number(claim: Claim, amount: amounts.Amount) -> bool:
     """A number in figures must be the source's own. One in words is left to the proof."""
     is_in_words = bool(amount.number) and not arithmetic.figures_in(amount.fact)
-    return amount.number == 1 or amount.number in _figures(claim) or is_in_words
-
-
-def _figures(claim: Claim) -> set[float]:
-    return arithmetic.figures_in(" ".join(excerpt.words for excerpt in claim.excerpts))
+    return amount.number == 1 or amount.number in arithmetic.figures_in(claim.quoted) or is_in_words

@@ -27,6 +27,10 @@ class Claim:
     excerpts: tuple[Excerpt, ...] = ()
     likely: bool = False
 
+    @property
+    def quoted(self) -> str:
+        return " ".join(excerpt.words for excerpt in self.excerpts)
+
 
 @dataclass(frozen=True)
 class Prover:

@@ -99,11 +99,11 @@ class Ranking:
         found = set()
         for run in self._by_item():
             own = [self.relevance.get(excerpt, LEAST) for excerpt in run]
+            top = max(own)
             for at, excerpt in enumerate(run):
-                is_off = LEAST < own[at] < _BESIDE_THE_POINT and own[at] < max(own)
+                is_off = LEAST < own[at] < min(_BESIDE_THE_POINT, top)
                 goes_on = at and own[at - 1] >= TO_THE_POINT
-                stands_out = max(own) >= TO_THE_POINT
-                if is_off and (excerpt.is_question or (stands_out and not goes_on)):
+                if is_off and (excerpt.is_question or (top >= TO_THE_POINT and not goes_on)):
                     found.add(excerpt)
         return found
 

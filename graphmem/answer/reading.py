@@ -43,7 +43,7 @@ async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> Draf
             claims.append(claim)
         elif not claims:  # The rest only explains it.
             break
-    cited = (excerpt.words for claim in claims for excerpt in claim.excerpts)
+    cited = (claim.quoted for claim in claims)
     proved = set(terms(" ".join([*(claim.text for claim in claims), *cited])))
     is_proved = set(terms(reading.short)) - set(terms("yes no likely")) <= proved
     return Draft(claims, one_line(reading.short) if is_proved else "", reading.sources)

@@ -37,10 +37,10 @@ async def as_interval(prover: Prover, text: str) -> Draft | None:
     if not (dated := await _dated(prover, found)):
         return failed
     last = dated[-1][0] if len(dated) > 1 else prover.inquiry.today
-    count, unit = arithmetic.time_between(dated[0][0], last, read.wanted)
     # Two things that were told on one day: the question is rather about their lengths.
     if len(dated) > 1 and all(day == it.excerpts[0].at.date() == last for day, it in dated):
         return await as_number(prover, text)
+    count, unit = arithmetic.time_between(dated[0][0], last, read.wanted)
     pattern = read.unit if unit == read.wanted and read.unit != "#" else f"# {unit}"
     short = written(pattern.replace(unit, unit[:-1]) if count == 1 else pattern, str(count))
     return Draft([Claim(f"{short}."), *(claim for _, claim in dated)], short)
@@ -79,9 +79,8 @@ async def _event(prover: Prover, event: events.Event) -> tuple[date, Claim] | No
     periods = [*_periods(said, said_on), (said_on, said_on)]
     named = arithmetic.day_of(when.rpartition("before ")[2], said_on) or day
     if not any(first <= it <= last for first, last in periods for it in (day, named)):
-        quoted = " ".join(excerpt.words for excerpt in claim.excerpts)
-        own = _periods(quoted, said_on)
-        if len(own) == 1 or not (own or arithmetic.figures_in(quoted)):
+        own = _periods(claim.quoted, said_on)
+        if len(own) == 1 or not (own or arithmetic.figures_in(claim.quoted)):
             first, last = own[0] if own else (said_on, said_on)
             when = dates.spelled(day := first + (last - first) / 2)
         claim = replace(claim, likely=True)
