@@ -144,8 +144,12 @@ async def test_a_dream_and_an_answer_that_were_running_write_none_of_it(talk, th
     model = engine.models.deriver
 
     def forgetting_meanwhile(message, reply):
+        # The model may be asked more than once.
+        left = [message]
+
         async def generate(task):
-            await talk.forget(message)
+            if left:
+                await talk.forget(left.pop())
             return reply
 
         return generate
