@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from graphmem.answer import hints, knowing, numbers, overview, pages, reading, timing, whereabouts
+from graphmem.answer import hints, knowing, overview, pages, whereabouts
+from graphmem.answer.drafting import drafted
 from graphmem.answer.effort import Effort
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.levels import Level
@@ -15,7 +16,7 @@ from graphmem.inference.tasks.calling import Call
 from graphmem.inference.tasks.plan import Kind, Plan
 from graphmem.language.names import namings
 from graphmem.language.tokens import count_tokens
-from graphmem.language.words import is_english, is_function_word, words
+from graphmem.language.words import is_surely_english
 
 _RECENT_MESSAGES_READ, _MOST_RELATED = 2, 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
@@ -139,47 +140,35 @@ class Case:
                 self.effort.record("search", _ids([*ranking.found.keys() - before]), query=query)
 
     async def _read_a_page(self, reader: Reader) -> None:
-        inquiry, kind, worth = self.ranking.inquiry, self.plan.kind, self.ranking.best()
+        inquiry, worth = self.ranking.inquiry, self.ranking.best()
         asking = inquiry.lines("" if self.brief else self.guidance)
         # A small model takes "Where does Ana live?" for Spanish, by the name.
-        in_english = is_english(inquiry.text) and any(map(is_function_word, words(inquiry.text)))
-        if language := "" if in_english else self.plan.language:
+        if language := "" if is_surely_english(inquiry.text) else self.plan.language:
             asking += f" (Answer in {language}.)"
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
-        ranked = [*worth]
+        if not (page := self._next_page([*worth], room)).sources:
+            return
+        self.read += page.excerpts
+        self.effort.record("page", _ids(page.excerpts))
+        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance, language)
+        longest = reader.longest * _CHARACTERS_A_TOKEN // 2
+        draft = await drafted(prover, f"{page.text}\n{asking}", self.plan.kind, self.brief, longest)
+        near = [excerpt for source in page.numbered(draft.related) for excerpt in source.excerpts]
+        self.related, self.was_read = sorted(near, key=lambda it: -worth[it]) or self.related, True
+        self._settle("prove", draft)
+
+    def _next_page(self, ranked: list[Excerpt], room: int) -> pages.Page:
         if self.was_read:
             ranked = self.related + [it for it in ranked if it not in self.read]
-        elif kind != Kind.ADVICE:
+        elif self.plan.kind != Kind.ADVICE:
             asides = self.ranking.asides()
             ended = (it for it in ranked if it.ended_in and it not in asides)
             asides -= {later for it in ended for later in pages.with_successors(it, ranked)}
             ranked = [it for it in ranked if it not in asides]
         chosen = pages.fitting(ranked, room)
-        if len(chosen) < len(ranked) and kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
+        if len(chosen) < len(ranked) and self.plan.kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
             chosen = pages.fitting(ranked, round(room * _SHARE_FOR_ONE_FACT))
-        if not (page := pages.page_of(chosen)).sources:
-            return
-        self.read += page.excerpts
-        self.effort.record("page", _ids(page.excerpts))
-        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance, language)
-        text = f"{page.text}\n{asking}"
-        longest = reader.longest * _CHARACTERS_A_TOKEN // 2
-        draft = None
-        if kind == Kind.NUMBER:
-            draft = await numbers.as_number(prover, text)
-        elif kind == Kind.INTERVAL:
-            draft = await timing.as_interval(prover, text)
-        elif kind == Kind.ORDER:
-            draft = await timing.as_order(prover, text)
-        elif kind == Kind.ADVICE and not self.brief:
-            draft = await reading.as_advice(prover, text, longest)
-        if draft is None:
-            draft = await reading.in_words(prover, text, self.brief, longest)
-            if draft.claims and kind == Kind.YES_OR_NO:
-                draft = await reading.with_later_word(prover, draft)
-        near = [excerpt for source in page.numbered(draft.related) for excerpt in source.excerpts]
-        self.related, self.was_read = sorted(near, key=lambda it: -worth[it]) or self.related, True
-        self._settle("prove", draft)
+        return pages.page_of(chosen)
 
     def quote(self) -> None:
         """The answer that needs no model: the best excerpt about the person, or what ended it."""

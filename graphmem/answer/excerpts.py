@@ -56,6 +56,12 @@ class Excerpt:
     def is_question(self) -> bool:
         return self.quote.endswith(("?", "？"))
 
+    def tells_of(self, period: tuple[date, date]) -> bool:
+        """By the dates that it names, or else by the day it was said."""
+        said_on = self.at.date()
+        own = [it.period for it in dates.mentions(self.quote, said_on)] or [(said_on, said_on)]
+        return any(first <= period[1] and period[0] <= last for first, last in own)
+
     @cached_property
     def words(self) -> str:
         """On one line, so that no text can pose as another source, and with its dates resolved."""

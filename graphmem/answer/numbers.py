@@ -27,7 +27,10 @@ async def as_number(prover: Prover, text: str) -> Draft | None:
             if draft is None or draft.claims:
                 return draft
     if not read.formula and len({it.source for it in read.found}) > 1:
-        return await _checked(replace(prover, is_strict=True), await ask(least=len(read.found)))
+        again = await ask(least=len(read.found))
+        # With nothing to work out, words are better at saying which amount is meant.
+        is_choice = len(arithmetic.numbers_in(again.formula)) == 1
+        return None if is_choice else await _checked(replace(prover, is_strict=True), again)
     return await _checked(prover, read)
 
 
@@ -68,15 +71,21 @@ async def _outright(prover: Prover, amount: amounts.Amount, unit: str) -> Draft 
     short = (
         written(unit, arithmetic.figure(amount.number)) if _has_its_number(claim, amount) else ""
     )
-    is_left_out = amount.number in arithmetic.figures_in(claim.quoted) - arithmetic.figures_in(
-        amount.fact
+    stated = arithmetic.figures_in(amount.fact)
+    is_left_out = amount.number in arithmetic.figures_in(claim.quoted) - stated
+    # The fact is a neighbouring remark, and the source has the number in words.
+    is_aside = not stated and set(terms(amount.fact)).isdisjoint(terms(prover.inquiry.text))
+    lead = (
+        [Claim(f"{short}.", likely=not is_left_out)] if is_left_out or (short and is_aside) else []
     )
-    return Draft([Claim(f"{short}.")] * is_left_out + [claim], short)
+    return Draft([*lead, claim], short)
 
 
 async def _total(prover: Prover, found: list[amounts.Amount], unit: str) -> Draft | None:
     """A part that cannot be proved is left out, and the total is then only likely."""
     proved = [(claim, it.number) for it in found if (claim := await _proved(prover, it))]
+    if len(proved) < len(found) / 2:  # So little is left that it is no total.
+        return None
     formula = " + ".join(f"{number:f}" for _, number in proved)
     return _worked_out(formula, unit, [claim for claim, _ in proved], len(proved) < len(found))
 

@@ -78,9 +78,14 @@ class Prover:
         )
 
     def has_an_answer(self) -> bool:
-        """Whether the reranker is sure of a statement by or about the person asked of."""
-        stated = (it for it in self.page.excerpts if self.inquiry.may_be_about(it))
-        return any(self.relevance.get(it, LEAST) >= _ANSWERS for it in stated if not it.is_question)
+        """Whether the person asked of said what the reranker is sure of, or of the time asked."""
+        about = filter(self.inquiry.may_be_about, self.page.excerpts)
+        stated = {it: self.relevance.get(it, LEAST) for it in about if not it.is_question}
+        asked = [it.period for it in dates.mentions(self.inquiry.text, self.inquiry.today)]
+        return any(
+            relevance >= (TO_THE_POINT if any(map(it.tells_of, asked)) else _ANSWERS)
+            for it, relevance in stated.items()
+        )
 
     def sources_to_the_point(self) -> list[int]:
         """The numbers of those that the reranker found to bear on the question."""

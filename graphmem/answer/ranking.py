@@ -94,7 +94,7 @@ class Ranking:
         """Sentences that the reranker found beside the point, in a message where another is not.
 
         They cost a small model time, and distract it. A statement that follows the point is kept,
-        since it may go on about "it".
+        since it may go on about "it". So is one that alone has some word of the question.
         """
         found = set()
         for run in self._by_item():
@@ -105,7 +105,9 @@ class Ranking:
                 goes_on = at and own[at - 1] >= TO_THE_POINT
                 if is_off and (excerpt.is_question or (top >= TO_THE_POINT and not goes_on)):
                     found.add(excerpt)
-        return found
+        kept = (terms(it.words) for it in self.found if it not in found)
+        lacking = set(terms(self.inquiry.text)).difference(*kept)
+        return {it for it in found if it.is_question or lacking.isdisjoint(terms(it.words))}
 
     def _by_item(self) -> list[list[Excerpt]]:
         runs = defaultdict[str, list[Excerpt]](list)

@@ -1,6 +1,7 @@
 """Answers about time: the model dates the events, and code orders them or takes the interval."""
 
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -16,7 +17,9 @@ from graphmem.language.words import terms
 _TO_TODAY = re.compile(r"\b(?:ago|since|today|now|so far)\b", re.IGNORECASE)
 
 
-async def as_interval(prover: Prover, text: str) -> Draft | None:
+async def as_interval(
+    prover: Prover, text: str, in_words: Callable[[Prover], Awaitable[Draft]]
+) -> Draft | None:
     """None if the time is not to be had from dates, though a source may state it."""
     ask = partial(events.interval, prover.call, text, len(prover.page.sources))
     read = await ask()
@@ -34,6 +37,11 @@ async def as_interval(prover: Prover, text: str) -> Draft | None:
     found, failed = found[-needed:], Draft(related=[it.source for it in read.found])
     if len({it.fact for it in found}) < needed:
         return None if read.needs == "length" else failed
+    # One matter that was told twice may have its length stated, as in "for nine months now".
+    if read.needs == "length" and shared[found[0]] <= shared[found[1]]:
+        stated = await in_words(replace(prover, is_strict=True))
+        if stated.claims and not stated.claims[0].likely:
+            return stated
     if not (dated := await _dated(prover, found)):
         return failed
     last = dated[-1][0] if len(dated) > 1 else prover.inquiry.today
@@ -76,9 +84,14 @@ async def _event(prover: Prover, event: events.Event) -> tuple[date, Claim] | No
     said = " ".join(it.words for it in prover.page.excerpts if it.item.id in cited)
     if not (day := arithmetic.day_of(when := event.when, said_on)):
         return None
+    # A small model writes "three weeks ago" in the fact, and still gives the day it was said.
+    told = [it for it in dates.mentions(event.fact, said_on) if not _within(day, it.period)]
+    if day == said_on and len(told) == 1 and set(terms(told[0].wording)) <= set(terms(said)):
+        first, last = told[0].period
+        return first + (last - first) / 2, claim
     periods = [*_periods(said, said_on), (said_on, said_on)]
     named = arithmetic.day_of(when.rpartition("before ")[2], said_on) or day
-    if not any(first <= it <= last for first, last in periods for it in (day, named)):
+    if not any(_within(it, period) for period in periods for it in (day, named)):
         own = _periods(claim.quoted, said_on)
         if len(own) == 1 or not (own or arithmetic.figures_in(claim.quoted)):
             first, last = own[0] if own else (said_on, said_on)
@@ -86,6 +99,10 @@ async def _event(prover: Prover, event: events.Event) -> tuple[date, Claim] | No
         claim = replace(claim, likely=True)
     has_date = set(terms(when)) <= set(terms(claim.text))
     return day, claim if has_date else replace(claim, text=f"{claim.text.rstrip('.')} ({when}).")
+
+
+def _within(day: date, period: tuple[date, date]) -> bool:
+    return period[0] <= day <= period[1]
 
 
 def _periods(text: str, said_on: date) -> list[tuple[date, date]]:

@@ -91,6 +91,10 @@ def is_english(text: str) -> bool:
     return foreign <= english or (foreign == 1 and len(found) > 1 and text.isascii())
 
 
+def is_surely_english(text: str) -> bool:
+    return is_english(text) and any(map(is_function_word, words(text)))
+
+
 def identifiers(text: str) -> set[str]:
     """Names of code, paths, tickets and addresses, whole and by their technical parts."""
     whole = _JOINED.findall(text)

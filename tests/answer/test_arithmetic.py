@@ -110,6 +110,25 @@ async def test_a_model_that_lists_amounts_but_no_formula_must_write_one(worked_o
     assert (await talk.ask("ana", "How far have I run?", brief=True)).content == "25 km"
 
 
+async def test_a_choice_between_amounts_is_left_to_words(worked_out, talk, model):
+    model.replies["amounts"] = [listing(RUNS, None), listing(RUNS, "12")]
+    model.replies["answer"] = {"sources": [1], "answer": "You ran 5 km."}
+    assert (await talk.ask("ana", "How far did I run at first?")).content == "You ran 5 km."
+
+
+async def test_there_is_no_total_when_most_of_its_parts_fail(worked_out):
+    invented = [(2, "You swam 40 km.", 40), (3, "You rowed 7 km.", 7)]
+    assert not (await worked_out([RUNS[0], *invented], "5 + 40 + 7")).citations
+
+
+async def test_a_number_in_words_is_given_though_its_fact_is_an_aside(talk, model):
+    await talk.say("ana", "I own five hats, and want more.")
+    model.replies["plan"] = {"kind": "number"}
+    model.replies["amounts"] = listing([(1, "You want more.", 5)], "5", "# hats")
+    answer = await talk.ask("ana", "How many hats?")
+    assert (answer.content.startswith("5 hats"), answer.status) == (True, "likely")
+
+
 async def test_a_unit_needs_no_place_for_its_number(worked_out):
     assert (await worked_out(RUNS, "12 - 5", "km", brief=True)).content == "7 km"
     assert (await worked_out(RUNS, "12 - 5", "€", brief=True)).content == "€7"
@@ -208,3 +227,22 @@ async def test_a_length_of_time_that_was_stated_is_not_counted_from_the_day_it_w
     model.replies["plan"] = {"kind": "interval"}
     model.replies["interval"] = {"needs": "length", "events": [event], "wanted": "years"}
     assert "rowed for five years" in (await talk.ask("ana", "How long have I rowed?")).content
+
+
+async def test_a_length_that_was_stated_twice_is_not_the_time_between(talk, model):
+    told = ["You have rowed for five years.", "You have rowed for six years."]
+    await talk.say("ana", "I have rowed for five years.")
+    await talk.say("ana", "I have rowed for six years.", session="later", at=day(366))
+    events = [
+        {"source": 1, "fact": told[0], "when": "8 May 2023"},
+        {"source": 2, "fact": told[1], "when": "8 May 2024"},
+    ]
+    model.replies["plan"] = {"kind": "interval"}
+    model.replies["interval"] = {"needs": "length", "events": events, "wanted": "years"}
+    model.replies["answer"] = {"sources": [2], "answer": told[1]}
+    assert (await talk.ask("ana", "How long have I rowed?")).content == told[1]
+
+
+async def test_the_date_in_a_fact_beats_the_day_it_was_said(timed):
+    ordered = {"source": 1, "fact": "You ordered a kayak on 7 May 2023.", "when": "8 May 2023"}
+    assert (await timed([ordered, LAUNCHED], "days", brief=True)).content == "21 days"

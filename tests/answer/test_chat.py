@@ -86,6 +86,15 @@ async def test_a_model_that_gives_up_beside_a_sure_source_must_answer(talk, mode
         assert (await talk.ask("ana", "What does Ana keep?")).status == status
 
 
+async def test_a_model_that_gives_up_beside_a_source_of_the_time_asked_must_answer(talk, model):
+    await talk.say("ana", "I took a pottery class yesterday.")
+    replies = [{"sources": [1], "answer": it} for it in (None, "Ana took a pottery class.")]
+    for month, is_answered in [("May", True), ("June", False)]:
+        model.replies["answer"] = [*replies]
+        asked = f"Which evening class or workshop course did Ana take in {month} 2023?"
+        assert bool((await talk.ask("ana", asked)).citations) == is_answered
+
+
 async def test_what_an_unobserved_assistant_said_is_evidence(talk, script):
     await talk.join("ana", observe_others=False)
     await talk.join("bot", observe_me=False)
