@@ -42,7 +42,7 @@ async def test_a_stored_export_opens_whole_though_it_is_interrupted(folder, move
 
     prose = await mover.export(copy, format="markdown")
     said = [it["properties"].get("content", "") for it in lines_of(stored) if "node" in it]
-    assert [line for it in said for line in it.splitlines() if line not in prose] == []
+    assert [line for it in said for line in it.strip().splitlines() if line not in prose] == []
     for part in ("Keeps bees", "twine upload", "I keep hens.", "superseded", "“I live in Porto.”"):
         assert part in prose
 

@@ -1,5 +1,8 @@
 """Backups are files, so only the test of the stored databases starts a Neo4j."""
 
+import json
+import re
+import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +22,8 @@ from graphmem.settings import load_settings
 from graphmem.store import workspaces
 from graphmem.store.connecting import open_graph
 from graphmem.store.migrations import migrations
-from tests.support.exports import FORMATS, missing_from
+from tests.support.exports import FORMATS, lines_of, missing_from
+from tests.support.records import every_record
 
 STORE = "databases/neo4j/neostore"
 NEWER = [replace(own_format(), migration=999), replace(own_format(), neo4j="2999.01.0")]
@@ -127,14 +131,25 @@ def test_a_migration_is_backed_up_once_and_a_new_home_never(tmp_path):
     assert backed_up(tmp_path) == ["current", "unrecorded"]
 
 
+def restored_twice(folder, home):
+    first, again = home.with_name("first"), home.with_name("again.zip")
+    backups.restore(first, folder / "backup.zip")
+    backups.back_up(first, again)
+    backups.restore(home, again)
+
+
+def unpacked(folder, home):
+    shutil.unpack_archive(folder / "home.zip", home)
+
+
+@pytest.mark.parametrize("opened", [restored_twice, unpacked])
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda it: it.name)
-async def test_a_stored_database_opens_whole(folder, tmp_path):
-    backups.restore(tmp_path / "first", folder / "backup.zip")
-    backups.back_up(tmp_path / "first", tmp_path / "again.zip")
-    backups.restore(tmp_path / "second", tmp_path / "again.zip")
-    with running_neo4j(load_settings(home=tmp_path / "second")) as server:
+async def test_a_stored_database_opens_whole(folder, opened, tmp_path):
+    opened(folder, tmp_path / "home")
+    with running_neo4j(load_settings(home=tmp_path / "home")) as server:
         graph = await open_graph(server.access.connection())
         try:
+            records = "\n".join(map(json.dumps, await every_record(graph)))
             workspace = await workspaces.get(graph, DEFAULT_ORGANIZATION, "stored")
             with await export(graph, workspace) as file:
                 text = file.read().decode()
@@ -142,4 +157,13 @@ async def test_a_stored_database_opens_whole(folder, tmp_path):
             assert (await graph.driver.execute_query(unready)).records == []
         finally:
             await graph.close()
+    assert missing_from(records, (folder / "records.jsonl").read_text("utf-8")) == []
     assert missing_from(text, (folder / "export.jsonl").read_text("utf-8")) == []
+
+
+def test_the_first_format_has_every_label_and_type_that_its_migrations_know():
+    stored = lines_of((FORMATS[0] / "records.jsonl").read_text("utf-8"))
+    used = {name for it in stored for name in (it.get("node") or it["edge"]).split(":")}
+    applied = sum(it.get("node") == "Migration" for it in stored)
+    schema = " ".join(" ".join(migrations()[number]) for number in range(1, applied + 1))
+    assert set(re.findall(r"[(\[]\w*:([A-Z]\w+)", schema)) <= used
