@@ -1,0 +1,89 @@
+"""Post messages as people type them to an assistant, and check what is remembered.
+
+    python -m tests.bench.reading tests/bench/cases/reading_a.toml [--kinds KIND...] [--url URL]
+
+A case has `turns` by its `writer` or the assistant, sent `at` a time if it gives one. `right` says
+in words what should be stored. The checks are lists of patterns, and a belief fits a list if it has
+them all. Some current belief must fit each list in `holds`, and be an order if the case is an
+`instruction`. None may fit a list in `ended`, nor one in `false`, which is false of the writer.
+With `nothing`, no belief may name the writer.
+
+Tune on `reading_a.toml`. `reading_b.toml` is for figures, and spent once its misses are read.
+"""
+
+import argparse
+import re
+import time
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+import httpx
+
+from graphmem.ids import new_id
+from tests.bench.revision import drain
+
+
+def remembered(http, case):
+    """The current beliefs once its turns are derived, and the seconds that took."""
+    peers = {case["writer"]: {}, "assistant": {"observe_me": False}}
+    http.post("sessions", json={"id": "talk", "peers": peers}).raise_for_status()
+    senders = {"writer": case["writer"], "assistant": "assistant"}
+    messages = [
+        {"peer_id": senders[role], "content": text, "created_at": case.get("at")}
+        for role, text in case["turns"]
+    ]
+    began = time.monotonic()
+    http.post("sessions/talk/messages", json={"messages": messages}).raise_for_status()
+    drain(http)
+    seconds = time.monotonic() - began
+    listed = http.post("conclusions/list?size=100&reverse=true", json={})
+    return listed.raise_for_status().json()["items"], seconds
+
+
+def faults_of(case, beliefs):
+    def fitting(patterns):
+        return [
+            it for it in beliefs if all(re.search(one, it["content"], re.I) for one in patterns)
+        ]
+
+    faults = {key for key in ("ended", "false") if any(map(fitting, case.get(key, [])))}
+    for found in map(fitting, case.get("holds", [])):
+        if not found:
+            faults.add("missed")
+        elif case.get("instruction") and all(it["kind"] != "instruction" for it in found):
+            faults.add("not an order")
+    if case.get("nothing") and fitting([re.escape(case["writer"])]):
+        faults.add("junk")
+    return faults
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--url", default="http://127.0.0.1:8000")
+    parser.add_argument("--kinds", nargs="+")
+    parser.add_argument("--show", action="store_true", help="print each miss")
+    options = parser.parse_args()
+    cases = tomllib.loads(options.file.read_text("utf-8"))["case"]
+    cases = [it for it in cases if not options.kinds or it["kind"] in options.kinds]
+    groups, spent = defaultdict(list), 0
+    for case in cases:
+        base = f"{options.url}/v3/workspaces/reading-{new_id()}/"
+        with httpx.Client(base_url=base, timeout=None) as http:
+            beliefs, seconds = remembered(http, case)
+        faults, spent = faults_of(case, beliefs), spent + seconds
+        for name in ("all", case["kind"], f"in {case['language']}"):
+            groups[name].append(faults)
+        if faults and options.show:
+            print(f"{', '.join(sorted(faults))}: {case['turns']}\n  right: {case['right']}")
+            print(f"  stored: {[it['content'] for it in beliefs]}")
+    for name, its in sorted(groups.items()):
+        right, false = sum(not it for it in its), sum("false" in it for it in its)
+        print(f"{name:12} {right:3} of {len(its):3} right, {false} false")
+    written = sum(role == "writer" for case in cases for role, _ in case["turns"])
+    print(f"{spent / written:.1f} s a message")
+
+
+if __name__ == "__main__":
+    main()
