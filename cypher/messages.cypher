@@ -84,3 +84,13 @@ WITH m AS n WHERE {{filter}}
 // name: page
 WITH n ORDER BY n.seq {{order}} SKIP $skip LIMIT $limit
 RETURN n {{records.message}} AS item
+
+// name: senders
+// With the settings that say whether each was observed when it sent the message.
+UNWIND $ids AS id
+MATCH (p:Peer)-[:SENT]->(m:Message {workspace: $workspace, id: id})-[:IN_SESSION]->(s:Session)
+OPTIONAL CALL (p, s, m) {
+  MATCH (p)-[stay:MEMBER_OF]->(s)
+  RETURN stay ORDER BY stay.from_seq <= m.seq DESC, stay.joined_at DESC LIMIT 1
+}
+RETURN id, p.configuration AS configuration, stay.observe_me AS observe_me

@@ -158,17 +158,20 @@ class Case:
         self._settle("prove", draft)
 
     def _next_page(self, ranked: list[Excerpt], room: int) -> pages.Page:
+        ranking, kind = self.ranking, self.plan.kind
         if self.was_read:
             ranked = self.related + [it for it in ranked if it not in self.read]
-        elif self.plan.kind != Kind.ADVICE:
-            asides = self.ranking.asides()
-            ended = (it for it in ranked if it.ended_in and it not in asides)
-            asides -= {later for it in ended for later in pages.with_successors(it, ranked)}
-            ranked = [it for it in ranked if it not in asides]
-        chosen = pages.fitting(ranked, room)
-        if len(chosen) < len(ranked) and self.plan.kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
-            chosen = pages.fitting(ranked, round(room * _SHARE_FOR_ONE_FACT))
-        return pages.page_of(chosen)
+        else:
+            asides = set() if kind == Kind.ADVICE else ranking.asides()
+            ranked = pages.without(ranked, asides | ranking.outdone())
+        if len(chosen := pages.fitting(ranked, room)) == len(ranked):
+            return pages.page_of(chosen)
+        # Things that are counted or listed often share no word with their question.
+        if not (self.was_read or kind in (Kind.NUMBER, Kind.LIST)):
+            ranked = pages.without(ranked, ranking.stragglers())
+        if kind in (Kind.FACT, Kind.YES_OR_NO, Kind.BELIEF):
+            room = round(room * _SHARE_FOR_ONE_FACT)
+        return pages.page_of(pages.fitting(ranked, room))
 
     def quote(self) -> None:
         """The answer that needs no model: the best excerpt about the person, or what ended it."""

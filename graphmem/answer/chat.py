@@ -108,7 +108,7 @@ async def _opened(
     guidance = " ".join(
         filter(None, [question.instructions, request.guidance[:MAX_INSTRUCTIONS_READ]])
     )
-    ranking = Ranking(engine, replace(asked, text=question.text), inquiry)
+    ranking = Ranking(engine, replace(asked, text=question.text), inquiry, planned.recalls)
     return Case(ranking, planned, level, effort, brief, guidance), holders
 
 

@@ -36,8 +36,9 @@ LEVELS: dict[ReasoningLevel, Level] = {
     "high": Level(54, _DEEP, 30, 100, 450, share=1, rounds=1),
     "max": Level(54, _DEEP, 40, 140, 600, share=1, rounds=2),
 }
-# Beside a page, the budget has to hold the question, the plan, the reply and its check.
-_TOKENS_FOR_A_PAGE = 2.5
+# Beside a page, the budget has to hold the question, the plan, the reply and its check,
+# and a second reading.
+_TOKENS_FOR_A_PAGE = 3.5
 
 
 def level_for(question: Question, settings: Settings, profile: ModelProfile) -> Level:

@@ -38,7 +38,7 @@ async def _checked(prover: Prover, read: amounts.Amounts) -> Draft | None:
     found = list({(it.fact, it.number): it for it in read.found}.values())
     failed = Draft(related=[it.source for it in found])
     if (result := arithmetic.worked_out(read.formula)) is None:
-        return None if len(found) > 1 else failed
+        return None if len(found) > 1 or (found and prover.has_an_answer()) else failed
     numbers, listed = arithmetic.numbers_in(read.formula), [it.number for it in read.found]
     if result in listed and (len(numbers) == 1 or len(found) == 1) and result != 1:
         asked, giving = set(terms(prover.inquiry.text)), (it for it in found if it.number == result)

@@ -95,6 +95,13 @@ def fitting_statements(ranked: Sequence[Excerpt], tokens: int) -> list[Excerpt]:
     return [distinct[text] for text, total in zip(texts, totals, strict=True) if total <= tokens]
 
 
+def without(ranked: Sequence[Excerpt], unwanted: set[Excerpt]) -> list[Excerpt]:
+    """One that is unwanted still stays if it ended one that stays."""
+    ended = (it for it in ranked if it.ended_in and it not in unwanted)
+    needed = {later for it in ended for later in with_successors(it, ranked)}
+    return [it for it in ranked if it in needed or it not in unwanted]
+
+
 def with_successors(excerpt: Excerpt, among: Iterable[Excerpt]) -> list[Excerpt]:
     """It, what ended it, what ended that, and so on."""
     chain = [excerpt]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry
 from graphmem.answer.pages import Page, Source, page_of
-from graphmem.answer.ranking import LEAST, TO_THE_POINT
+from graphmem.answer.ranking import ANSWERS, LEAST, TO_THE_POINT
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.tasks import check
 from graphmem.inference.tasks.calling import Call
@@ -15,7 +15,6 @@ from graphmem.language.names import namings
 from graphmem.language.words import terms
 
 _ENTAILED, _REFUTED = 0.5, 0.9
-_ANSWERS = 4.0
 _MOST_CITED, _MOST_LATER = 5, 8
 
 
@@ -83,7 +82,7 @@ class Prover:
         stated = {it: self.relevance.get(it, LEAST) for it in about if not it.is_question}
         asked = [it.period for it in dates.mentions(self.inquiry.text, self.inquiry.today)]
         return any(
-            relevance >= (TO_THE_POINT if any(map(it.tells_of, asked)) else _ANSWERS)
+            relevance >= (TO_THE_POINT if any(map(it.tells_of, asked)) else ANSWERS)
             for it, relevance in stated.items()
         )
 
@@ -128,7 +127,7 @@ class Prover:
         if await self._refutes(premise, text):
             return False
         added = set() if self.is_strict else self._added(text)
-        answering = (it for it in cited if self.relevance.get(it, 0) >= _ANSWERS)
+        answering = (it for it in cited if self.relevance.get(it, 0) >= ANSWERS)
         if added and any(added <= set(terms(it.words)) for it in answering):
             return True
         if added and await self._entails(f"{asked}\n{premise}", text):

@@ -13,25 +13,35 @@ from graphmem.language.words import terms
 from graphmem.recall.pipeline import Depth, Findings, retrieve
 from graphmem.recall.probe import Probe
 from graphmem.recall.ranking import bm25
-from graphmem.records import Question
+from graphmem.records import Conclusion, Message, Question
+from graphmem.store import messages
 
 # Relevance is the reranker's log odds. Fitted as docs/benchmarks.md says.
 LEAST, MOST = -12.0, 10.0
 _BESIDE_THE_POINT, TO_THE_POINT = -9.5, -7.0
+ANSWERS, _LEAD = 4.0, 4.0
+_FAR_BEHIND, _DOUBTFUL = 5.0, -8.0
 _WEIGHT = 0.4
 _PER_SENTENCE_AWAY = 1.5
 _SPEAKER_SHARE = 0.5
-_WEIGHED_OF_A_MESSAGE = 24
+_WEIGHED_OF_A_MESSAGE, _WEIGHED_OF_A_REPLY = 24, 3
+_REPLY_PENALTY = 3.0
 _QUESTION_CHARACTERS = 400
 
 
 @dataclass
 class Ranking:
-    """All that was found for one question. `found` has the search's score for each."""
+    """All that was found for one question. `found` has the search's score for each.
+
+    An assistant writes far more than its user, and on the same matters. So unless the question
+    `recalls` it, what an unobserved peer said is only among the `replies`, which come second.
+    """
 
     engine: Engine
     question: Question
     inquiry: Inquiry
+    recalls: bool = False
+    replies: set[str] = field(default_factory=set)
     found: dict[Excerpt, float] = field(default_factory=dict)
     relevance: dict[Excerpt, float] = field(default_factory=dict)
     _passages: dict[str, list[int]] = field(default_factory=dict)
@@ -49,6 +59,9 @@ class Ranking:
             it.item.id: it.score - (1 - _SPEAKER_SHARE) * it.reasons.get("speaker", 0)
             for it in found.hits
         }
+        for reply in await self._replies([it.item for it in found.hits]):
+            self.replies.add(reply)
+            scores[reply] -= _REPLY_PENALTY
         best = sorted(found.hits, key=lambda hit: -scores[hit.item.id])
         kept = [it.item for at, it in enumerate(best) if at < hits or it.item.id in also]
         excerpts, ended = await evidence.of_findings(self.engine.graph, found, kept)
@@ -64,6 +77,13 @@ class Ranking:
         nodes = found.around.messages
         self._passages |= {key: node.passage for key, node in nodes.items() if node.passage}
         return found
+
+    async def _replies(self, items: list[Message | Conclusion]) -> set[str]:
+        meant = {person.id for person in self.inquiry.subjects}
+        ids = [it.id for it in items if isinstance(it, Message) and it.peer not in meant]
+        if self.recalls or not ids:
+            return set()
+        return await messages.of_unobserved(self.engine.graph, self.question.lens.workspace, ids)
 
     def add(self, excerpts: list[Excerpt]) -> None:
         """Those that no search led to, best first. They take turns with the best that one did."""
@@ -89,6 +109,27 @@ class Ranking:
                 fit = _WEIGHT * (own[at] + max(near, own[at])) / 2
                 worth[excerpt] = self.found[excerpt] + fit
         return dict(sorted(worth.items(), key=lambda scored: (-scored[1], scored[0].order)))
+
+    def outdone(self) -> set[Excerpt]:
+        """The replies that are not needed: another statement is to the point, and they are not
+        both sure to answer and better than it."""
+        stated = (it for it in self.found if it.item.id not in self.replies and not it.is_question)
+        top = max((self.relevance.get(it, LEAST) for it in stated), default=LEAST)
+        if top < TO_THE_POINT:
+            return set()
+        sure = {it.item.id for it, own in self.relevance.items() if own > max(top + _LEAD, ANSWERS)}
+        return {it for it in self.found if it.item.id in self.replies - sure}
+
+    def stragglers(self) -> set[Excerpt]:
+        """The messages that both the search and the reranker put far behind the best."""
+        worth = self.best()
+        least = max(worth.values(), default=0) - _FAR_BEHIND
+        return {
+            excerpt
+            for run in self._by_item()
+            if all(worth[it] < least and self.relevance.get(it, LEAST) < _DOUBTFUL for it in run)
+            for excerpt in run
+        }
 
     def asides(self) -> set[Excerpt]:
         """Sentences that the reranker found beside the point, in a message where another is not.
@@ -117,14 +158,15 @@ class Ranking:
 
     def _likeliest(self, run: list[Excerpt]) -> list[Excerpt]:
         """Of a long message, what shares the question's words or lies in its closest passage."""
-        if len(run) <= _WEIGHED_OF_A_MESSAGE:
+        most = _WEIGHED_OF_A_REPLY if run[0].item.id in self.replies else _WEIGHED_OF_A_MESSAGE
+        if len(run) <= most:
             return run
         start, end = self._passages.get(run[0].item.id, (0, 0))
         by_words = bm25(self.inquiry.text, [excerpt.quote for excerpt in run])
         scores = {
             it: by + (start <= it.place[1] < end) for it, by in zip(run, by_words, strict=True)
         }
-        return sorted(run, key=lambda it: -scores[it])[:_WEIGHED_OF_A_MESSAGE]
+        return sorted(run, key=lambda it: -scores[it])[:most]
 
     async def _relevance(self, excerpts: list[Excerpt]) -> list[float]:
         """Each is read as if the subject had said it, so that a name neither helps nor hurts."""

@@ -1,5 +1,6 @@
 """Reading messages, and what came of them."""
 
+import json
 from dataclasses import asdict
 
 from graphmem.errors import InvalidInputError, NotFoundError
@@ -106,3 +107,16 @@ async def page(
     return await _IN_SESSION.page(
         graph, filters, paging, workspace_id=workspace.id, session=session, **asdict(lens)
     )
+
+
+async def of_unobserved(graph: Graph, workspace: str, ids: list[str]) -> set[str]:
+    """Those of the messages whose sender was not observed, as an assistant usually is not."""
+    rows = await graph.read("messages.senders", workspace=workspace, ids=ids)
+    return {row["id"] for row in rows if not lets_observe(row)}
+
+
+def lets_observe(peer: Row) -> bool:
+    """Its setting for the session beats its own."""
+    if peer["observe_me"] is not None:
+        return bool(peer["observe_me"])
+    return json.loads(peer["configuration"]).get("observe_me") is not False

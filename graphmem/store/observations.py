@@ -1,6 +1,5 @@
 """What derivation reads from the graph, and what it writes."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 
@@ -11,7 +10,7 @@ from graphmem.policy.rules import Consent, rules_of
 from graphmem.policy.sorting import Setting, Sorted, sort
 from graphmem.policy.venues import Venue
 from graphmem.records import Fact, Message
-from graphmem.store import entities, ledger, settling
+from graphmem.store import entities, ledger, messages, settling
 from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import as_message
 from graphmem.store.metadata import decoded
@@ -105,11 +104,7 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
 
 
 def _is_observed(peer: Row, usual: Consent) -> bool:
-    if (peer["consent"] or usual) == "none":
-        return False
-    if peer["observe_me"] is not None:
-        return bool(peer["observe_me"])
-    return json.loads(peer["configuration"]).get("observe_me") is not False
+    return (peer["consent"] or usual) != "none" and messages.lets_observe(peer)
 
 
 async def alike(

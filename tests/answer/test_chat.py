@@ -95,6 +95,18 @@ async def test_a_model_that_gives_up_beside_a_source_of_the_time_asked_must_answ
         assert bool((await talk.ask("ana", asked)).citations) == is_answered
 
 
+async def test_an_assistant_crowds_out_its_user_only_if_it_is_asked_about(talk, model):
+    await talk.join("ana", observe_others=False)
+    await talk.join("bot", observe_me=False)
+    await talk.say("ana", "I celebrated Holi at the temple.")
+    await talk.say("bot", "Holi is celebrated at the temple with colours.")
+    for said_by, is_read in [("person", False), ("assistant", True)]:
+        model.replies["plan"] = {"kind": "fact", "said_by": said_by}
+        await talk.ask("ana", "Where was Holi celebrated?")
+        page = model.texts("answer")[-1]
+        assert ("I celebrated Holi" in page, "with colours" in page) == (True, is_read)
+
+
 async def test_what_an_unobserved_assistant_said_is_evidence(talk, script):
     await talk.join("ana", observe_others=False)
     await talk.join("bot", observe_me=False)

@@ -27,18 +27,25 @@ class Kind(StrEnum):
 class Plan:
     """For `BELIEF` and `WITNESSES`: the `people` whose knowledge is asked for, and of what.
 
-    It names the question's `language` unless that is English.
+    It names the question's `language` unless that is English. If it `recalls`, it asks what the
+    assistant said or did.
     """
 
     kind: Kind = Kind.FACT
     people: tuple[str, ...] = ()
     matter: str = ""
     language: str = ""
+    recalls: bool = False
 
 
 # A small model names the kind far better once it has said what is wanted.
 _SCHEMA = record(
-    {"people": array(words(60), 4), "matter": words(300), "language": words(20)},
+    {
+        "said_by": {"enum": ["assistant", "person"]},
+        "people": array(words(60), 4),
+        "matter": words(300),
+        "language": words(20),
+    },
     wants=words(24),
     kind={"enum": [*map(str, Kind)]},
 )
@@ -49,4 +56,5 @@ async def plan(call: Call, question: str) -> Plan:
     kind = Kind(reply["kind"]) if reply["kind"] in [*Kind] else Kind.FACT
     language = reply.get("language", "")
     language = language if language.isalpha() and language != "English" else ""
-    return Plan(kind, tuple(reply.get("people", ())), reply.get("matter", ""), language)
+    people, recalls = tuple(reply.get("people", ())), reply.get("said_by") == "assistant"
+    return Plan(kind, people, reply.get("matter", ""), language, recalls)
