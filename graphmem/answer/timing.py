@@ -48,8 +48,12 @@ async def as_interval(
     # Two things that were told on one day: the question is rather about their lengths.
     if len(dated) > 1 and all(day == it.excerpts[0].at.date() == last for day, it in dated):
         return await as_number(prover, text)
+    # Made to name a second event, a small model tells the first again.
+    if len(dated) > 1 and prover.is_strict and dated[0][0] == last:
+        return failed
     count, unit = arithmetic.time_between(dated[0][0], last, read.wanted)
-    pattern = read.unit if unit == read.wanted and read.unit != "#" else f"# {unit}"
+    is_usable = unit == read.wanted and written(read.unit, "1") != "1"
+    pattern = read.unit if is_usable else f"# {unit}"
     short = written(pattern.replace(unit, unit[:-1]) if count == 1 else pattern, str(count))
     return Draft([Claim(f"{short}."), *(claim for _, claim in dated)], short)
 

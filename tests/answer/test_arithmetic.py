@@ -193,6 +193,11 @@ async def test_the_time_between_two_events_or_since_one(timed):
     ).content == "1 week"
 
 
+@pytest.mark.parametrize("unit", ["#", "", "9 days"])
+async def test_a_time_always_has_its_unit(timed, unit):
+    assert (await timed([LAUNCHED], "days", unit, "time since", brief=True)).content == "7 days"
+
+
 async def test_of_more_events_than_are_needed_those_closest_to_the_question_count(timed):
     assert (
         await timed([ORDERED, LAUNCHED], "days", needs="time since", brief=True)
@@ -212,6 +217,17 @@ async def test_an_event_or_a_date_that_no_source_has_is_not_given_as_fact(timed)
 async def test_time_is_counted_up_to_today_only_if_that_is_asked(timed):
     asked = "How many days before the race was my kayak launched?"
     assert not (await timed([LAUNCHED], "days", needs="time since", asked=asked)).citations
+
+
+async def test_one_event_told_twice_is_no_interval(talk, model):
+    await talk.say("ana", "I ordered a kayak yesterday.")
+    lists = [ORDERED], [ORDERED, ORDERED | {"fact": "You ordered the kayak."}]
+    model.replies["plan"] = {"kind": "interval"}
+    model.replies["interval"] = [
+        {"needs": "time since", "events": it, "wanted": "days"} for it in lists
+    ]
+    answer = await talk.ask("ana", "How long before the race was my kayak ordered?")
+    assert (len(model.texts("interval")), answer.citations) == (2, [])
 
 
 async def test_two_events_are_not_compared_when_only_one_is_known(timed):
