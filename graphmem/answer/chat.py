@@ -27,6 +27,7 @@ from graphmem.records import Answer, Question, Trace
 from graphmem.store import handouts, traces
 
 _SECONDS_TO_FILL_A_FORM = 15
+_WORKED_OUT = (Kind.NUMBER, Kind.INTERVAL, Kind.ORDER)
 
 
 async def ask(
@@ -44,7 +45,8 @@ async def ask(
         async with _within(effort):
             await case.reason(reader)
     # A page that the model read to its end, and found no answer in, is not overruled.
-    if not (case.draft.claims or case.was_read):
+    # Nor can a quotation stand for what was to be worked out.
+    if not (case.draft.claims or case.was_read or case.plan.kind in _WORKED_OUT):
         case.quote()
     reply = await _reply(case, request, holders)
     content: str | None = " ".join(reply.pieces)

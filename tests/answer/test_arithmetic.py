@@ -151,6 +151,16 @@ async def test_a_number_that_was_used_but_not_listed_is_quoted_from_its_source(w
     assert answer.status == "likely"
 
 
+async def test_a_spent_budget_gives_no_part_for_the_whole(worked_out, talk, model):
+    async def overrun(task):
+        return None
+
+    generate = model.generate
+    model.generate = lambda task: (overrun if "formula" in str(task.schema) else generate)(task)
+    answer = await talk.ask("ana", "How far have I run?")
+    assert (answer.citations, answer.trace.steps[-2].name) == ([], "out_of_budget")
+
+
 async def test_with_a_part_missing_there_is_no_answer(worked_out):
     assert not (await worked_out(RUNS[:1], None)).citations
 
