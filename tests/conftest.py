@@ -44,8 +44,11 @@ def connection(pytestconfig, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-async def graph(connection):
-    opened = await open_graph(connection)
+async def graph(connection, pytestconfig, tmp_path_factory):
+    # Two processes that make the same indexes at once can stall Neo4j.
+    folder = sharing.common_folder(pytestconfig) or tmp_path_factory.getbasetemp()
+    with sharing.locked(folder / "migrating", sharing.EXCLUSIVE):
+        opened = await open_graph(connection)
     yield opened
     await opened.close()
 
