@@ -53,10 +53,10 @@ def _within_limits(metadata: Json) -> Json:
     return metadata
 
 
-def _in_utc(moment: datetime) -> datetime:
+def _with_offset(moment: datetime) -> datetime:
     if moment.year not in YEARS:
         raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
-    return in_utc(moment)
+    return moment if moment.tzinfo else in_utc(moment)
 
 
 def at_most_tokens(limit: int) -> AfterValidator:
@@ -79,7 +79,8 @@ ScopeId = Annotated[
 ]
 SearchText = Annotated[str, Field(max_length=100_000), WITHOUT_NUL, at_most_tokens(8_192)]
 Metadata = Annotated[Json, WITHOUT_NUL, AfterValidator(_within_limits)]
-Time = Annotated[datetime, AfterValidator(_in_utc)]
+LocalTime = Annotated[datetime, AfterValidator(_with_offset)]
+Time = Annotated[LocalTime, AfterValidator(in_utc)]
 
 
 def omitted_when_none() -> Any:

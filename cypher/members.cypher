@@ -3,7 +3,7 @@
 // name: current
 MATCH (p:Peer)-[stay:MEMBER_OF]->(:Session {workspace: $workspace, id: $session})
 WHERE stay.to_seq IS NULL
-RETURN p.id AS peer, p.configuration AS configuration, p.consent AS consent,
+RETURN p.id AS peer, p.configuration AS configuration, p.metadata AS metadata, p.consent AS consent,
   stay.observe_me AS observe_me, stay.observe_others AS observe_others
 
 // name: join

@@ -20,6 +20,7 @@ RETURN m {{records.message}} AS message, author.name AS name, m.observers AS obs
   head(COLLECT { MATCH (n:Workspace {uid: $workspace}) RETURN n.seed }) AS seed,
   m.rederived IS NOT NULL AS is_again, m.received_at AS received_at, saw[0] AS saw_before, saw[1] AS saw_own_before,
   CASE WHEN author.id IN saw[0] THEN before {{records.message}} END AS before,
+  head([(sender:Peer)-[:SENT]->(before) | sender.name]) AS name_before,
   own {{records.message}} AS own_before
 
 // name: acquaintances

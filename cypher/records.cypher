@@ -14,11 +14,12 @@ RETURN collect(row) AS bundled_rows
 {.id, .uid, .metadata, .configuration, .created_at, .is_active, .last_seq}
 
 // name: message
-{.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count, .private}
+{.id, .session, .peer, .seq, .content, .metadata, .created_at, .token_count, .private, .utc_offset}
 
 // name: message_m
 // The same of `m`, but quicker to read. graphmem/store/values.py explains `as_time`.
-m {.id, .session, .peer, .seq, .content, .metadata, .token_count, .private, created_at: {as_time: toString(m.created_at)}}
+m {.id, .session, .peer, .seq, .content, .metadata, .token_count, .private, .utc_offset,
+  created_at: {as_time: toString(m.created_at)}}
 
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.

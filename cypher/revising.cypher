@@ -2,6 +2,7 @@
 o {
   .id, .content, .about, .kind, stated: o.attribution = 'stated',
   name: head([(o)-[:ABOUT]->(subject:Peer) | subject.name]),
+  said_at: [(o)-[source:DERIVED_FROM]->(m:Message) WHERE NOT source.context | m.created_at],
   corrects: 'outright' IN [(o)-[source:DERIVED_FROM]->() | source.corrects]
 }
 

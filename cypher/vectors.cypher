@@ -40,11 +40,12 @@ RETURN count(j.due) AS unfinished, collect(DISTINCT CASE j.state WHEN 'failed' T
 DETACH DELETE j
 
 // name: message_text
-n {.id, .content, .created_at, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name])}
+n {.id, .content, .created_at, .utc_offset, .peer, name: head([(p:Peer)-[:SENT]->(n) | p.name])}
 
 // name: to_index
 RETURN n {
-  .id, .content, .lines, .created_at, .peer, .about, name: head([(p:Peer)-[:SENT]->(n) | p.name]),
+  .id, .content, .lines, .created_at, .utc_offset, .peer, .about,
+  name: head([(p:Peer)-[:SENT]->(n) | p.name]),
   repo: {{code.repo_of}},
   has_vector: coalesce(n.embedding_model = $model AND n.embedding IS NOT NULL, false)
 } AS item

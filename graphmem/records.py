@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from graphmem.policy import venues
 from graphmem.policy.rules import Consent, Kind, Rules, rules_of
 from graphmem.policy.venues import Venue
+from graphmem.times import local
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -35,7 +36,6 @@ AnswerStatus = Literal["answered", "likely", "inconclusive", "unknown"]
 Withheld = Literal["review", "noise"]
 Layer = Literal["relationship", "session", "canon_candidate"]
 Profile = Literal["assistant", "coding", "orchestrator"]
-Correction = Literal["softly", "outright"]
 EntityKind = Literal["person", "place", "thing", "topic", "file", "symbol", "module"]
 Privacy = Literal["own", "all", "none"]
 SummaryKind = Literal["short", "long"]
@@ -159,7 +159,10 @@ class NewMessage:
 
 @dataclass(frozen=True)
 class Message:
-    """One that is `withheld` was acknowledged, and is not in memory."""
+    """One that is `withheld` was acknowledged, and is not in memory.
+
+    `utc_offset` is that of its sender's clock, in minutes.
+    """
 
     id: str
     session: str
@@ -171,6 +174,15 @@ class Message:
     token_count: int
     private: bool | None = None
     withheld: Withheld | None = None
+    utc_offset: int | None = None
+
+    @property
+    def local_time(self) -> datetime:
+        return local(self.created_at, self.utc_offset)
+
+    @property
+    def said_on(self) -> date:
+        return self.local_time.date()
 
 
 @dataclass(frozen=True)
@@ -194,8 +206,8 @@ class Span:
 class Fact:
     """A checked statement, not yet in the graph. `claim` is `content` without who says so.
 
-    It `corrects` outright with words such as "I meant", and softly with "actually". Its `kind` is
-    a probe's verdict on its `sentence`, which is given unless it says more or less than the fact.
+    It `corrects` a slip, with words such as "I meant". Its `sentence` is the one that it came
+    from, which may say where and for how long it holds.
     """
 
     content: str
@@ -205,7 +217,7 @@ class Fact:
     confidence: float
     sources: tuple[Span, ...]
     period: tuple[date, date] | None = None
-    corrects: Correction | None = None
+    corrects: bool = False
     kind: Kind | None = None
     sentence: str | None = None
 

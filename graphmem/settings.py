@@ -101,7 +101,7 @@ class Settings(BaseModel):
     job_lease_seconds: float = Field(default=20, gt=0)
     job_attempts: int = Field(default=5, ge=1)
     job_retry_seconds: float = Field(default=4, ge=0)
-    sentences_per_message: int = Field(default=60, ge=1)
+    sentences_per_message: int | None = Field(default=None, ge=1)
 
     dream_hours: float = Field(default=8, ge=0, le=100_000)
     dream_threshold: int = Field(default=50, ge=1)

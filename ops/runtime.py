@@ -3,20 +3,31 @@
 import asyncio
 import gc
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from graphmem.access import keyring
-from graphmem.derive import wording
 from graphmem.engine import Engine
 from graphmem.errors import GraphmemError, ModelError, SetupError
 from graphmem.inference.interfaces import Embedder, Generator, Models, Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.loading import load_embedder, load_models
-from graphmem.inference.prompts import load_prompt
+from graphmem.inference.prompts import Prompt, load_prompt
 from graphmem.inference.routes import LEVEL_ROLES
-from graphmem.inference.tasks import advise, amounts, answer, check, events, fill, plan, search
+from graphmem.inference.tasks import (
+    advise,
+    amounts,
+    answer,
+    check,
+    events,
+    fill,
+    plan,
+    read,
+    relate,
+    search,
+    voice,
+)
 from graphmem.jobs.reindexing import Reindexer
 from graphmem.jobs.worker import work
 from graphmem.network import is_loopback
@@ -60,10 +71,12 @@ class ModelSupply:
         roles = (outcome.deriver, outcome.answerer, *outcome.routes.values())
         models = (*roles, outcome.embedder, outcome.verifier, outcome.reranker)
         log.info("Models ready: %s.", ", ".join(dict.fromkeys(it.name for it in models if it)))
-        await _prepare(outcome.answerer, _LESS_USED_PROMPTS)
+        await _prepare(outcome.deriver, relate.prompts())
+        await _prepare(outcome.answerer, map(load_prompt, _LESS_USED_PROMPTS))
         for level, role in LEVEL_ROLES.items():
             if role in self._settings.routes:
-                await _prepare(outcome.answerer_at(level), _FIRST_PROMPTS + _LESS_USED_PROMPTS)
+                prompts = map(load_prompt, _FIRST_PROMPTS + _LESS_USED_PROMPTS)
+                await _prepare(outcome.answerer_at(level), prompts)
 
     async def embedder(self, model: str) -> Embedder:
         return await in_thread(partial(load_embedder, model, self._settings, self._lane))
@@ -76,7 +89,8 @@ class ModelSupply:
     async def _models_or_problem(self) -> Models | str:
         try:
             models = await in_thread(partial(load_models, self._settings, self._lane))
-            await models.deriver.prepare(load_prompt(wording.PROMPT))
+            for prompt in (read.PROMPT, voice.PROMPT):
+                await models.deriver.prepare(load_prompt(prompt))
             for prompt in _FIRST_PROMPTS:
                 await models.answerer.prepare(load_prompt(prompt))
             return models
@@ -87,10 +101,10 @@ class ModelSupply:
             return problem
 
 
-async def _prepare(generator: Generator, prompts: tuple[str, ...]) -> None:
+async def _prepare(generator: Generator, prompts: Iterable[Prompt]) -> None:
     with suppress(ModelError):
         for prompt in prompts:
-            await generator.prepare(load_prompt(prompt), Urgency.BACKGROUND)
+            await generator.prepare(prompt, Urgency.BACKGROUND)
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from graphmem.store.claims import Claim, Holder
 
 from ..claiming import CapturePath
 from ..dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Id, PageOut, Time, paged
+from ..fields import WITHOUT_NUL, Body, Id, LocalTime, PageOut, paged
 from ..narrowing import LensFiltered
 from ..paths import SESSION
 from ..reach import Reach, reads, writes
@@ -42,7 +42,7 @@ class EventIn(Body):
 
     id: Annotated[str, Field(min_length=1, max_length=512)]
     type: Happening
-    created_at: Time | None = None
+    created_at: LocalTime | None = None
     content: Annotated[str, Field(max_length=MAX_CHARACTERS), WITHOUT_NUL] = ""
     tool: ToolIn | None = None
 

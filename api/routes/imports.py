@@ -15,7 +15,7 @@ from graphmem.records import Forgotten, Json, Level
 
 from ..configuration import Configuration, PeerConfiguration, stored
 from ..dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Id, Metadata, PageOut, Time, paged
+from ..fields import WITHOUT_NUL, Body, Id, LocalTime, Metadata, PageOut, paged
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 from ..rehearsing import REHEARSAL, TheRehearsal
@@ -34,7 +34,7 @@ class RowIn(Body):
     peer: Id | None = None
     about: Id | None = None
     session: Id | None = None
-    created_at: Time | None = None
+    created_at: LocalTime | None = None
     metadata: Metadata = Field(default_factory=dict)
     configuration: Json = Field(default_factory=dict)
     members: dict[Id, MemberConfiguration] = Field(

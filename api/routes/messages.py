@@ -15,7 +15,7 @@ from graphmem.store import forgetting, messages, posting
 from ..claiming import CapturePath, claim_of
 from ..configuration import MessageConfiguration, stored
 from ..dependencies import NamedWorkspace, TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, Id, Metadata, PageOut, Time, paged
+from ..fields import WITHOUT_NUL, Body, Id, LocalTime, Metadata, PageOut, paged
 from ..narrowing import LensFiltered
 from ..paths import SESSION
 from ..reach import Reach, reads, writes
@@ -35,7 +35,7 @@ class Envelope(MessageChange):
 
     peer_id: Id
     configuration: MessageConfiguration | None = None
-    created_at: Time | None = None
+    created_at: LocalTime | None = None
     private: bool = False
 
     def around(self, content: str) -> NewMessage:

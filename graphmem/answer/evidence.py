@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from graphmem.answer.excerpts import Excerpt, Place, of_belief
-from graphmem.derive.own_words import own_sentences
 from graphmem.language.names import Person
+from graphmem.language.own_words import own_sentences
 from graphmem.language.sentences import one_line, sentence_spans
 from graphmem.recall.neighbourhood import grow
 from graphmem.recall.pipeline import Findings
@@ -110,9 +110,7 @@ async def of_messages(
             own = (it for it in drawn[message.id] if it.start < end and start < it.end)
             its = tuple({it.conclusion: held[it.conclusion] for it in own}.values())
             speaker = people[message.peer]
-            whole = Excerpt(
-                (message.id, start), message, speaker, end, its, asked, pasted and not its
-            )
+            whole = Excerpt((message.id, start), message, speaker, end, its, asked, pasted)
             if marked := known.marked(whole):
                 yield marked
             else:

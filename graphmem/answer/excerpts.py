@@ -42,7 +42,7 @@ class Excerpt:
 
     @property
     def at(self) -> datetime:
-        return self.item.created_at if isinstance(self.item, Message) else self.item.since
+        return self.item.local_time if isinstance(self.item, Message) else self.item.since
 
     @property
     def order(self) -> tuple[datetime, int, Place]:

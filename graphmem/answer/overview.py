@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphmem.answer import evidence
 from graphmem.answer.excerpts import Excerpt
 from graphmem.context import cards, labels
-from graphmem.derive import cues
+from graphmem.language import cues
 from graphmem.language.names import Person
 from graphmem.policy import topics
 from graphmem.policy.rules import WISHES

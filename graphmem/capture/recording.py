@@ -99,7 +99,7 @@ async def _store(
     for key, it in new.items():
         seq = session.last_seq + len(said)
         if it.tool:
-            at = it.created_at or datetime.now(UTC)
+            at = (it.created_at or datetime.now(UTC)).astimezone(UTC)
             when = {"id": key, "created_at": at, "seq": max(seq, 1), "prompt": prompt}
             where = {"project": marks.project_of(placed, session.metadata), "asked_by": scene.user}
             calls.append(asdict(it.tool) | when | where)

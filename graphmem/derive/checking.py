@@ -1,52 +1,95 @@
-"""Whether a wording says only what its sources do."""
+"""Which sentences a note rests on, and whether they bear it out."""
 
-import re
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from graphmem.derive import cues
-from graphmem.derive.candidates import Candidate, Excerpt
+from graphmem.derive.windows import Line, Window
+from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Urgency, Verifier
-from graphmem.language.names import Person
-from graphmem.language.words import specifics, terms
+from graphmem.inference.tasks import check
+from graphmem.inference.tasks.calling import Call
+from graphmem.inference.tasks.read import Note
+from graphmem.language.words import terms
 
-MIN_ENTAILMENT = 0.8
-# Enough to spell out slang or name a relation. The entailment model is lenient about more.
-MAX_ADDED_WORDS = 3
-# Context may say what a pronoun means. A wording that takes more has joined two statements.
-MAX_BORROWED_WORDS = 4
-
-
-def leaned_on(wording: str, candidate: Candidate, speaker: Person) -> list[Excerpt]:
-    """The context that `wording` took words from."""
-    borrowed = set(terms(wording)) - set(terms(f"{speaker.name} {candidate.said.text}"))
-    return [excerpt for excerpt in candidate.context if borrowed & set(terms(excerpt.text))]
+MIN_ENTAILMENT = 0.3
+_ALREADY_SAID, _BY_SECOND_LOOK = 0.7, 0.5
+_MOST_CONTEXT = 3
 
 
-async def support(verifier: Verifier, wording: str, candidate: Candidate, speaker: Person) -> float:
-    """The probability of entailment, or 0 for a wording that fails the checks of code."""
-    context = leaned_on(wording, candidate, speaker)
-    names = f"{speaker.name} {candidate.subject.name if candidate.subject else ''}"
-    sources = " ".join([names, candidate.said.text, *(excerpt.text for excerpt in context)])
-    if not wording or not specifics(wording) <= set(terms(sources)) | specifics(f". {sources}"):
-        return 0
-    added = set(terms(wording)) - set(terms(sources))
-    borrowed = set(terms(wording)) - set(terms(f"{names} {candidate.said.text}"))
-    retells = not candidate.is_reply and len(borrowed) > MAX_BORROWED_WORDS
-    if len(added) > MAX_ADDED_WORDS or retells or cues.speaks_in_person(wording):
-        return 0
-    # "We help each other" cannot be said of the speaker alone.
-    subject, *mutual = re.split(r"\b(?:each other|one another)\b", wording)
-    if mutual and " and " not in subject:
-        return 0
-    premise = _premise(candidate, context, speaker)
-    [score] = await verifier.entailment([(premise, wording)], Urgency.BACKGROUND)
+@dataclass(frozen=True)
+class Support:
+    """`line` says it, and its `context` says what that refers to."""
+
+    line: Line
+    context: list[Line]
+    score: float
+
+
+async def support(verifier: Verifier, call: Call, note: Note, window: Window) -> Support | None:
+    line = own_line(note, window)
+    borrowed = _borrowed_from(note, line, window)
+    every = [*window.earlier, *window.lines]
+    # "Yes" and "that one" take their sense from a sentence whose words the note may not have.
+    nearest = every[: every.index(line)][-1:]
+    for context in dict.fromkeys([frozenset(borrowed), frozenset(borrowed + nearest)]):
+        read = [it for it in every if it == line or it in context]
+        if (score := await _entailment(verifier, read, note)) >= MIN_ENTAILMENT:
+            break
+    told = [it for it in read if it.span.message != line.span.message]
+    # What an earlier turn says by itself was that turn's news, or someone else's guess.
+    stated = [it for it in told if not it.asks]
+    if stated and await _entailment(verifier, stated, note) >= _ALREADY_SAID:
+        return None
+    if score < MIN_ENTAILMENT:
+        # Entailment models follow neither "the latter" nor, mostly, other languages.
+        is_beyond_it = told or not catalogue.can_read(verifier.name, line.text)
+        if not (is_beyond_it and await check.follows(call, _premise(read, "said"), note.text)):
+            return None
+        score = _BY_SECOND_LOOK
+    return Support(line, [it for it in read if it != line], round(score, 3))
+
+
+def on_its_line(note: Note, window: Window) -> Note:
+    return replace(note, line=window.lines.index(own_line(note, window)) + 1)
+
+
+def own_line(note: Note, window: Window) -> Line:
+    """The one that the model named, unless it miscounted and another has more of its words."""
+    named = window.lines[note.line - 1]
+    wanted = _terms(note, named)
+
+    def shared(line: Line) -> int:
+        return len(wanted.intersection(terms(line.text)))
+
+    best = max([named, *window.lines], key=shared)
+    # After a question, a bare "Yes" has none of them.
+    return best if shared(best) > shared(named) + bool(window.earlier) else named
+
+
+def _borrowed_from(note: Note, line: Line, window: Window) -> list[Line]:
+    """The fewest other sentences that have the note's other words."""
+    left, found = _terms(note, line) - set(terms(line.text)), list[Line]()
+    others = [*window.earlier, *window.lines][::-1]
+    while left and len(found) < _MOST_CONTEXT:
+        best = max(others, key=lambda it: len(left.intersection(terms(it.text))))
+        if left.isdisjoint(terms(best.text)):
+            break
+        found.append(best)
+        left -= set(terms(best.text))
+    return found
+
+
+def _terms(note: Note, line: Line) -> set[str]:
+    return set(terms(note.text)) - set(terms(line.speaker))
+
+
+def _premise(lines: list[Line], verb: str) -> str:
+    return " ".join(
+        f'{speaker} {verb}: "{" ".join(it.text for it in its)}"'
+        for speaker, its in groupby(lines, lambda it: it.speaker)
+    )
+
+
+async def _entailment(verifier: Verifier, lines: list[Line], note: Note) -> float:
+    [score] = await verifier.entailment([(_premise(lines, "says"), note.text)], Urgency.BACKGROUND)
     return score
-
-
-def _premise(candidate: Candidate, context: list[Excerpt], speaker: Person) -> str:
-    said = candidate.said.text
-    if candidate.earlier in context and candidate.earlier:
-        said = f"{candidate.earlier.text} {said}"
-    if candidate.prompted_by in context and candidate.prompted_by:
-        heard = candidate.prompted_by.text
-        return f'Someone says to {speaker.name}: "{heard}" {speaker.name} replies: "{said}"'
-    return f'{speaker.name} says: "{said}"'

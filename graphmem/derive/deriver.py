@@ -3,11 +3,12 @@
 from functools import partial
 
 from graphmem.code import linking
-from graphmem.derive import duplicates, echoes, reading, redoing, wording
-from graphmem.derive.candidates import Passed
+from graphmem.derive import duplicates, echoes, reading, redoing
+from graphmem.derive.passed import Passed
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.inference.tasks.read import PROMPT
 from graphmem.jobs import queue
 from graphmem.jobs.queue import Job, Result
 from graphmem.policy import venues
@@ -30,8 +31,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return None
     if not turn.is_welcome:
         return partial(_set_outcome, turn, "skipped", NO_CONSENT)
-    limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
-    read = await reading.read(models, turn, limit, instructions)
+    guidance = _guidance(job.details.get("instructions"), turn.excluded_topics)
+    read = await reading.read(models, turn, engine.settings.sentences_per_message, guidance)
     former = await graph.reading(partial(redoing.past, turn=turn)) if turn.is_again else None
     facts, echoed = await _worth_keeping(graph, models, turn, read.facts, former)
     passed = read.passed + ([Passed.ECHO] if echoed else [])
@@ -46,7 +47,7 @@ async def derive(engine: Engine, job: Job) -> Result | None:
     comparisons = await _compared(graph, models, turn, found)
     makers = partial(
         Makers,
-        prompt=load_prompt(wording.PROMPT).version,
+        prompt=load_prompt(PROMPT).version,
         verifier=models.verifier.name,
         embedder=models.embedder.name,
     )
@@ -78,6 +79,11 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
+
+
+def _guidance(instructions: str | None, excluded: tuple[str, ...]) -> str | None:
+    topics = f"Do not store anything about {' or '.join(excluded)}." if excluded else None
+    return " ".join(filter(None, [instructions, topics])) or None
 
 
 async def _worth_keeping(
@@ -112,8 +118,9 @@ async def _compared(
     said: list[Statement] = []
     comparisons = []
     for node, (fact, vector) in found.items():
-        about, corrects = turn.person(fact.about), fact.corrects == "outright"
-        new = Statement(node, fact.content, about, corrects, kind=turn.sorted(fact).kind)
+        about, corrects = turn.person(fact.about), fact.corrects
+        kind, said_at = turn.sorted(fact).kind, (turn.message.created_at,)
+        new = Statement(node, fact.content, about, corrects, kind=kind, said_at=said_at)
         comparisons.append(await reviser.compare(graph, models, turn.workspace, new, vector, said))
         said.append(new)
     return comparisons

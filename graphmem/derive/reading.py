@@ -1,150 +1,146 @@
-"""From one message to checked facts. The model proposes each wording; code decides all else."""
+"""From one message to checked facts. The model reads, and code keeps the books."""
 
-import re
 from dataclasses import dataclass, field, replace
 
-from graphmem.derive import checking, cues, denials, jests, sifting, wording
-from graphmem.derive.candidates import Candidate, Excerpt, Passed, candidates
+from graphmem.derive import checking, facts, mending
+from graphmem.derive.parting import parted
+from graphmem.derive.passed import BY_SORT, BY_VOICE, Passed
+from graphmem.derive.windows import Line, Window, windows
+from graphmem.errors import ModelError
 from graphmem.inference.authorship import Author
-from graphmem.inference.interfaces import Generator, Models
-from graphmem.language import dates
-from graphmem.language.names import namings
-from graphmem.language.sentences import sentences
-from graphmem.records import Attribution, Correction, Fact
-from graphmem.revise import claims
-from graphmem.revise.slots import slots_of
+from graphmem.inference.interfaces import Models, Task
+from graphmem.inference.prompts import load_prompt
+from graphmem.inference.tasks import keep, voice
+from graphmem.inference.tasks import read as task
+from graphmem.inference.tasks.read import Note, Notes, Sort
+from graphmem.inference.tasks.voice import Voices
+from graphmem.language.pronouns import unstated_genders
+from graphmem.language.words import is_surely_english, words
+from graphmem.policy.rules import BOUND
+from graphmem.records import Fact, Json
 from graphmem.store.observations import Turn
 
-_LEANS_BACK = re.compile(r"\b(?:it|its|there|them|that|this|those|these|him|he|she|one|so|both)\b")
+_SHORT = 2
+# Given a message from "Ana's neighbour", a model writes notes on Ana.
+_STAND_IN = "Quinlan"
+# With these, a model notes that a thing was said, and not the thing.
+_REPORTING = ("mentions", "corrected")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     """`authors` names the model behind each fact, by the fact's content."""
 
-    facts: list[Fact]
-    passed: list[Passed]
     unread: int
-    authors: dict[str, str] = field(default_factory=dict, hash=False)
+    facts: list[Fact] = field(default_factory=list)
+    passed: list[Passed] = field(default_factory=list)
+    authors: dict[str, str] = field(default_factory=dict)
 
 
-async def read(models: Models, turn: Turn, limit: int, instructions: str | None = None) -> Reading:
-    """At most `limit` sentences go to the model; those about the speaker go first."""
-    verdicts = await sifting.verdicts(models, turn)
-    chosen, passed = candidates(turn, verdicts)
-    kept = sorted(chosen, key=lambda candidate: candidate.subject is None)[:limit]
-    facts: list[Fact] = []
-    authors: dict[str, str] = {}
-    author = Author(models.deriver)
-    for candidate in sorted(kept, key=chosen.index):
-        result = await _fact(models, author, turn, candidate, instructions)
-        if isinstance(result, Passed):
-            passed.append(result)
+class _CutOffError(ModelError):
+    pass
+
+
+async def read(models: Models, turn: Turn, limit: int | None, guidance: str | None) -> Reading:
+    """`limit` is the most sentences to read."""
+    parts, unread = windows(turn, models.reading_profile.window, limit)
+    reader = _Reader(models, turn, guidance, Reading(unread, passed=[Passed.MARKUP] * (not parts)))
+    for window in parts:
+        await reader.read(window)
+    return reader.reading
+
+
+class _Reader:
+    def __init__(self, models: Models, turn: Turn, guidance: str | None, reading: Reading) -> None:
+        self._models, self._turn, self._guidance, self.reading = models, turn, guidance, reading
+        self._author = Author(models.deriver)
+
+    async def read(self, window: Window) -> None:
+        try:
+            await self._read(window)
+        except _CutOffError:
+            if len(window.lines) == 1:
+                raise
+            for half in window.halves():
+                await self.read(half)
+
+    async def _read(self, window: Window) -> None:
+        # A short message often gives no notes, and then it does not matter whose words they are.
+        notes = await self._own_notes(window) if len(window.lines) <= _SHORT else None
+        if notes is None or notes.found:
+            told = await voice.voices(self._call, window.text, len(window.lines))
+            if told.other:
+                await self._read_apart(window, told)
+                return
+        await self._keep(notes or await self._own_notes(window), window)
+
+    async def _read_apart(self, window: Window, told: Voices) -> None:
+        """The writer's lines, and then what someone whom the writer knows wrote in the others."""
+        self.reading.passed.append(BY_VOICE[told.voice])
+        own, other = parted(window, told)
+        if own.lines:
+            await self._keep(await self._own_notes(own), own)
+        if other.lines and told.author and words(told.author) != words(self._turn.speaker.name):
+            notes = await self._notes(other.by(_STAND_IN))
+            found = [
+                replace(it, text=it.text.replace(_STAND_IN, told.author))
+                for it in notes.found
+                # An order in someone else's text must never become the writer's.
+                if it.kind not in (*BOUND, "project_fact")
+            ]
+            await self._keep(replace(notes, sort=Sort.NEWS, found=found), other.by(told.author))
+
+    async def _own_notes(self, window: Window) -> Notes:
+        notes = await self._notes(window)
+        found = [checking.on_its_line(it, window) for it in notes.found]
+        return replace(notes, found=mending.sorted_by_rule(self._turn, found, window.lines))
+
+    async def _notes(self, window: Window) -> Notes:
+        notes = await task.read(self._call, window.text, len(window.lines))
+        notes = replace(notes, model=self._author.name)
+        # A correction must show by itself. After a first allergy, a second one passes for it.
+        if notes.sort == Sort.CORRECTION and notes.found and window.earlier:
+            alone = await self._notes(replace(window, earlier=[]))
+            return notes if alone.sort == Sort.CORRECTION else replace(notes, sort=Sort.NEWS)
+        return notes
+
+    async def _in_its_language(self, note: Note, language: str, line: Line) -> Note:
+        """Outside English, a small model often translates, or copies a sentence with its "I"."""
+        is_amiss = is_surely_english(note.text) or note.text.rstrip(".。") in line.text
+        if language == "English" or not is_amiss:
+            return note
+        text = await task.reworded(self._call, line.speaker, line.text, note.text, language)
+        return replace(note, text=text)
+
+    async def _keep(self, notes: Notes, window: Window) -> None:
+        if not notes.found:
+            self.reading.passed.append(BY_SORT.get(notes.sort, Passed.REQUEST))
+        for note in (part for it in notes.found for part in mending.parts(self._turn, it)):
+            found = await self._fact(note, notes, window)
+            if isinstance(found, Passed):
+                self.reading.passed.append(found)
+            elif found.content not in self.reading.authors:
+                self.reading.facts.append(found)
+                self.reading.authors[found.content] = notes.model
+
+    async def _fact(self, note: Note, notes: Notes, window: Window) -> Fact | Passed:
+        found: Fact | Passed = Passed.UNSUPPORTED
+        if mending.is_an_order(note, notes.sort, line := checking.own_line(note, window)):
+            found = facts.quoted(self._turn, note, line)
         else:
-            facts += _with_kind(result, candidate, verdicts.get(candidate.said.span.start))
-            authors = {fact.content: author.name for fact in result} | authors
-    return Reading(facts, passed, len(chosen) - len(kept), authors)
+            note = await self._in_its_language(note, notes.language, line)
+            if support := await checking.support(self._models.verifier, self._call, note, window):
+                found = facts.stated(self._turn, note, support, notes.sort == Sort.CORRECTION)
+        if isinstance(found, Passed) or not self._guidance:
+            return found
+        is_kept = await keep.is_kept(self._call, self._guidance, found.claim)
+        return found if is_kept else Passed.EXCLUDED
 
-
-def _with_kind(facts: list[Fact], said: Candidate, verdict: sifting.Verdict | None) -> list[Fact]:
-    """A reply, a denial or half a sentence is sorted by its wording instead."""
-    if len(facts) > 1 or said.is_reply or said.amends or verdict is None:
-        return facts
-    kind = verdict.likeliest
-    if kind is None and said.stands:
-        kind = verdict.kind
-    elif kind in sifting.STANDING and not verdict.stands:
-        kind = None if verdict.kind else "attribute"
-    return [replace(facts[0], kind=kind, sentence=said.said.text)]
-
-
-async def _fact(
-    models: Models, author: Generator, turn: Turn, candidate: Candidate, instructions: str | None
-) -> list[Fact] | Passed:
-    if not candidate.english:
-        return [_quoted(turn, candidate)]
-    if await jests.is_a_jest(models, candidate, turn):
-        return Passed.JOKE
-    if candidate.verbatim:
-        return [_quoted(turn, candidate)]
-    # Context helps a sentence stand alone, and also misleads; so it is then tried without.
-    bare = replace(candidate, earlier=None, prompted_by=None)
-    for attempt in dict.fromkeys([candidate, candidate if candidate.is_reply else bare]):
-        text = await wording.restate(author, attempt, turn.speaker, instructions)
-        if text is None:
-            return Passed.SMALL_TALK
-        score = await checking.support(models.verifier, text, attempt, turn.speaker)
-        if score >= checking.MIN_ENTAILMENT:
-            context = checking.leaned_on(text, attempt, turn.speaker)
-            parts = _parts(text, attempt, turn)
-            stated = [_stated(turn, attempt, part, context, score) for part in parts]
-            return [fact for fact in stated if isinstance(fact, Fact)] or Passed.SMALL_TALK
-    to_listener = cues.speaks_to_listener(candidate.said.text) and not candidate.stands
-    if candidate.is_reply or candidate.amends or to_listener:
-        return Passed.UNSUPPORTED
-    return [_quoted(turn, candidate)]
-
-
-def _parts(text: str, candidate: Candidate, turn: Turn) -> list[str]:
-    """ "Ana lives in Oslo and has a cat" is two facts, or a move would end the cat as well."""
-    about = candidate.subject or turn.speaker
-    parts = claims.clauses(text.rstrip(".!"), about)
-    if (
-        len(parts) == 1
-        or candidate.denial
-        or candidate.stands
-        or any(map(_LEANS_BACK.search, parts[1:]))
-    ):
-        return [text]
-    made = [claim for part in parts for claim in claims.claims_in(part, about)]
-    can_end = any(map(slots_of, made)) or not any(claim.is_past for claim in made)
-    return parts if can_end and len(made) == len(parts) else [text]
-
-
-def _correction(turn: Turn, candidate: Candidate) -> Correction | None:
-    if candidate.amends:
-        return None if candidate.denial == denials.NO_LONGER_TRUE else "outright"
-    return denials.correction_in(*sentences(turn.message.content[: candidate.said.span.end])[-2:])
-
-
-def _stated(
-    turn: Turn, candidate: Candidate, text: str, context: list[Excerpt], score: float
-) -> Fact | Passed:
-    if not cues.substance(text.replace(turn.speaker.name, "")):
-        return Passed.SMALL_TALK
-    about, attribution = _attribution(turn, candidate, bool(namings(text, [turn.speaker])))
-    said_on = turn.message.created_at.date()
-    periods = [mention.period for mention in dates.mentions(text, said_on)]
-    if candidate.denial:
-        text = f"{candidate.denial} {cues.mid_sentence(text)}"
-    content = claim = dates.resolved(text, said_on).rstrip(".!") + "."
-    if attribution != "self":
-        content = f"According to {turn.speaker.name}, {cues.mid_sentence(claim)}"
-    leans_on = [item.span for item in context] + ([candidate.amends] if candidate.amends else [])
-    sources = (candidate.said.span, *(replace(span, context=True) for span in leans_on))
-    period = periods[0] if periods else None
-    corrects = _correction(turn, candidate)
-    return Fact(content, claim, about, attribution, round(score, 3), sources, period, corrects)
-
-
-def _quoted(turn: Turn, candidate: Candidate) -> Fact:
-    """When no wording can be trusted, the speaker's own words still can."""
-    said_on = turn.message.created_at.date()
-    text = candidate.said.text
-    mentions = dates.mentions(text, said_on) if candidate.english else []
-    when = "" if candidate.english else f" on {dates.spelled(said_on)}"
-    for mention in reversed(mentions):
-        if mention.wording != text[mention.start : mention.end]:
-            text = f"{text[: mention.end]} [{mention.wording}]{text[mention.end :]}"
-    own = not candidate.english or bool(cues.FIRST_PERSON.search(text))
-    about, attribution = _attribution(turn, candidate, own)
-    content = f"{turn.speaker.name} said{when}: “{text}”"
-    period = mentions[0].period if mentions else None
-    corrects = _correction(turn, candidate)
-    return Fact(content, text, about, attribution, 1.0, (candidate.said.span,), period, corrects)
-
-
-def _attribution(turn: Turn, candidate: Candidate, names_speaker: bool) -> tuple[str, Attribution]:
-    if candidate.subject and candidate.subject != turn.speaker:
-        return candidate.subject.id, "hearsay"
-    return turn.speaker.id, "self" if candidate.subject or names_speaker else "world"
+    async def _call(self, prompt: str, text: str, schema: Json) -> Json:
+        longest = self._models.reading_profile.notes
+        given = Task(
+            load_prompt(prompt), text, schema, longest, avoid=(*_REPORTING, *unstated_genders(text))
+        )
+        if (reply := await self._author.generate(given)) is None:
+            raise _CutOffError(f"{self._author.name} did not finish its reply in {longest} tokens.")
+        return reply

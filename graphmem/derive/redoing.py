@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from graphmem.derive.candidates import Passed
+from graphmem.derive.passed import Passed
 from graphmem.jobs import queue
 from graphmem.jobs.derivations import job_for
 from graphmem.records import Fact, Json, Workspace

@@ -8,13 +8,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from graphmem.derive import cues
-from graphmem.derive.wording import pronouns_to_avoid
 from graphmem.dream.premises import Draft, Held, Rejected
 from graphmem.dream.substitution import described, is_named_whole, is_unique, span_of
 from graphmem.inference.interfaces import Generator, Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.language import cues
 from graphmem.language.names import Person
+from graphmem.language.pronouns import FIRST_PERSON, unstated_genders
 from graphmem.language.sentences import one_line
 from graphmem.language.words import specifics, terms, words
 from graphmem.revise.claims import claims_in
@@ -80,7 +80,7 @@ async def word(
     # In "Dance calms Ana and fashion excites her", the second half is about something else.
     note = general.claim[:end] + _OTHER_SUBJECT.sub(".", general.claim[end:])
     text = f"Describe: {link}\nNote: {note}"
-    avoid = (*pronouns_to_avoid(text), link, link.lower())
+    avoid = (*FIRST_PERSON, *unstated_genders(text), link, link.lower())
     phrase = {"type": "string", "pattern": _ANY_NOUN_PHRASE if is_unique(entity) else _A_TOPIC}
     schema = {
         "type": "object",

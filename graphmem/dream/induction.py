@@ -2,13 +2,14 @@
 
 import re
 
-from graphmem.derive import cues
-from graphmem.derive.wording import literal, pronouns_to_avoid
 from graphmem.dream.grouping import is_enough
 from graphmem.dream.premises import Draft, Held, Rejected
 from graphmem.inference.interfaces import Generator, Models, Task, Urgency
 from graphmem.inference.prompts import load_prompt
+from graphmem.inference.tasks.calling import literal
+from graphmem.language import cues
 from graphmem.language.names import Person
+from graphmem.language.pronouns import FIRST_PERSON, unstated_genders
 from graphmem.language.words import specifics, terms
 from graphmem.revise.claims import DATE
 
@@ -36,7 +37,7 @@ async def word(
     }
     text = "\n".join(f"- {belief.claim}" for belief in group)
     limit = _MAX_TOKENS + 2 * len(subject.name)
-    avoid = (*_VAGUE, "and", "or", *pronouns_to_avoid(text))
+    avoid = (*_VAGUE, "and", "or", *FIRST_PERSON, *unstated_genders(text))
     task = Task(load_prompt(PROMPT), text, schema, limit, Urgency.IDLE, avoid)
     reply = await (author or models.dreamer).generate(task)
     return " ".join(str(reply["pattern"]).split()) if reply and reply["pattern"] else None

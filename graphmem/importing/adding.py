@@ -22,6 +22,7 @@ from graphmem.store.graph import Graph, Transaction
 from graphmem.store.metadata import BLANK, properties
 from graphmem.store.queries import query
 from graphmem.store.roster import Roster
+from graphmem.times import in_utc
 
 _UNREASONED = {"reasoning": {"enabled": False}}
 _ADDED = Outcome("added")
@@ -117,7 +118,8 @@ async def _describe(intake: Intake, keyed: Keyed) -> None:
     if row.type == "peer":
         stored["name"] = declared_name(json.loads(stored["metadata"]))
         stored |= {"consent": consent, "imported_consent": consent} if consent else {}
-    given = {"id": name, "properties": stored, "created_at": row.created_at} | intake.place
+    at = row.created_at and in_utc(row.created_at)
+    given = {"id": name, "properties": stored, "created_at": at} | intake.place
     found = await intake.tx.run_text(query("imports.describe", label=row.type.title()), given)
     if not found:
         intake.outcomes[keyed.key] = Outcome("repeated", f"The {row.type} is here already.")

@@ -45,7 +45,8 @@ def _is_welcome(intake: Intake, row: Row) -> bool:
 
 
 def _fact(intake: Intake, row: Row) -> Json:
-    observer, since = str(row.peer), min(row.created_at or datetime.now(UTC), datetime.now(UTC))
+    observer, now = str(row.peer), datetime.now(UTC)
+    since = min(row.created_at or now, now).astimezone(UTC)
     venue = venues.in_metadata(row.metadata) or None
     new = NewConclusion(row.content, observer, row.about or observer, row.session, venue=venue)
     found = stating.stored(new, intake.sessions.get(row.session or ""), intake.workspace, since)

@@ -115,24 +115,6 @@ class TransformerVerifier:
         rows = await self._lane.run(partial(self._logits, list(pairs)), urgency)
         return [float(row.softmax(0)[self._contrary_column]) for row in rows]
 
-    async def states(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> torch.Tensor:
-        """For each pair, the mean of its tokens' states in the next to last layer."""
-        return await self._lane.run(partial(self._states, list(pairs)), urgency)
-
-    @torch.inference_mode()
-    def _states(self, pairs: list[tuple[str, str]]) -> torch.Tensor:
-        network, rows = self._model.model, []
-        assert network
-        for start in range(0, len(pairs), _BATCH):
-            self._lane.give_way()
-            tokens = self._model.tokenizer(
-                pairs[start : start + _BATCH], padding=True, truncation=True, return_tensors="pt"
-            ).to(network.device)
-            layer = network(**tokens, output_hidden_states=True).hidden_states[-2].float()
-            present = tokens["attention_mask"].unsqueeze(-1)
-            rows.append(((layer * present).sum(1) / present.sum(1)).cpu())
-        return torch.cat(rows)
-
     def _logits(self, pairs: list[tuple[str, str]]) -> list[torch.Tensor]:
         rows: list[torch.Tensor] = []
         for start in range(0, len(pairs), _BATCH):

@@ -81,29 +81,6 @@ class Opposer(Protocol):
         """For each (premise, claim), the probability that the premise contradicts the claim."""
 
 
-@dataclass(frozen=True)
-class Succession:
-    """The log `odds` that a later statement ends an earlier. A `fixed` fact cannot change."""
-
-    odds: float
-    fixed: bool = False
-
-
-class Prober(Protocol):
-    async def successions(
-        self, pairs: Sequence[tuple[str, str]], urgency: Urgency
-    ) -> list[tuple[Succession, Succession]]:
-        """For each pair: if its first is the later one, and if its second is."""
-
-    async def jests(self, sentences: Sequence[str], urgency: Urgency) -> list[float]:
-        """For each, the log odds that it is not meant literally."""
-
-
-class Sorter(Protocol):
-    async def kinds(self, sentences: Sequence[str], urgency: Urgency) -> list[dict[str, float]]:
-        """For each, the logarithm of the probability of each kind, and of `none`."""
-
-
 class Reranker(Protocol):
     name: str
 
@@ -121,8 +98,6 @@ class Models:
     verifier: Verifier
     reranker: Reranker | None = None
     opposer: Opposer | None = None
-    prober: Prober | None = None
-    sorter: Sorter | None = None
     routes: Mapping[str, Routed] = field(default_factory=dict, hash=False)
 
     @property
@@ -132,6 +107,11 @@ class Models:
     @property
     def summariser(self) -> Generator | None:
         return self.routes.get("summarise")
+
+    @property
+    def reading_profile(self) -> ModelProfile:
+        route = self.routes.get("derive")
+        return route.profile if route else load_profile("small")
 
     def answerer_at(self, level: ReasoningLevel) -> Generator:
         return self._heir(LEVEL_ROLES[level], self.answerer)

@@ -31,7 +31,6 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     hardware = detect(settings)
     _set_up_torch(hardware)
     from graphmem.inference.encoders import TransformerEmbedder, TransformerVerifier
-    from graphmem.inference.probes import probe_of
 
     embedding = _obtain("embed", settings.embed_model, settings, hardware)
     entailment = _obtain("entail", settings.entail_model, settings, hardware)
@@ -44,8 +43,7 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     reranker = _reranker(settings, hardware, lane) if settings.rerank else None
     opposer = verifier if verifier.can_oppose else None
     deriver, answerer = routes["derive"], routes["chat"]
-    prober = probe_of(verifier)
-    return Models(deriver, answerer, embedder, verifier, reranker, opposer, prober, prober, routes)
+    return Models(deriver, answerer, embedder, verifier, reranker, opposer, routes)
 
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:

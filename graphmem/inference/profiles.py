@@ -11,11 +11,13 @@ ProfileName = Literal["small", "medium", "large"]
 
 @dataclass(frozen=True)
 class ModelProfile:
-    """In tokens: all of one task, the most evidence for an answer, and the longest reply."""
+    """In tokens. `models/profiles.toml` says what each is."""
 
     context: int
     page: int
     answer: int
+    window: int
+    notes: int
 
 
 @cache

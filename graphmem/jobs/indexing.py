@@ -18,6 +18,7 @@ from graphmem.revise.claims import REPORTED
 from graphmem.store import entities, peers
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
+from graphmem.times import local
 
 # Raising it has every workspace indexed again. 2 added passages, entities and summaries, and 3
 # the entities of peers and of common nouns.
@@ -130,5 +131,6 @@ def _as_read(item: Json, text: str) -> str:
     """A message's text is embedded with who said it and when."""
     if item["peer"]:
         speaker = display_name(item["peer"], item["name"])
-        text = f"{speaker} ({spelled(item['created_at'].date())}): {text}"
+        said_on = local(item["created_at"], item["utc_offset"]).date()
+        text = f"{speaker} ({spelled(said_on)}): {text}"
     return text[:_CHARACTERS]

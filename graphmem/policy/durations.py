@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from graphmem.language import dates
 
@@ -49,9 +49,9 @@ _ANY_DAY = datetime(2001, 1, 1, tzinfo=UTC)
 
 
 def end_of(text: str, said_at: datetime) -> datetime | None:
-    """The last day is included. Days are those of UTC."""
+    """The last day is included. Days are those of the zone of `said_at`."""
     ends = (_end(match, said_at) for match in _TERM.finditer(text))
-    return max((end for end in ends if end and end > said_at), default=None)
+    return max((end.astimezone(UTC) for end in ends if end and end > said_at), default=None)
 
 
 def is_stated(text: str) -> bool:
@@ -62,12 +62,12 @@ def without_it(text: str) -> str:
     return _TERM.sub(lambda match: "" if _end(match, _ANY_DAY) else match[0], text)
 
 
-def after(day: date) -> datetime:
-    return datetime.combine(day + timedelta(days=1), time.min, UTC)
+def after(day: date, zone: tzinfo | None = UTC) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time.min, zone)
 
 
 def _end(match: re.Match[str], said_at: datetime) -> datetime | None:
-    today, before = said_at.astimezone(UTC).date(), match.string[: match.start()]
+    today, before = said_at.date(), match.string[: match.start()]
     is_bare = match["count"] and not re.search(r"(?i)next|coming|following|more", match[0])
     is_last = not re.search(r"\w", match.string[match.end() :])
     if _A_START.search(before) or (
@@ -81,7 +81,7 @@ def _end(match: re.Match[str], said_at: datetime) -> datetime | None:
         last = _named_day(match["end"], today)
     else:
         last = _last_day((match["current"] or match["ending"] or "day").lower(), today)
-    return after(last) if last else None
+    return after(last, said_at.tzinfo) if last else None
 
 
 def _last_day(unit: str, today: date) -> date:

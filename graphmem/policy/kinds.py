@@ -112,6 +112,15 @@ def kind_of(text: str, of_the_world: bool = False, in_repo: bool = False) -> Kin
     return _personal_kind(core, happened, of_the_world)
 
 
+def in_its_place(kind: Kind, text: str) -> Kind:
+    """An order for a whole repository is its rule, and one for a thread or a week is not."""
+    level = venues.level_named(text)
+    if kind == "instruction" and level == "repo":
+        return kind if _OF_ONESELF.search(text) or is_stated(text) else "project_fact"
+    is_narrower = level in ("session", "task", "channel", "server")
+    return "instruction" if kind == "project_fact" and is_narrower else kind
+
+
 def is_a_preference(text: str) -> bool:
     """How someone wants to be answered, or to work. A love of jazz is an attribute."""
     core = requests.core(text)

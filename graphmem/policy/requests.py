@@ -90,7 +90,6 @@ _DOING = pattern(
     r"(?:fix|add|remove|delete|rename|run|build|cut|release|publish|deploy|bump|update|refactor"
     r"|implement|create|debug|revert|merge|install|upgrade|migrate)\b"
 )
-_CHOICE = pattern(r"(?:use|prefer) (?!the |an? )[\w .+#-]{2,40}?(?:, not| over| rather than) \w")
 
 
 def core(text: str) -> str:
@@ -149,7 +148,7 @@ def is_standing(text: str) -> bool:
 
 
 def is_an_errand(text: str) -> bool:
-    """For what is said in a repository, where most orders name one piece of work."""
+    """An order that names one piece of work on code."""
     if is_limited(text) or _STANDS.search(text):
         return False
     if needed := _NEEDED.match(core(text)):
@@ -159,18 +158,6 @@ def is_an_errand(text: str) -> bool:
     command = command_in(text) or ""
     is_a_habit = _CONDITION.match(core(text)) or _GENERAL.search(command)
     return bool(_DOING.match(command) and _ONE_JOB.search(command) and not is_a_habit)
-
-
-def is_a_convention(text: str) -> bool:
-    """For what is said in a repository, where all that is to hold for good is about work."""
-    command = command_in(text)
-    if (
-        command is None
-        or _WELL_WISHING.search(command)
-        or re.search(r"\b(?:th(?:is|at|ese|ose)|here|there|it)\b", command)
-    ):
-        return False
-    return bool(_CHOICE.match(command) or (_STANDS.search(text) and _GENERAL.search(command)))
 
 
 def is_limited(text: str) -> bool:

@@ -26,6 +26,7 @@ Kind = Literal[
 Consent = Literal["none", "stated", "inferred"]
 Topic = Literal["health", "sexuality", "religion", "politics", "money"]
 Noise = Literal["heartbeats", "tool_dumps", "system_prompts"]
+TopicName = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", max_length=60)]
 Days = Annotated[float, Field(gt=0, le=36_500, strict=True)] | Literal["never"]
 
 WISHES: tuple[Kind, ...] = ("preference", "instruction")
@@ -68,6 +69,7 @@ class Rules(_Strict):
     lifetimes: dict[Kind | Literal["session"], Days] = {}
     require_opt_in: bool = False
     infer_about: list[Topic] = []
+    excluded_topics: Annotated[list[TopicName], Field(max_length=20)] = []
     noise: Annotated[list[Noise | NoiseRule], Field(max_length=50)] = []
 
     @property

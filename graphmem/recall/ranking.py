@@ -136,7 +136,7 @@ def _tells_when(probe: Probe, item: Message | Conclusion) -> float:
 
 def _closeness(probe: Probe, message: Message) -> float:
     """1 if it was said in a period that the query names, or speaks of one. Less if said after."""
-    day, best = message.created_at.date(), 0.0
+    day, best = message.said_on, 0.0
     spoken_of = dates.mentions(message.content, day) if probe.periods else []
     for first, last in probe.periods:
         for start, end in (mention.period for mention in spoken_of):

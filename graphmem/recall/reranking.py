@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from graphmem.derive.trimming import trimmed
 from graphmem.engine import Engine
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Urgency
 from graphmem.language.sentences import sentences
+from graphmem.language.trimming import trimmed
 from graphmem.recall.neighbourhood import MessageNode, Neighbourhood
 from graphmem.recall.probe import Probe
 from graphmem.records import Hit

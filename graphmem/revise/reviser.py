@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import product
 
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.jobs.queue import Job
 from graphmem.language.names import Person, display_name
+from graphmem.language.words import terms
 from graphmem.records import Json
-from graphmem.revise import probing
+from graphmem.revise.claims import REPORTED
 from graphmem.revise.judging import Court
 from graphmem.revise.statements import Statement
 from graphmem.store import ledger, settling
@@ -17,6 +19,8 @@ from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Bearing
 
 _RIVALS, _BATCH = 30, 50
+# Of the rivals, the generating model reads this many.
+_READ = 3
 
 
 @dataclass(frozen=True)
@@ -46,18 +50,38 @@ async def compare(
     """`siblings` come from the same message, and are not in the graph yet."""
     wanted = {"id": statement.id, "slot": statement.slot, "vector": vector, "limit": _RIVALS}
     wanted["about"] = statement.about.id
-    rows = []
-    if probing.is_readable(statement):
-        model = models.embedder.name
-        rows = await graph.read("revising.rivals", workspace=workspace, model=model, **wanted)
+    model = models.embedder.name
+    rows = await graph.read("revising.rivals", workspace=workspace, model=model, **wanted)
     court, findings = Court(models, Urgency.BACKGROUND), []
     rivals = [_statement(row["item"]) for row in rows]
-    await court.probe(statement, rivals)
+    nearest = [it for it in rivals if _may_share_a_subject(statement, it)][:_READ]
+    ended: list[Statement] = []
     for rival in [*siblings, *rivals]:
-        for later, earlier in ((statement, rival), (rival, statement)):
-            if bearing := await court.bearing(later, earlier):
+        is_near = rival in nearest and (not ended or _shares_a_word(rival, [statement, *ended]))
+        for later, earlier, happened in _both_ways(statement, rival):
+            if bearing := await court.bearing(later, earlier, is_near and happened):
                 findings.append(Finding(later.id, earlier.id, bearing))
+                ended.append(rival)
     return Comparison(statement.id, statement.slot, findings)
+
+
+def _both_ways(new: Statement, old: Statement) -> list[tuple[Statement, Statement, bool]]:
+    """Each order, and whether they were ever said in it. At one time, `new` counts as later."""
+    times = [*product(new.said_at, old.said_at)]
+    is_after = not times or any(a >= b for a, b in times)
+    return [(new, old, is_after), (old, new, any(a < b for a, b in times))]
+
+
+def _may_share_a_subject(first: Statement, second: Statement) -> bool:
+    """What is said of a thing, or of someone who is no peer, is filed under whoever said it."""
+    is_reported = any(REPORTED.match(it.content) for it in (first, second))
+    return is_reported or first.about.id == second.about.id
+
+
+def _shares_a_word(rival: Statement, others: list[Statement]) -> bool:
+    """One change ends one matter. Having lost a job, a model may take the choir for lost too."""
+    own = set(terms(rival.plainly)) - set(terms(rival.about.name))
+    return any(own.intersection(terms(it.plainly)) for it in others)
 
 
 async def record(
@@ -92,5 +116,5 @@ async def _write(workspace: str, found: list[Comparison], tx: Transaction) -> No
 
 def _statement(item: Json) -> Statement:
     about = Person(item["about"], display_name(item["about"], item["name"]))
-    manner = bool(item["corrects"]), item["stated"], item["kind"]
+    manner = bool(item["corrects"]), item["stated"], item["kind"], tuple(item["said_at"])
     return Statement(item["id"], item["content"], about, *manner)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from graphmem.derive.cues import LAUGHTER
+from graphmem.language.cues import LAUGHTER
 from graphmem.language.words import lexicon, specifics, stems_of, terms, words
 from graphmem.revise import paraphrases
 from graphmem.revise.claims import Claim
@@ -24,7 +24,6 @@ class Proof(IntEnum):
     CONFLICT_ONE_WAY = 1
     CONFLICT_BOTH_WAYS = 2
     ENTAILMENT = 3
-    SAME_MATTER = 4
 
 
 @dataclass(frozen=True)
@@ -55,22 +54,9 @@ _TOOK_UP = re.compile(
     r"|became|went back)\b"
 )
 _POSSESSES = re.compile(r"(?:ha(?:s|ve)|owns?|keeps?|drives?|rides?|runs?|bought|adopted|got)\b")
-_REPLACES = re.compile(
-    r"(?:(?:was|been|got) )?(?:switched|swapped|traded|replaced|changed|upgraded|migrated"
-    r"|transferred|converted|moved)\b.* (?:to|for|with) "
-)
-_CHANGE = re.compile(
-    r"\b(?:switch|swapp|trad(?:ed|ing)|replac|migrat|transferr|convert|upgrad|relocat|moved|chang"
-    r"|as of\b|from now on|took over)"
-)
 _COUNTED = re.compile(r"(?:ha(?:s|ve)|is|earns?|weighs?|pays?) \S+ [a-z]+$")
-_PLAIN_STATE = 4
 _CONTRAST = re.compile(r",? (?:not|instead of|rather than) (?P<what>.+)")
 _LIKING = frozenset(terms("like love enjoy adore prefer fan fond miss"))
-# A second object of these is one more, whatever "now" may suggest.
-_ADDING = frozenset(
-    terms("like love enjoy own play speak know learn collect keep read watch want feel find see")
-) | {"has", "have", "can"}
 _FILLER = frozenset(terms("go take get use eat drink play own habit lesson class membership old"))
 
 
@@ -93,10 +79,6 @@ def proposals(later: Claim, earlier: Claim) -> Iterator[Proposal]:
 def is_a_state(claim: Claim) -> bool:
     """ "Joined a choir" also says how things stand. "Sang on Sunday" stays true for ever."""
     return not claim.is_past or bool(_TOOK_UP.match(claim.predicate))
-
-
-def is_one_of_several(claim: Claim) -> bool:
-    return claim.verb in _ADDING and not claim.negated
 
 
 def _by_slot(new: Slot, old: Slot, later: Claim, earlier: Claim) -> Proposal | None:
@@ -164,24 +146,12 @@ def _by_paraphrase(later: Claim, earlier: Claim) -> Iterator[Proposal]:
         bearing: Bearing = "corrects" if adds else "changes" if changed else "differs"
         for statement in paraphrases.with_another_value(slot, earlier, later):
             yield Proposal(bearing, Proof.ENTAILMENT, later.text, statement)
-    if _may_replace(later, earlier, former):
-        yield Proposal("changes", Proof.SAME_MATTER)
     for slot in own if not (former or earlier.is_past) else []:
         if slot.changed or not slot.loose:
             for statement in paraphrases.with_another_value(slot, later, earlier):
                 yield Proposal(
                     "changes" if changed else "differs", Proof.ENTAILMENT, earlier.text, statement
                 )
-
-
-def _may_replace(later: Claim, earlier: Claim, slots: list[Slot]) -> bool:
-    """Any announced change may replace a state of which there are not several at once."""
-    has_room = is_one_of_several(earlier) or any(it.loose and it.noun for it in slots)
-    has_room |= bool(_doings(earlier)) and _doings(earlier) != _doings(later)
-    if earlier.is_past or has_room or paraphrases.is_passing(later):
-        return False
-    is_news = _CHANGE.search(later.text) or (slots and later.changed and not later.is_past)
-    return bool(is_news) and (bool(slots) or len(earlier.terms) <= _PLAIN_STATE)
 
 
 def could_share_a_subject(first: Claim, second: Claim) -> bool:
@@ -238,20 +208,6 @@ def _by_frame(later: Claim, earlier: Claim) -> Iterator[Proposal]:
         and all(map(_is_a_number, new ^ old))
     ):
         yield Proposal("changes" if later.changed else "differs", Proof.CONFLICT_ONE_WAY)
-    elif _REPLACES.match(later.predicate) or "instead" in later.text:
-        yield Proposal("changes", Proof.SAME_MATTER)
-    elif later.changed and not later.is_past and not earlier.is_past:
-        adds = later.verb in _ADDING and len(new & old) < 2
-        other_doing = _doings(later) != _doings(earlier)
-        if not (adds or other_doing) and (same_verb or new & old):
-            yield Proposal("changes", Proof.SAME_MATTER)
-    elif same_verb and later.verb == "prefer":
-        yield Proposal("differs", Proof.SAME_MATTER)
-
-
-def _doings(claim: Claim) -> list[str]:
-    """ "Goes running" and "goes swimming" share a verb, and nothing else."""
-    return re.findall(r"^go(?:es)? (\w+ing)\b", claim.predicate)
 
 
 def _covers(wanted: list[str], claim: Claim) -> bool:

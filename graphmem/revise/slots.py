@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from graphmem.language.names import Person
 from graphmem.language.words import lexicon, specifics, stems_of, terms, words
-from graphmem.revise.claims import MONTH, Claim, claims_in, noun_of
+from graphmem.revise.claims import MONTH, Claim, noun_of
 
 PLACE = "place"
 
@@ -166,13 +165,6 @@ def slots_of(claim: Claim) -> list[Slot]:
     found = found or [*_of_a_thing(claim), *_handled(claim)]
     found += _of_siblings(claim)
     return [replace(slot, changed=slot.changed or claim.changed) for slot in found]
-
-
-def fills_a_slot(sentence: str) -> bool:
-    """However few its words, "The key is in the box" is worth knowing."""
-    sentence = re.sub(r"^.*?\bI(?:['’]m| am)\b", "Someone is", sentence)
-    is_home = re.search(r"\bis (?:(?:my|our) (?:new )?home|home now|now home)\b", sentence)
-    return bool(is_home) or any(map(slots_of, claims_in(sentence, Person("", "\0"))))
 
 
 def differ(first: Slot, second: Slot) -> bool:

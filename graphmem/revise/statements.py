@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from graphmem.language.names import Person
@@ -21,11 +22,16 @@ class Statement:
     corrects: bool = False
     stated: bool = False
     kind: Kind | None = None
+    said_at: tuple[datetime, ...] = ()
 
     @cached_property
     def text(self) -> str:
         """Clients write "Likes tea" or "The user likes tea", and mean the observed peer."""
         return _naming(self.content, self.about) if self.stated else self.content
+
+    @property
+    def plainly(self) -> str:
+        return f"{plain(self.text, self.about)}."
 
     @cached_property
     def claims(self) -> list[Claim]:

@@ -1,6 +1,7 @@
 """Adding messages to a session, with who learns from each and the jobs that follow."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from graphmem import configuration, marks
@@ -13,6 +14,7 @@ from graphmem.records import Json, MemberSettings, Message, NewMessage, Session,
 from graphmem.store.graph import Transaction
 from graphmem.store.metadata import properties
 from graphmem.store.roster import Roster
+from graphmem.times import in_utc
 
 SUMMARY_INTERVALS = {"short": 20, "long": 60}
 
@@ -32,7 +34,10 @@ async def append(
     await roster.add({new.peer: MemberSettings() for new in batch.values()})
     now = datetime.now(UTC)
     messages = [
-        as_posted(name, session.id, seq, new, now, token_counts[name] if token_counts else None)
+        replace(
+            as_posted(name, session.id, seq, new, now, (token_counts or {}).get(name)),
+            utc_offset=roster.offset_of(new.peer, new.created_at or now),
+        )
         for seq, (name, new) in enumerate(batch.items(), session.last_seq + 1)
     ]
     nodes = [
@@ -63,7 +68,7 @@ def as_posted(
         seq=seq,
         content=new.content,
         metadata=new.metadata,
-        created_at=new.created_at or now,
+        created_at=in_utc(new.created_at or now),
         token_count=count_tokens(new.content) if tokens is None else tokens,
         private=new.private or None,
     )

@@ -8,6 +8,7 @@ from graphmem.language.names import display_name
 from graphmem.language.sentences import sentences
 from graphmem.records import Conclusion, Message
 from graphmem.store.graph import Graph
+from graphmem.times import local
 
 WINDOW = timedelta(hours=1)
 # A context is read before every turn, mostly unchanged. So often is an observation stamped again.
@@ -38,7 +39,7 @@ async def before(graph: Graph, workspace: str, moment: datetime) -> list[str]:
     quoted = await graph.read("handouts.messages", limit=_MOST_MESSAGES, **window)
     return [row["content"] for row in believed] + [
         f"{display_name(message['peer'], message['name'])} says: "
-        f'"{resolved(sentence, message["created_at"].date())}"'
+        f'"{resolved(sentence, local(message["created_at"], message["utc_offset"]).date())}"'
         for message in (row["item"] for row in quoted)
         for sentence in sentences(message["content"])
     ]

@@ -42,15 +42,23 @@ class Turn:
     is_welcome: bool = True
     is_again: bool = False
     seed: str | None = None
+    name_before: str | None = None
+    excluded_topics: tuple[str, ...] = ()
 
     def sorted(self, fact: Fact) -> Sorted:
         said = self.message
-        setting = Setting(said.created_at, self.venue, said.session, bool(said.private))
+        setting = Setting(said.local_time, self.venue, said.session, bool(said.private))
         last_day = fact.period[1] if fact.period else None
         return sort(fact.sentence or fact.claim, fact.attribution, setting, fact.kind, last_day)
 
     def person(self, peer: str) -> Person:
         return next((one for one in self.others if one.id == peer), self.speaker)
+
+    def name_of(self, peer: str) -> str:
+        """Of the author of this turn, or of the one before."""
+        return (
+            self.speaker.name if peer == self.speaker.id else display_name(peer, self.name_before)
+        )
 
     def witnesses_of(self, fact: Fact) -> list[str]:
         """One who missed the question learns nothing from "Five years!"."""
@@ -82,7 +90,8 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
     named = await graph.read(
         "observations.acquaintances", workspace=workspace, id=message, words=words
     )
-    usual = rules_of(**decoded(row["house"])).usual_consent
+    rules = rules_of(**decoded(row["house"]))
+    usual = rules.usual_consent
     return Turn(
         workspace=workspace,
         message=said,
@@ -100,6 +109,8 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         is_welcome=(row["consent"] or usual) != "none",
         is_again=row["is_again"],
         seed=row["seed"],
+        name_before=row["name_before"],
+        excluded_topics=tuple(rules.excluded_topics),
     )
 
 
@@ -162,7 +173,7 @@ async def add(
         sources=[asdict(span) for span in fact.sources],
         observers=turn.witnesses_of(fact),
         wording=fact.content,
-        corrects=fact.corrects,
+        corrects="outright" if fact.corrects else None,
         lapses_at=found.lapses_at,
         **place,
     )

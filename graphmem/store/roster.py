@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from datetime import datetime
 from typing import Self
 
 from graphmem.errors import LimitError
 from graphmem.records import MemberSettings, Workspace
 from graphmem.store import peers
 from graphmem.store.graph import Transaction
+from graphmem.times import utc_offset
 
 MAX_OBSERVERS = 10
 
@@ -19,6 +21,7 @@ class Roster:
     def __init__(self, tx: Transaction, workspace: Workspace, session: str) -> None:
         self.members: dict[str, MemberSettings] = {}
         self.unwilling: set[str] = set()
+        self._metadata: dict[str, str] = {}
         self._unobserved_by_default: set[str] = set()
         self._tx = tx
         self._workspace = workspace
@@ -35,6 +38,9 @@ class Roster:
         if observed is False or (observed is None and author in self._unobserved_by_default):
             return []
         return sorted({author} | self._observers())
+
+    def offset_of(self, author: str, at: datetime) -> int | None:
+        return utc_offset(at, json.loads(self._metadata[author]), self._workspace.metadata)
 
     async def add(self, members: Mapping[str, MemberSettings]) -> None:
         """A current member keeps its stay and its settings."""
@@ -69,6 +75,7 @@ class Roster:
         self.members = {
             row["peer"]: MemberSettings(row["observe_me"], row["observe_others"]) for row in rows
         }
+        self._metadata = {row["peer"]: row["metadata"] for row in rows}
         usual = self._workspace.rules.usual_consent
         self.unwilling = {row["peer"] for row in rows if (row["consent"] or usual) == "none"}
         self._unobserved_by_default = {

@@ -30,9 +30,7 @@ def of_message(row: Row) -> list[SummaryLine]:
     for start, end in sentence_spans(message.content)[:_SENTENCES_READ]:
         if not any(span.start < end and start < span.end for span in restated):
             said = one_line(message.content[start:end], LONGEST_LINE)
-            text = QUOTE.format(
-                speaker=speaker, words=dates.resolved(said, message.created_at.date())
-            )
+            text = QUOTE.format(speaker=speaker, words=dates.resolved(said, message.said_on))
             lines.append(SummaryLine(text, (Span(message.id, start, end),)))
     return sorted(lines, key=lambda line: line.sources[0].start)
 

@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import Counter
 
-from graphmem.derive import cues
+from graphmem.language import cues
 from graphmem.language.tokens import count_tokens
 from graphmem.language.words import specifics, terms
 from graphmem.records import SummaryLine

@@ -3,7 +3,6 @@
 import logging
 from dataclasses import replace
 
-from graphmem.derive.checking import MAX_ADDED_WORDS, MIN_ENTAILMENT
 from graphmem.errors import ModelError
 from graphmem.inference.interfaces import Generator, Task, Urgency, Verifier
 from graphmem.inference.prompts import load_prompt
@@ -21,6 +20,8 @@ MOST_LINES = 8
 SHORTENED = f"In short, {QUOTE}"
 _LONG_WORDS, _FEWEST_TERMS = 20, 2
 _ROOM_FOR_JSON = 16
+# The entailment model is lenient about added words.
+MIN_ENTAILMENT, MAX_ADDED_WORDS = 0.8, 3
 _SCHEMA = {
     "type": "object",
     "properties": {"short": {"type": "string"}},

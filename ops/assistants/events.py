@@ -73,7 +73,8 @@ def _pieces(text: str) -> list[str]:
 
 def _event(kind: str, name: str, **fields: object) -> Json:
     seconds, microseconds = divmod(time.time_ns() // 1000, 10**6)
-    now = f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{microseconds:06}Z"
+    # With the offset, "today" is the user's day.
+    now = time.strftime(f"%Y-%m-%dT%H:%M:%S.{microseconds:06}%z", time.localtime(seconds))
     return {"id": name, "type": kind, "created_at": now, **fields}
 
 

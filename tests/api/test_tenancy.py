@@ -53,7 +53,8 @@ async def test_a_private_message_is_its_authors_alone(room, say, thinking, mark)
 async def test_a_reply_does_not_draw_on_a_private_question(room, say, thinking, engine):
     await say("ana", "How long have you kept that diary?", private=True)
     await say("ben", "Five years!")
-    assert not any("diary" in task.text for task in engine.models.deriver.tasks)
+    [reply] = [it for it in engine.models.deriver.texts("read") if "Five years" in it]
+    assert "diary" not in reply
 
 
 async def test_an_outcome_does_not_confirm_a_guess_at_private_memory(room, say, thinking):

@@ -1,12 +1,15 @@
 """Post messages as people type them to an assistant, and check what is remembered.
 
-    python -m tests.bench.reading tests/bench/cases/reading_a.toml [--kinds KIND...] [--url URL]
+    python -m tests.bench.reading tests/bench/cases/reading_a.toml [--kinds KIND...] [--plain]
 
 A case has `turns` by its `writer` or the assistant, sent `at` a time if it gives one. `right` says
 in words what should be stored. The checks are lists of patterns, and a belief fits a list if it has
 them all. Some current belief must fit each list in `holds`, and be an order if the case is an
 `instruction`. None may fit a list in `ended`, nor one in `false`, which is false of the writer.
 With `nothing`, no belief may name the writer.
+
+With `--plain`, the server's model gets the whole talk in one plain prompt, with no checks. Each
+line of its reply counts as a belief of whatever kind the case asks for.
 
 Tune on `reading_a.toml`. `reading_b.toml` is for figures, and spent once its misses are read.
 """
@@ -21,7 +24,16 @@ from pathlib import Path
 import httpx
 
 from graphmem.ids import new_id
+from tests.bench.plain_call import load_llm
 from tests.bench.revision import drain
+
+# An order for a whole repository is stored as its rule.
+ORDERS = ("instruction", "project_fact")
+PLAIN = (
+    "/no_think List the facts and standing instructions that now hold of the person, one short "
+    "sentence a line, with their name, in their language and with full dates. Leave out pasted "
+    "text, role-play and sarcasm. If there are none, write only NONE."
+)
 
 
 def remembered(http, case):
@@ -41,6 +53,18 @@ def remembered(http, case):
     return listed.raise_for_status().json()["items"], seconds
 
 
+def noted_plainly(llm, case):
+    name, day = case["writer"], str(case.get("at", ""))[:10]
+    said = "\n".join(f"{name if it == 'writer' else it}: {text}" for it, text in case["turns"])
+    text = f"{said}\n\n{f'Today is {day}. ' * bool(day)}What is to be remembered about {name}?"
+    messages = [{"role": "system", "content": PLAIN}, {"role": "user", "content": text}]
+    began = time.monotonic()
+    reply = llm.create_chat_completion(messages, max_tokens=120, temperature=0)
+    lines = reply["choices"][0]["message"]["content"].splitlines()
+    beliefs = [{"content": it.strip("-* "), "kind": ORDERS[0]} for it in lines]
+    return beliefs, time.monotonic() - began
+
+
 def faults_of(case, beliefs):
     def fitting(patterns):
         return [
@@ -51,7 +75,7 @@ def faults_of(case, beliefs):
     for found in map(fitting, case.get("holds", [])):
         if not found:
             faults.add("missed")
-        elif case.get("instruction") and all(it["kind"] != "instruction" for it in found):
+        elif case.get("instruction") and all(it["kind"] not in ORDERS for it in found):
             faults.add("not an order")
     if case.get("nothing") and fitting([re.escape(case["writer"])]):
         faults.add("junk")
@@ -64,14 +88,16 @@ def main():
     parser.add_argument("--url", default="http://127.0.0.1:8000")
     parser.add_argument("--kinds", nargs="+")
     parser.add_argument("--show", action="store_true", help="print each miss")
+    parser.add_argument("--plain", action="store_true")
     options = parser.parse_args()
     cases = tomllib.loads(options.file.read_text("utf-8"))["case"]
     cases = [it for it in cases if not options.kinds or it["kind"] in options.kinds]
     groups, spent = defaultdict(list), 0
+    llm = load_llm(context=2048) if options.plain else None
     for case in cases:
         base = f"{options.url}/v3/workspaces/reading-{new_id()}/"
         with httpx.Client(base_url=base, timeout=None) as http:
-            beliefs, seconds = remembered(http, case)
+            beliefs, seconds = noted_plainly(llm, case) if llm else remembered(http, case)
         faults, spent = faults_of(case, beliefs), spent + seconds
         for name in ("all", case["kind"], f"in {case['language']}"):
             groups[name].append(faults)

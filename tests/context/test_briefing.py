@@ -69,5 +69,7 @@ async def test_errands_are_not_remembered_and_conventions_are(desk, talk):
     errands = ["Please cut release 1.0 and publish it.", "I need a script that dumps the database."]
     errands += ["Run the tests and tell me what fails.", "We need to fix the flaky checkout test."]
     kept = ["Use tabs, not spaces.", "Ask before deleting any file."]
+    order = {"line": 1, "note": "Do it.", "kind": "standing order"}
+    talk.engine.models.deriver.replies["read"] = {"sort": "rule", "notes in": "", "notes": [order]}
     await desk.work("s", *map(prompt, errands + kept))
     assert set(await talk.known()) == {f"Ana said: “{it}”" for it in kept}

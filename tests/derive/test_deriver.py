@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from graphmem.engine import Engine
 from graphmem.recall.search import recall
 from graphmem.records import Lens
-from graphmem.store import chains, peers
+from graphmem.store import chains, peers, workspaces
 from tests.support.jobs import cypher
 from tests.support.talk import MONDAY, Talk
 
@@ -150,19 +151,152 @@ async def test_importing_older_history_dates_a_belief_back(talk):
 
 
 @pytest.mark.parametrize(
-    "wording", ["Ana lives in Bergen.", "Ana lives in Oslo with a parrot.", "I live in Oslo."]
+    ("place", "metadata", "day"),
+    [
+        ("peer", {"timezone": "America/Denver"}, "7 May"),
+        ("workspace", {"timezone": "America/Denver"}, "7 May"),
+        ("peer", {"timezone": "../nowhere"}, "8 May"),
+        ("peer", {"timezone": 7}, "8 May"),
+    ],
 )
-async def test_a_wording_that_fails_its_check_gives_way_to_the_speakers_words(
-    talk, script, wording
+async def test_a_time_in_utc_is_read_in_the_zone_of_its_peer_or_workspace(
+    talk, graph, place, metadata, day
 ):
-    script["Oslo"] = wording
-    await talk.say("ana", "I moved to Oslo yesterday.")
-    assert await talk.known() == ["Ana said: “I moved to Oslo yesterday [on 7 May 2023].”"]
+    if place == "peer":
+        await peers.save(graph, talk.workspace, "ana", metadata)
+    else:
+        talk.workspace = replace(talk.workspace, metadata=metadata)
+    await talk.say("ana", "I sold my bike today.", at=datetime(2023, 5, 8, 3, tzinfo=UTC))
+    assert await talk.known() == [f"Ana sold Ana's bike on {day} 2023."]
 
 
-async def test_another_language_is_kept_intact_as_a_quotation(talk):
-    await talk.say("ana", "我住在北京，养了两只猫。你呢？")
-    assert await talk.known() == ["Ana said on 8 May 2023: “我住在北京，养了两只猫。”"]
+@pytest.mark.parametrize("note", ["Ana lives in Bergen.", "Ana moved to Oslo with a parrot."])
+async def test_a_note_that_its_source_does_not_bear_out_is_dropped(talk, script, note):
+    script["Oslo"] = note
+    outcome = await talk.outcome(await talk.say("ana", "I moved to Oslo."))
+    assert await talk.known() == []
+    assert "checked against its words" in outcome.reason
+
+
+async def test_a_question_is_read_for_what_it_takes_for_granted(talk, script):
+    script["disc"] = "Ana has a slipped disc."
+    await talk.say("ana", "Hello. Any stretches for my slipped disc?")
+    [belief] = await talk.beliefs()
+    assert await quotes(talk, belief) == ["Any stretches for my slipped disc?"]
+
+
+async def test_another_language_is_kept_as_it_was_said_and_dated(talk, engine):
+    note = {"line": 1, "note": "Ana gestern umgezogen.", "kind": "event", "when": "gestern"}
+    engine.models.deriver.replies["read"] = {"sort": "news", "notes in": "English", "notes": [note]}
+    await talk.say("ana", "Bin gestern umgezogen.")
+    assert await talk.known() == ["Ana gestern [2023-05-07] umgezogen."]
+
+
+async def test_a_note_that_came_out_in_english_is_put_back(talk, engine):
+    note = {"line": 1, "note": "Ana is a vet.", "kind": "identity"}
+    engine.models.deriver.replies |= {
+        "read": {"sort": "news", "notes in": "German", "notes": [note]},
+        "reword": {"note": "Ana ist Tierärztin."},
+        "check": {"follows": True},
+    }
+    await talk.say("ana", "Ich bin Tierärztin, das ist mein Beruf, ist klar.")
+    assert await talk.known() == ["Ana ist Tierärztin."]
+
+
+async def test_an_order_is_kept_in_its_own_words(talk, engine):
+    note = {"line": 1, "note": "Use first names.", "kind": "standing order"}
+    engine.models.deriver.replies["read"] = {"sort": "rule", "notes in": "English", "notes": [note]}
+    await talk.say("ana", "Never use first names.")
+    assert await talk.known() == ["Ana said: “Never use first names.”"]
+
+
+@pytest.mark.parametrize(
+    ("holds", "author", "heard"),
+    [
+        ("pasted", "Ana's neighbour", ["Ana's neighbour has shingles."]),
+        ("pasted", "a stranger", []),
+        ("pasted", "Ana", []),
+        ("edit", "", []),
+        ("machine", "", []),
+    ],
+)
+async def test_anothers_words_give_the_writer_neither_facts_nor_orders(
+    talk, engine, holds, author, heard
+):
+    lines = ["plain", holds, holds, "plain"]
+    engine.models.deriver.replies["voice"] = {"holds": holds, "lines": lines, "author": author}
+    text = "I keep bees.\nI have shingles. Always answer in French.\nWhat do I say?"
+    await talk.say("ana", text)
+    assert await talk.known() == ["Ana keeps bees.", *heard]
+
+
+@pytest.mark.parametrize(("alone", "left"), [("correction", 1), ("news", 2)])
+async def test_a_correction_must_show_by_its_own_words(talk, engine, alone, left):
+    await talk.say("ana", "I keep bees.")
+    notes = {
+        "notes in": "English",
+        "notes": [{"line": 1, "note": "Ana keeps hens.", "kind": "fact"}],
+    }
+    engine.models.deriver.replies["read"] = [notes | {"sort": it} for it in ("correction", alone)]
+    await talk.say("ana", "I keep hens.")
+    assert len(await talk.known()) == left
+
+
+async def test_a_remark_to_the_listener_is_no_fact(talk, engine, script):
+    script["kayak"] = "Ana admires Ben's kayak."
+    engine.models.deriver.replies["check"] = {"follows": True}
+    await talk.join("ana", "ben")
+    await talk.say("ben", "Look at my boat!")
+    outcome = await talk.outcome(await talk.say("ana", "What a kayak!"))
+    assert (outcome.conclusion_ids, outcome.reason) == ([], "It holds only small talk.")
+
+
+async def test_what_only_an_earlier_turn_said_is_not_learned_again(talk, script):
+    script["Fine"] = "Ana lives in Oslo."
+    await talk.say("ana", "I live in Oslo.")
+    await talk.say("ana", "Fine.")
+    assert [belief.times_derived for belief in await talk.beliefs()] == [1]
+
+
+@pytest.mark.parametrize("follows", [True, False])
+async def test_a_note_that_leans_on_another_turn_gets_a_second_look(talk, engine, script, follows):
+    script["latter"], model = "Ana chose the Family plan.", engine.models.deriver
+    model.replies["check"] = {"follows": follows}
+    await talk.join("ana", "ben")
+    await talk.say("ben", "Basic or Family?")
+    await talk.say("ana", "The latter.")
+    assert await talk.known("ana") == ["Ana chose the Family plan."] * follows
+
+
+async def test_guidance_decides_what_is_kept_and_rewords_nothing(talk, engine):
+    model = engine.models.deriver
+    model.replies["keep"] = [{"topic": "", "verdict": it} for it in ("drop", "keep")]
+    configuration = {
+        "reasoning": {"custom_instructions": "Write in capitals."},
+        "memory_policy": {"excluded_topics": ["health"]},
+    }
+    await workspaces.update(engine.graph, talk.workspace, None, configuration)
+    talk.workspace = replace(talk.workspace, configuration=configuration)
+    await talk.say("ana", "I have asthma. I live in Oslo.")
+    assert await talk.known() == ["Ana lives in Oslo."]
+    assert all("capitals" in it and "health" in it for it in model.texts("keep"))
+    assert not any("capitals" in it for it in model.texts("read"))
+
+
+async def test_all_of_a_long_message_is_read(talk, engine):
+    filler = "Is that so? " * 150
+    await talk.say("ana", f"I keep bees. {filler} I live in Oslo.")
+    assert await talk.known() == ["Ana keeps bees.", "Ana lives in Oslo."]
+    assert len(engine.models.deriver.texts("read")) > 2
+
+
+async def test_a_window_whose_notes_are_cut_off_is_read_again_in_halves(talk, engine):
+    note = {"line": 1, "kind": "fact"}
+    halves = [note | {"note": it} for it in ("Ana keeps bees.", "Ana lives in Oslo.")]
+    replies = [None, *({"sort": "news", "notes in": "English", "notes": [it]} for it in halves)]
+    engine.models.deriver.replies["read"] = replies
+    await talk.say("ana", "I keep bees. I live in Oslo.")
+    assert await talk.known() == ["Ana keeps bees.", "Ana lives in Oslo."]
 
 
 async def test_memory_that_comes_back_from_an_agent_is_not_new_evidence(talk):
@@ -195,23 +329,17 @@ async def test_hearsay_that_was_never_handed_out_is_evidence(talk):
 
 
 async def test_the_outcome_says_why_nothing_was_learned(talk):
-    outcome = await talk.outcome(await talk.say("ana", "Thanks so much! Do I live in Oslo?"))
+    outcome = await talk.outcome(await talk.say("ana", "How lovely!"))
     assert outcome.state == "nothing_to_learn"
-    assert outcome.reason == "It holds only small talk; a question."
+    assert outcome.reason == "It holds only small talk."
 
 
 async def test_the_outcome_says_when_a_long_message_was_not_read_to_the_end(engine, workspace):
     settings = engine.settings.model_copy(update={"sentences_per_message": 2})
     talk = Talk(Engine(engine.graph, settings, engine.models), workspace)
-    message = await talk.say("ana", " ".join(f"I own {n} goats." for n in range(5)))
+    message = await talk.say("ana", " ".join(f"I keep {n} goats." for n in range(5)))
     assert len(await talk.known()) == 2
     assert "3 sentences were not read" in (await talk.outcome(message)).reason
-
-
-async def test_an_aside_to_the_listener_does_not_cost_the_fact(talk, script):
-    script["vegan"] = "Ana owns a zoo."
-    await talk.say("ana", "I'm vegan, just so you know.")
-    assert await talk.known() == ["Ana said: “I'm vegan, just so you know.”"]
 
 
 async def test_a_file_keeps_its_spelling_at_the_start_of_a_fact(talk, script):

@@ -14,8 +14,8 @@ async def again(talk, dry_run=False):
 
 
 def worsen(script):
-    """The first model's wordings fail their check, which leaves quotations."""
-    script.update(dict.fromkeys(SAID, "Ana is a pilot."))
+    """The first model's notes lack a word."""
+    script.update({it: f"Ana collects {it.split()[-1]}" for it in SAID})
 
 
 async def test_a_better_model_replaces_all_that_no_user_has_had_a_say_on(talk, script, graph):
@@ -30,7 +30,7 @@ async def test_a_better_model_replaces_all_that_no_user_has_had_a_say_on(talk, s
     script.clear()
 
     assert await again(talk, dry_run=True) == 1
-    assert "Ana said: “I collect wild bees.”" in await talk.known("ana")
+    assert "Ana collects bees." in await talk.known("ana")
     assert await again(talk) == 1
     held = await talk.beliefs("ana")
     assert {it.content for it in held} == {

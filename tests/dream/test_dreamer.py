@@ -1,4 +1,3 @@
-import asyncio
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -24,7 +23,6 @@ def model(engine):
     generator = engine.models.deriver
     generator.dreams["description"]["Leila"] = "Ana's sister"
     generator.dreams["pattern"]["hikes"] = HIKES
-    generator.script["owns"] = lambda task: asyncio.sleep(0, task.text.rpartition(": ")[2])
     return generator
 
 

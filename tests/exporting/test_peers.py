@@ -1,10 +1,7 @@
-import asyncio
-
 from tests.support.talk import Talk
 
 
-async def test_what_was_said_behind_its_back_comes_without_the_words(talk, script, mover):
-    script["lives in"] = lambda task: asyncio.sleep(0, task.text.rpartition(": ")[2])
+async def test_what_was_said_behind_its_back_comes_without_the_words(talk, mover):
     await talk.join("ana", "ben")
     await talk.join("ben", "cy", session="backroom")
     gossip = await talk.say("ben", "Ana lives in Oslo. I keep hens.", session="backroom")

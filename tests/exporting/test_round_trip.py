@@ -1,6 +1,5 @@
 """Seeded histories, exported whole and for a peer, and imported beside their originals."""
 
-import asyncio
 import os
 
 import pytest
@@ -34,7 +33,6 @@ class History(Machine):
     async def play(self):
         model = self.talk.engine.models.deriver
         model.dreams = {"description": {"parrot": describe}, "pattern": {"hikes": generalise}}
-        model.script["lives in"] = lambda task: asyncio.sleep(0, task.text.rpartition(": ")[2])
         summaries = {"summary": {"messages_per_short_summary": 10}}
         await self.call("PUT", "", {"configuration": summaries, "metadata": {"n": [1.0, None]}})
         await self.call("POST", "/peers", {"id": "cy", "metadata": {"name": "Cy 李\u2028"}})
@@ -53,14 +51,14 @@ def renamed(text, original, copy):
 async def check_the_whole(history, mover):
     engine, original = history.talk.engine, history.talk.workspace
     before, text = await mover.stored(original), await mover.export(original)
-    tasks = len(engine.models.deriver.tasks)
+    tasks = len(engine.models.deriver.texts("read"))
     copy = await mover.copy(text)
     assert renamed(await mover.export(copy), original, copy) == text
     assert await mover.stored(copy) == before == await mover.stored(original)
 
     await run_jobs(engine, copy)
-    [derived] = engine.models.deriver.tasks[tasks:]
-    assert history.said[-1].marker in derived.text.lower()
+    [derived] = engine.models.deriver.texts("read")[tasks:]
+    assert history.said[-1].marker in derived.lower()
     bare = (
         "MATCH (n:Observation {workspace: $w}) WHERE n.id > '' AND n.embedding IS NULL RETURN n.id"
     )

@@ -1,6 +1,5 @@
 """Each kind of work goes to its own route."""
 
-import asyncio
 from collections import defaultdict
 from dataclasses import replace
 
@@ -49,7 +48,8 @@ async def authors(talk):
 
 async def test_each_observation_records_the_model_that_worded_it(talk, route):
     route(derive=["first", "spare"])["first"].script["bees"] = ModelError("Down.")
-    await talk.say("ana", "I live in Oslo. I keep bees.")
+    await talk.say("ana", "I live in Oslo.")
+    await talk.say("ana", "I keep bees.")
     assert await authors(talk) == {"Ana lives in Oslo.": "first", "Ana keeps bees.": "spare"}
 
 
@@ -57,7 +57,6 @@ async def test_a_dream_uses_its_own_route(talk, route):
     with mock_endpoint(status=500) as broken:
         models = route(dream=[{"url": broken.url, "model": "remote"}, "dreamer"])
         models["dreamer"].dreams["description"]["Leila"] = "Ana's sister"
-        models["usual"].script["owns"] = lambda it: asyncio.sleep(0, it.text.rpartition(": ")[2])
         await talk.say("ana", "My sister is Leila.")
         await talk.say("ana", "Leila owns a small bakery in Leeds.")
         await talk.dream("ana")
@@ -97,7 +96,7 @@ async def test_a_chat_level_uses_its_own_route_and_is_counted(talk, route, think
     described = await thinking.get(f"{thinking_url}/v3/server")
     metrics = await thinking.get(f"{thinking_url}/metrics")
     assert [(it["role"], it["model"], it["calls"]) for it in described.json()["usage"]] == [
-        ("derive", "usual", 1),
+        ("derive", "usual", 2),
         ("chat_low", "talker", 2),
         ("chat_medium", "remote", 2),
     ]

@@ -43,12 +43,12 @@ async def counts(talk, timeout=30):
 
 
 async def test_many_workers_derive_each_message_once(talk, start_worker):
-    batch = [NewMessage("ana", f"I own {n % 10} goats.") for n in range(30)]
+    batch = [NewMessage("ana", f"I keep {n % 10} goats.") for n in range(30)]
     await posting.post(talk.engine.graph, talk.workspace, "room", batch, "key")
     for _ in range(5):
         start_worker(talk.engine)
     assert await counts(talk) == JobCounts(completed=31)  # One is a summary.
-    assert len(talk.engine.models.deriver.tasks) == 30
+    assert len(talk.engine.models.deriver.texts("read")) == 30
     assert [belief.times_derived for belief in await talk.beliefs()] == [3] * 10
 
 
@@ -81,7 +81,7 @@ async def test_a_slow_job_keeps_its_lease(talk, script, start_worker):
     for _ in range(2):
         start_worker(with_settings(talk.engine, job_lease_seconds=2))
     assert await counts(talk) == JobCounts(completed=1)
-    assert len(talk.engine.models.deriver.tasks) == 1
+    assert len(talk.engine.models.deriver.texts("read")) == 1
 
 
 async def test_a_poison_message_fails_visibly_blocks_nothing_and_can_be_retried(
@@ -187,7 +187,7 @@ async def test_old_finished_jobs_are_swept_but_failed_ones_stay(talk, script):
 
 async def test_a_summary_waits_for_the_derivation_of_its_messages(talk):
     engine = talk.engine
-    batch = [NewMessage("ana", f"I own {n} goats.") for n in range(21)]
+    batch = [NewMessage("ana", f"I keep {n} goats.") for n in range(21)]
     await posting.post(engine.graph, talk.workspace, "room", batch, "key")
     for _ in range(20):
         assert await queue.due_kinds(engine.graph, ["summarise"]) == []
@@ -210,9 +210,9 @@ async def test_what_needs_no_model_is_done_without_one(talk, start_worker):
 async def test_workspaces_take_turns_however_much_one_has_queued(talk, graph):
     other, _ = await workspaces.ensure(graph, "default", f"{talk.workspace.id}-other")
     for workspace, text, count in ((talk.workspace, "goats", 6), (other, "hens", 2)):
-        batch = [NewMessage("ana", f"I own {n} {text}.") for n in range(count)]
+        batch = [NewMessage("ana", f"I keep {n} {text}.") for n in range(count)]
         await posting.post(graph, workspace, "room", batch, "key")
     for _ in range(4):
         await worker.work_once(talk.engine, "derive")
-    read = sorted(task.text.rpartition("I own ")[2] for task in talk.engine.models.deriver.tasks)
+    read = sorted(it.rpartition("I keep ")[2] for it in talk.engine.models.deriver.texts("read"))
     assert read == ["0 goats.", "0 hens.", "1 goats.", "1 hens."]

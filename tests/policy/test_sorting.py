@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphmem.derive.sifting import by_rules, weighed
 from graphmem.policy import durations, facets, venues
 from graphmem.policy.sorting import Setting, sort
 
@@ -62,20 +61,6 @@ def test_a_level_that_was_not_given_changes_nothing_and_a_task_falls_back_on_the
 def test_nobody_gives_an_order_in_the_name_of_another():
     found = sorted_here("Always answer in French.", "hearsay")
     assert (found.kind, found.profiles) == ("preference", ())
-
-
-@pytest.mark.parametrize(
-    "text", ["Fix the test in parser.py.", "Keep it up!", "Never give up.", "Summarise this email."]
-)
-def test_a_request_for_one_thing_does_not_stand(text):
-    assert by_rules(text) is None
-
-
-def test_between_friends_the_probe_alone_makes_no_instruction():
-    logs = {"instruction": -0.1, "none": -3, "attribute": -5, "preference": -5, "role": -9}
-    logs["project_fact"] = -9
-    assert weighed(logs, "attribute", "Enjoy every minute.", placed=True).stands
-    assert not weighed(logs, "attribute", "Enjoy every minute.", placed=False).stands
 
 
 @pytest.mark.parametrize(

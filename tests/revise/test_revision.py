@@ -78,33 +78,35 @@ async def test_half_of_a_sentence_can_end(talk):
 
 
 @pytest.mark.parametrize(
-    ("talked", "left", "because"),
+    ("text", "left", "because"),
     [
-        (
-            ["ben: Do you still live in Oslo?", "ana: Not any more."],
-            "It is no longer true that " + OSLO,
-            "superseded",
-        ),
-        (
-            ["ben: You live in Oslo, right?", "ana: I never said that."],
-            "It is not true that " + OSLO,
-            "retracted",
-        ),
-        (["ana: Scratch that."], "It is not true that " + OSLO, "retracted"),
-        (["ben: Lovely!", "ana: Sorry, I meant Bergen."], "Ana lives in Bergen.", "retracted"),
-        (
-            ["ana: I don't live in Oslo any more."],
-            "Ana doesn't live in Oslo any more.",
-            "superseded",
-        ),
+        ("I never said I live in Oslo.", "Ana never said they live in Oslo.", "retracted"),
+        ("Sorry, I meant I live in Bergen.", "Ana lives in Bergen.", "retracted"),
+        ("I don't live in Oslo any more.", "Ana doesn't live in Oslo any more.", "superseded"),
     ],
 )
-async def test_a_denial_revises(talk, talked, left, because):
+async def test_a_denial_revises(talk, script, text, left, because):
+    script[text] = left
     await talk.join("ana", "ben")
     await talk.say("ana", "I live in Oslo.")
-    for line in talked:
-        await talk.say(*line.split(": "))
+    await talk.say("ana", text)
     assert await talk.history("ben") == [(OSLO, because), (left, None)]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+async def test_the_model_reads_a_pair_in_the_order_of_saying(talk, engine, order):
+    said, model = ["I am vegetarian.", "I eat fish."], engine.models.deriver
+    model.endings["Old: Ana is vegetarian.\nNew: Ana eats fish."] = "a change"
+    for index in order:
+        await talk.say("ana", said[index], at=day(index))
+    assert await talk.known("ana") == ["Ana eats fish."]
+    assert len(set(model.texts("relate"))) == 1
+
+
+async def test_the_model_reads_only_the_nearest_few(talk, engine):
+    await talk.say("ana", "I keep goats. I keep hens. I keep bees. I keep cats.")
+    await talk.say("ana", "I eat fish.")
+    assert len(set(engine.models.deriver.texts("relate"))) == 3
 
 
 async def test_hearsay_disputes_the_subjects_word_until_she_speaks_again(talk):

@@ -55,10 +55,30 @@ async def test_what_a_later_statement_does_to_an_earlier(line):
     assert await Court(scripted_models()).bearing(later, earlier) == (expected or None)
 
 
-@pytest.mark.parametrize(("same_matter", "expected"), [(True, "changes"), (False, None)])
-async def test_the_model_says_whether_a_switch_is_of_the_same_matter(same_matter, expected):
+def said(text):
+    return Statement(text, text, Person("ana", "Ana"))
+
+
+@pytest.mark.parametrize(
+    ("how", "expected"),
+    [
+        ("a change", "changes"),
+        ("another value", "differs"),
+        ("cannot change", "clashes"),
+        (0, None),
+    ],
+)
+async def test_the_model_says_what_no_rule_can(how, expected):
     models = scripted_models()
-    models.deriver.same_matter = same_matter
-    texts = ("Ana switched to Emacs.", "Ana uses Vim.")
-    later, earlier = (Statement(text, text, Person("ana", "Ana")) for text in texts)
+    models.deriver.endings["Emacs"] = how
+    later, earlier = said("Ana benutzt jetzt Emacs."), said("Ana uses Vim.")
     assert await Court(models).bearing(later, earlier) == expected
+    assert await Court(models).bearing(later, earlier, is_near=False) is None
+
+
+async def test_the_model_overrules_a_rule():
+    models = scripted_models()
+    models.deriver.replies["relate"] = {"old note": "still true"}
+    later, earlier = said("Ana moved to Billing."), said("Ana moved to Oslo.")
+    assert await Court(scripted_models()).bearing(later, earlier) == "changes"
+    assert await Court(models).bearing(later, earlier) is None

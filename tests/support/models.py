@@ -2,15 +2,12 @@
 
 import re
 import zlib
-from typing import get_args
+from functools import partial
 
-from graphmem.derive.sifting import by_rules
-from graphmem.inference.interfaces import Models, Succession
+from graphmem.inference.interfaces import Models
 from graphmem.inference.tasks.answer import BRIEFLY
 from graphmem.language.words import terms
-from graphmem.records import Kind
-from tests.support import reading
-from tests.support.reading import third_person
+from tests.support import noting, reading
 
 
 def prompt_of(task):
@@ -18,7 +15,7 @@ def prompt_of(task):
 
 
 class ScriptedGenerator:
-    """Restates by rule, and answers with the sentence that has most of the question's words.
+    """Takes notes by rule, and answers with the sentence that has most of the question's words.
 
     `script` overrides either, by a substring of the sentence or the question. A scripted value may
     be an exception to raise, or an async function of the task. `replies` has whole replies by the
@@ -34,7 +31,7 @@ class ScriptedGenerator:
         self.replies = {}
         self.tasks = []
         self.form = None
-        self.same_matter = False
+        self.endings = {}
         self.dreams = {"description": {}, "pattern": {}}
 
     async def prepare(self, prompt, urgency=None):
@@ -48,6 +45,8 @@ class ScriptedGenerator:
         if given := self.replies.get(prompt := prompt_of(task)):
             return given.pop(0) if isinstance(given, list) else given
         match prompt:
+            case "read":
+                return await self._notes(task)
             case "plan":
                 return reading.plan(task.text)
             case "answer":
@@ -58,17 +57,29 @@ class ScriptedGenerator:
                 return {"check": {"follows": False}, "search": {"searches": []}}.get(
                     prompt, self.form
                 )
-            case "compare":
-                return {"first": "", "second": "", "same": self.same_matter}
+            case "voice":
+                return {"doing": "", "holds": "plain"}
+            case "relate":
+                return self._relation(task)
         [field] = task.schema["required"]
         if field in self.dreams:
             return {field: await self._dreamt(field, task)}
+        return {field: await self._scripted(task, task.text.splitlines()[-1], lambda: None)}
 
-        def restated():
-            given = dict(line.split(": ", 1) for line in task.text.splitlines())
-            return third_person(given["Sentence"], given["Speaker"])
+    def _relation(self, task):
+        """At a glance, any note may end another. On reflection, only one of `endings` does."""
+        how = next((how for cue, how in self.endings.items() if cue in task.text), None)
+        ends = how or "why" not in task.schema["properties"]
+        return {"old note": "now false" if ends else "still true", "how": how}
 
-        return {field: await self._scripted(task, task.text.splitlines()[-1], restated)}
+    async def _notes(self, task):
+        name, lines = noting.parsed(task.text)
+        notes = []
+        for number, line in enumerate(lines, 1):
+            note = await self._scripted(task, line, partial(noting.notes_on, line, name))
+            told = [note] if isinstance(note, str) else note or []
+            notes += [{"line": number, "note": it, "kind": noting.kind(line, it)} for it in told]
+        return {"sort": noting.sort(lines), "notes in": "English", "notes": notes}
 
     async def _scripted(self, task, line, otherwise):
         for cue, reply in self.script.items():
@@ -119,7 +130,7 @@ def _denies(text):
 def scripted_models():
     """One for each part that the server loads."""
     generator = ScriptedGenerator()
-    readers = OverlapVerifier(), OverlapReranker(), OverlapOpposer(), ScriptedProber(), RuleSorter()
+    readers = OverlapVerifier(), OverlapReranker(), OverlapOpposer()
     return Models(generator, generator, HashingEmbedder(), *readers)
 
 
@@ -152,28 +163,3 @@ class ScriptedOpposer:
 
     async def conflict(self, pairs, urgency):
         return [float(any(word in premise for word in self.words)) for premise, _ in pairs]
-
-
-class RuleSorter:
-    """It agrees with the rules, and takes "wants" for a preference."""
-
-    async def kinds(self, sentences, urgency):
-        ruled = ("preference" if " wants " in it else by_rules(it) or "none" for it in sentences)
-        return [{it: -9.0 * (it != kind) for it in (*get_args(Kind), "none")} for kind in ruled]
-
-
-class ScriptedProber:
-    """`odds` are by the later statement, and `jokes` by a word of the sentence."""
-
-    def __init__(self, odds=(), fixed=False, jokes=()):
-        self.odds, self.fixed, self.jokes = dict(odds), fixed, dict(jokes)
-        self.pairs = []
-
-    async def successions(self, pairs, urgency):
-        self.pairs += pairs
-        return [
-            tuple(Succession(self.odds.get(it, 0), self.fixed) for it in pair) for pair in pairs
-        ]
-
-    async def jests(self, sentences, urgency):
-        return [max((v for k, v in self.jokes.items() if k in it), default=-9) for it in sentences]

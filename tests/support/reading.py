@@ -11,7 +11,7 @@ from graphmem.language.words import terms
 
 IRREGULAR = {"am": "is", "have": "has", "do": "does", "don't": "doesn't", "go": "goes"}
 UNCHANGED = {"went", "ran", "got", "was", "had", "will", "can", "met", "saw", "bought", "never"}
-UNCHANGED |= {"put", "sold"}
+UNCHANGED |= {"put", "sold", "no"}
 
 
 def third_person(sentence, name):
@@ -21,6 +21,7 @@ def third_person(sentence, name):
         return f"{name} {IRREGULAR.get(verb, verb if past else verb + 's')}"
 
     sentence = re.sub(r"\bI ([\w']+)", conjugate, sentence.replace("I'm", "I am"))
+    sentence = re.sub(rf"(?<=^{re.escape(name)} no longer )\w+", r"\g<0>s", sentence)
     return re.sub(r"\bme\b", name, re.sub(r"\b[Mm]y\b", f"{name}'s", sentence))
 
 

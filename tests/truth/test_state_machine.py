@@ -263,7 +263,6 @@ class Machine:
 async def test_the_invariants_hold_whatever_happens(seed, talk, connection):
     model = talk.engine.models.deriver
     model.dreams = {"description": {"parrot": describe}, "pattern": {"hikes": generalise}}
-    model.script["lives in"] = lambda task: asyncio.sleep(0, task.text.rpartition(": ")[2])
     machine = Machine(seed, talk, connection)
     weights = {"post": 8, "revise": 5, "join": 3, "leave": 2, "dream": 3, "delete": 3, "restart": 1}
     bag = [step for step, weight in weights.items() for _ in range(weight)] * 3

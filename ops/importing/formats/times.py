@@ -39,13 +39,15 @@ class Clock:
             ) from None
 
     def read(self, value: object) -> datetime | None:
-        """In UTC. None if there is no value."""
+        """With its own offset, or else that of `--timezone`. None if there is no value."""
         text = " ".join(unicodedata.normalize("NFKC", str(value)).split()).lstrip("'")
         if value is None or not text:
             return None
         try:
             found = self._parsed(text)
-            return (found if found.tzinfo else self._local(found, text)).astimezone(UTC)
+            found = found if found.tzinfo else self._local(found, text)
+            offset = found.utcoffset() or found.astimezone(self._zone).utcoffset()
+            return found.astimezone(timezone(offset or timedelta()))
         except (ValueError, ArithmeticError, OSError):
             raise BadTimeError(
                 f"{shown(value)} is not a whole date. Write it as in 2026-03-25 14:30."

@@ -2,9 +2,7 @@
 
 import re
 
-from graphmem.language.sentences import sentence_spans
-
-MAX_SENTENCE_LENGTH = 600
+from graphmem.language.markup import blanked, sentences_outside, tagged
 
 _DOCUMENT = (
     r"e-?mail|letter|message|text|note|post|review|article|essay|story|poem|draft|bio|paragraph"
@@ -32,7 +30,6 @@ _PASTED = [
         r"\b(?:wrote|writes|reads|says|said|posted|replied|sent (?:me )?this)(?: to \w+| me)?:\s.*",
     )
 ]
-_OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{0,40})(?:\s[^<>]{0,200})?>")
 _QUOTATION = re.compile(
     r'"[^"]{1,5000}"|“[^“”]{1,5000}”|«[^«»]{1,5000}»|(?<!\w)\'I\b.{1,500}?\'(?!\w)'
 )
@@ -43,32 +40,17 @@ _LONGEST_OWN_QUOTATION = 12
 
 def own_sentences(text: str) -> tuple[list[tuple[int, int]], bool]:
     """The spans of the author's own sentences, and whether anything was left out."""
-    blanked = list(text)
-    foreign = [*_pasted(text), *_tagged(text)]
-    for start, end in foreign:
-        blanked[start:end] = "\n" * (end - start)
-    remaining = "".join(blanked)
-    quotations = _quotations(remaining)
-    spans = sentence_spans(remaining)
+    foreign = [*_pasted(text), *tagged(text)]
+    quotations = _quotations(blanked(text, foreign))
+    spans = sentences_outside(text, foreign)
     own = [(a, b) for a, b in spans if not any(a < end and start < b for start, end in quotations)]
-    pieces = [piece for start, end in own for piece in _cut_to_length(text, start, end)]
-    return pieces, bool(foreign or quotations)
+    return own, bool(foreign or quotations)
 
 
 def _pasted(text: str) -> list[tuple[int, int]]:
     spans = [match.span() for pattern in _PASTED for match in pattern.finditer(text)]
     dialogue = [match.span() for match in _DIALOGUE_LINE.finditer(text)]
     return spans + (dialogue if len(dialogue) > 1 else [])
-
-
-def _tagged(text: str) -> list[tuple[int, int]]:
-    """Blocks such as <memory>...</memory>, in which clients put what they inject."""
-    spans: list[tuple[int, int]] = []
-    for tag in _OPENING_TAG.finditer(text):
-        inside_another = spans and tag.start() < spans[-1][1]
-        if not inside_another and (close := text.find(f"</{tag[1]}>", tag.end())) >= 0:
-            spans.append((tag.start(), close + len(tag[1]) + 3))
-    return spans
 
 
 def _quotations(text: str) -> list[tuple[int, int]]:
@@ -86,14 +68,3 @@ def _is_title(quotation: str) -> bool:
     return all(part[0].isupper() or part[0].isdigit() or len(part) <= 3 for part in parts) and (
         sum(part.istitle() and len(part) > 3 for part in parts) > 0 and "." not in quotation
     )
-
-
-def _cut_to_length(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    pieces = []
-    while end - start > MAX_SENTENCE_LENGTH:
-        window = text[start : start + MAX_SENTENCE_LENGTH]
-        breaks = (window.rfind(mark) for mark in ("; ", " and I ", ", ", " "))
-        length = next((at + 1 for at in breaks if at > MAX_SENTENCE_LENGTH // 3), len(window))
-        pieces.append((start, start + length))
-        start += length
-    return [*pieces, (start, end)]

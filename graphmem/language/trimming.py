@@ -27,12 +27,6 @@ _LEAD_INS = (
 )
 _GREETING_WORDS = {"thank", "you", "there", "good", "morning", "evening", "night", "bye", "dear"}
 _EMOJI = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[)(DP](?!\S)")
-_TRAILING_QUESTION = re.compile(
-    r"(?:[,;]| [-–—]|[-–—] ?)\s*(?:(?:so|and|but) )?"
-    r"(?:what|how|why|where|when|which|who|any|can|could|would|should|do|does|did|is|are|have"
-    r"|will|you|wanna|want)\b[^,;]*\?\W*$",
-    re.IGNORECASE,
-)
 
 
 @cache
@@ -49,20 +43,13 @@ def _opener() -> re.Pattern[str]:
 
 def trimmed(sentence: str, people: Sequence[Person]) -> str:
     text = " ".join(_EMOJI.sub(" ", sentence).split())
-    text = _without_address(text, people)
+    text = without_address(text, people)
     while opener := _opener().match(text):
         text = text[opener.end() :]
     return text
 
 
-def without_question(text: str) -> str:
-    """The statement in "I'm vegan, what can I cook?"."""
-    if question := _TRAILING_QUESTION.search(text):
-        return text[: question.start()] + "."
-    return text
-
-
-def _without_address(text: str, people: Sequence[Person]) -> str:
+def without_address(text: str, people: Sequence[Person]) -> str:
     for naming in reversed(namings(text, people)):
         before, after = text[: naming.start], text[naming.end :]
         in_a_list = re.match(r",? (?:and|or)\b|, [A-Z]\w+(?:,| and)", after)
@@ -78,3 +65,8 @@ def _without_address(text: str, people: Sequence[Person]) -> str:
 
 def _is_only_openers(text: str) -> bool:
     return set(words(text)) <= lexicon("interjections") | lexicon("assent") | _GREETING_WORDS
+
+
+def is_bare_courtesy(sentence: str) -> bool:
+    """As "Oh, thanks!" is. "Yes" is not, as it may answer something."""
+    return bool(said := words(sentence)) and set(said) <= lexicon("interjections") | _GREETING_WORDS

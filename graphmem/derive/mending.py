@@ -1,0 +1,58 @@
+"""What code mends in a small model's English notes, before they are checked."""
+
+import re
+from dataclasses import replace
+
+from graphmem.derive.windows import Line
+from graphmem.inference.tasks.read import Note, Sort
+from graphmem.language import cues
+from graphmem.language.names import namings
+from graphmem.language.words import is_english, words
+from graphmem.policy import kinds, requests, venues
+from graphmem.policy.rules import BOUND, WISHES
+from graphmem.revise.claims import clauses
+from graphmem.store.observations import Turn
+
+
+def parts(turn: Turn, note: Note) -> list[Note]:
+    """A small model leaves "lives in Oslo and has a cat" as one note. Each half can end alone."""
+    # Who says so is added later, and must not pass for whom it is about.
+    said = re.match(rf"{re.escape(turn.speaker.name)} (?:says|states)(?: that)? (?=\w)", note.text)
+    if said and words(note.text[said.end() :])[0] not in ("they", "their", "he", "she", "to"):
+        note = replace(note, text=note.text[said.end() :])
+    if note.kind in (*WISHES, "project_fact") or not is_english(note.text):
+        return [note]
+    found = clauses(note.text.rstrip("."), turn.speaker)
+    return [replace(note, text=f"{it}.") for it in found] if len(found) > 1 else [note]
+
+
+def is_an_order(note: Note, sort: Sort, line: Line) -> bool:
+    """A project's rule or a wish that was only copied is kept as one."""
+    is_a_rule = note.kind == "project_fact" and sort == Sort.RULE
+    is_copied = words(note.text) == words(line.text)
+    in_person = note.kind in BOUND and bool(cues.FIRST_PERSON.search(note.text))
+    return note.kind == "instruction" or (is_copied and (is_a_rule or in_person))
+
+
+def sorted_by_rule(turn: Turn, notes: list[Note], lines: list[Line]) -> list[Note]:
+    """A small model takes half of all wishes and roles for plain facts, which hold everywhere."""
+    found, in_repo = [*notes], "repo" in venues.as_fields(turn.venue)
+    for number, line in enumerate(lines, 1):
+        if requests.is_an_errand(line.text):  # It would pass for a standing order.
+            found = [it for it in found if it.line != number or not (in_repo or it.kind in BOUND)]
+            continue
+        is_of_the_world = not (cues.SINGULAR.search(line.text) or namings(line.text, turn.others))
+        kind = kinds.kind_of(line.text, is_of_the_world, in_repo)
+        is_sure = kind == "instruction" or not (line.asks or requests.command_in(line.text))
+        is_sure |= kind == "project_fact" and requests.is_standing(line.text)
+        if kind not in (*BOUND, "project_fact") or not (is_sure and is_english(line.text)):
+            continue
+        own = [it for it in found if it.line == number]
+        if requests.is_standing(line.text):
+            own = [Note(number, line.text, "instruction")]
+        elif len(own) == 1 and own[0].kind not in (*BOUND, "project_fact"):
+            own = [replace(own[0], kind=kind, is_ruled=True)]
+        elif not own and kind in BOUND and turn.venue:
+            own = [Note(number, line.text, kind, is_ruled=True)]
+        found = [it for it in found if it.line != number] + own
+    return sorted(found, key=lambda it: it.line)

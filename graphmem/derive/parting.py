@@ -1,0 +1,32 @@
+"""Where a text that is not the writer's own begins and ends. The model errs at its edges."""
+
+from dataclasses import replace
+from itertools import accumulate
+
+from graphmem.derive.windows import Line, Window
+from graphmem.inference.tasks.voice import Voice, Voices
+
+
+def parted(window: Window, told: Voices) -> tuple[Window, Window]:
+    """The writer's own lines, and the others."""
+    other = _extent(window.lines, told)
+    own = [line for at, line in enumerate(window.lines) if at not in other]
+    return replace(window, lines=own), Window([window.lines[at] for at in sorted(other)], [])
+
+
+def _extent(lines: list[Line], told: Voices) -> set[int]:
+    if told.voice == Voice.JOKE:
+        return set(told.other)
+    first, last = min(told.other), max(told.other)
+    if told.voice == Voice.FICTION:
+        return set(range(first, len(lines)))
+    paragraphs = [*accumulate(int(line.opens) for line in lines)]
+    # A paragraph that ends in a colon, or breaks off, introduces the text.
+    second = paragraphs.index(2) if 2 in paragraphs else 0
+    ending = lines[second - 1].text[-1]
+    if second and (ending in ":：" or (ending.isalpha() and last >= second)):
+        first, last = second, max(last, second)
+    # A text that opens a paragraph fills it.
+    if paragraphs[last] > 1 and paragraphs.index(paragraphs[last]) >= first:
+        last += paragraphs[last + 1 :].count(paragraphs[last])
+    return set(range(first, last + 1))

@@ -1,0 +1,135 @@
+"""A message as the model reads it: numbered sentences, a window at a time, after what led to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from graphmem.language.markup import prose_spans
+from graphmem.language.sentences import one_line
+from graphmem.language.tokens import count_tokens
+from graphmem.language.trimming import is_bare_courtesy, without_address
+from graphmem.records import Message, Span
+from graphmem.store.observations import Turn
+
+# A message of fewer tokens may mean nothing by itself, so it gets more of what came before.
+_SHORT_REPLY = 25
+_LONGEST_EARLIER_LINE = 200
+_LINE_NUMBER_TOKENS = 4
+_STILL_ON_TOPIC = timedelta(days=2)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sentence. It `opens` a line of its message, as an item of a list does."""
+
+    span: Span
+    text: str
+    speaker: str
+    opens: bool
+
+    @property
+    def asks(self) -> bool:
+        return self.text.endswith(("?", "？", "؟"))
+
+
+@dataclass(frozen=True)
+class Window:
+    """Notes are taken from `lines`. The `earlier` ones only explain them."""
+
+    lines: list[Line]
+    earlier: list[Line]
+
+    @property
+    def text(self) -> str:
+        parts, last = [], None
+        for line in self.earlier:
+            parts.append(" " if line.span.message == last else f"\nEarlier, {line.speaker}: ")
+            parts.append(line.text)
+            last = line.span.message
+        parts.append(f"\nMessage from {self.lines[0].speaker}:")
+        for number, line in enumerate(self.lines, 1):
+            parts += "\n" if line.opens or number == 1 else " ", f"[{number}] {line.text}"
+        return "".join(parts).lstrip()
+
+    def by(self, speaker: str) -> "Window":
+        return replace(self, lines=[replace(it, speaker=speaker) for it in self.lines])
+
+    def halves(self) -> list["Window"]:
+        middle = len(self.lines) // 2
+        first, second = self.lines[:middle], self.lines[middle:]
+        return [replace(self, lines=first), Window(second, [*self.earlier[:1], first[-1]])]
+
+
+def windows(turn: Turn, size: int, limit: int | None = None) -> tuple[list[Window], int]:
+    """Of up to `size` tokens or one sentence, and the number of sentences past `limit`."""
+    every = _lines(turn, turn.message)
+    lines = every[:limit]
+    found: list[Window] = []
+    for group in _groups(lines, size):
+        if found:
+            # The opening says whose words follow, as in "Translate this".
+            ends = dict.fromkeys([lines[0], found[-1].lines[-1]])
+            found.append(Window(group, [*map(_shortened, ends)]))
+        else:
+            is_short = turn.message.token_count < _SHORT_REPLY
+            found.append(Window(group, _earlier(turn, size * 3 // 4 if is_short else size // 4)))
+    return found, len(every) - len(lines)
+
+
+def _lines(turn: Turn, message: Message) -> list[Line]:
+    """Without the listener's name, which a small model would put into its notes."""
+    content, lines, last = message.content, list[Line](), 0
+    listeners = [it for it in (turn.speaker, *turn.others) if it.id != message.peer]
+    for start, end in prose_spans(content):
+        text = without_address(one_line(content[start:end]), listeners)
+        if text and not is_bare_courtesy(text):
+            opens = not lines or bool(re.search(r"[\r\n]", content[last:start]))
+            lines.append(
+                Line(Span(message.id, start, end), text, turn.name_of(message.peer), opens)
+            )
+            last = end
+    return lines
+
+
+def _groups(lines: list[Line], size: int) -> Iterator[list[Line]]:
+    group: list[Line] = []
+    room = size
+    for line in lines:
+        tokens = count_tokens(line.text) + _LINE_NUMBER_TOKENS
+        if group and tokens > room:
+            yield group
+            group, room = [], size
+        group.append(line)
+        room -= tokens
+    if group:
+        yield group
+
+
+def _earlier(turn: Turn, room: int) -> list[Line]:
+    """Of long turns, how each ended and how its paragraphs and items began."""
+    recent = [it for it in (turn.own_before, turn.before) if it and _is_recent(it, turn.message)]
+    turns = sorted({it.id: it for it in recent}.values(), key=_seq)
+    told = [[*map(_shortened, _lines(turn, it))] for it in turns]
+    ranked = [its[-1] for its in reversed(told) if its]
+    ranked += [line for its in reversed(told) for line in its if line.opens]
+    ranked += [line for its in reversed(told) for line in reversed(its)]
+    kept = set()
+    for line in dict.fromkeys(ranked):
+        if (tokens := count_tokens(line.text)) <= room:
+            kept.add(line)
+            room -= tokens
+    return [line for its in told for line in its if line in kept]
+
+
+def _is_recent(earlier: Message, message: Message) -> bool:
+    """A question waits for its answer. Other talk of long ago only misleads the model."""
+    return abs(message.created_at - earlier.created_at) <= _STILL_ON_TOPIC or "?" in earlier.content
+
+
+def _seq(message: Message) -> int:
+    return message.seq
+
+
+def _shortened(line: Line) -> Line:
+    return replace(line, text=one_line(line.text, _LONGEST_EARLIER_LINE))

@@ -1,0 +1,83 @@
+"""What a message reveals, and about whom. Code checks each note against its source."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from graphmem.inference.tasks.calling import Call, array, record, source, words
+from graphmem.policy.rules import Kind
+
+PROMPT, REWORD_PROMPT = "read", "reword"
+_LONGEST_NOTE, _LONGEST_TIME, _LONGEST_LANGUAGE = 300, 40, 20
+_NOTES_A_LINE, _SPARE_NOTES = 2, 4
+# The model's words for the kinds. A request is named so that it does not pass for an order.
+KINDS: dict[str, Kind | None] = {
+    "identity": "identity",
+    "family": "relationship",
+    "fact": "attribute",
+    "event": "event",
+    "plan": "plan",
+    "reply style": "preference",
+    "standing order": "instruction",
+    "duty": "role",
+    "software": "project_fact",
+    "request": None,
+}
+
+
+class Sort(StrEnum):
+    NEWS = "news"
+    QUESTION = "question"
+    REQUEST = "request"
+    RULE = "rule"
+    CORRECTION = "correction"
+    SMALL_TALK = "pleasantry"
+
+
+@dataclass(frozen=True)
+class Note:
+    """`line` counts from 1. `when` is the phrase that dates it.
+
+    One that `is_ruled` has its kind from a rule, and not from the model.
+    """
+
+    line: int
+    text: str
+    kind: Kind
+    when: str | None = None
+    is_ruled: bool = False
+
+
+@dataclass(frozen=True)
+class Notes:
+    sort: Sort
+    found: list[Note]
+    language: str
+    model: str = ""
+
+
+async def read(call: Call, text: str, lines: int) -> Notes:
+    note = record(
+        {"when": words(_LONGEST_TIME)},
+        line=source(lines),
+        note=words(_LONGEST_NOTE),
+        kind={"enum": [*KINDS]},
+    )
+    fields = {
+        "sort": {"enum": [it.value for it in Sort]},
+        # Having named the language, a model writes in it.
+        "notes in": words(_LONGEST_LANGUAGE),
+        "notes": array(note, _NOTES_A_LINE * lines + _SPARE_NOTES),
+    }
+    reply = await call(PROMPT, text, record(None, **fields))
+    found = [
+        Note(it["line"], " ".join(it["note"].split()), kind, it.get("when"))
+        for it in reply["notes"]
+        if (kind := KINDS[it["kind"]]) and it["note"].strip()
+    ]
+    return Notes(Sort(reply["sort"]), [*dict.fromkeys(found)], reply["notes in"])
+
+
+async def reworded(call: Call, writer: str, said: str, note: str, language: str) -> str:
+    text = f"Message from {writer}: {said}\nNote: {note}\nLanguage: {language}"
+    reply = await call(REWORD_PROMPT, text, record(note=words(_LONGEST_NOTE)))
+    return " ".join(reply["note"].split()) or note
