@@ -100,6 +100,7 @@ class ConclusionOut(BaseModel):
     confirmed_at: datetime | None = None
     kind: Kind = "attribute"
     layer: Layer = "relationship"
+    category: str | None = None
     venue: dict[str, str] | None = None
     expires_at: datetime | None = None
     pinned: bool = False

@@ -61,7 +61,7 @@ RETURN {{records.conclusion}} AS item
 b.off_card IS NULL AND (o.attribution <> 'world' OR $profile = 'orchestrator')
 
 // name: card_line
-WITH {id: b.id, content: o.content, label: o.card_label} AS row
+WITH {id: b.id, {{records.wording}}, label: o.card_label} AS row
 {{records.bundled}}
 
 // name: for_card

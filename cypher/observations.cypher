@@ -53,6 +53,7 @@ MATCH (subject:Peer {workspace: $workspace, id: $fields.about}) WHERE coalesce(s
 MERGE (n:Observation {workspace: $workspace, id: $id})
 ON CREATE SET n:Explicit, n += $fields, n.level = 'explicit', n.created_at = datetime(),
   n.consent = subject.consent
+SET n.gives_name = coalesce($fields.gives_name, n.gives_name), n.category = coalesce($fields.category, n.category)
 MERGE (n)-[:ABOUT]->(subject)
 WITH n
 CALL (n) {

@@ -18,7 +18,7 @@ ON CREATE SET n += $blank, n.uid = peer.uid, n.created_at = datetime()
 MATCH (n:Peer {workspace: $workspace})
 WHERE n.id IS NOT NULL
   AND (n.id IN $ids OR any(word IN $words WHERE toLower(coalesce(n.name, n.id)) STARTS WITH word))
-RETURN n {{records.peer}} AS item
+RETURN n.id AS id, n.name AS name
 
 // name: matching
 MATCH (n:Peer {workspace: $workspace}) WHERE n.id IS NOT NULL AND {{filter}}

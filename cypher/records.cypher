@@ -21,12 +21,16 @@ RETURN collect(row) AS bundled_rows
 m {.id, .session, .peer, .seq, .content, .metadata, .token_count, .private, .utc_offset,
   created_at: {as_time: toString(m.created_at)}}
 
+// name: wording
+// graphmem/store/names.py finds these, and puts in the names that the reader knows.
+content: o.content, observed: o.about, stated_by: o.stated_by, attribution: o.attribution
+
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.
 head([expiry IN [{{policy.expiry}}] | {
-  id: b.id, content: o.content, observer: observer.id, observed: o.about, session: b.session,
+  id: b.id, {{records.wording}}, observer: observer.id, session: b.session,
   level: o.level, since: {as_time: toString(b.since)}, times_derived: {{records.times_derived}},
-  source_ids: {{records.source_ids}}, attribution: o.attribution, stated_by: o.stated_by,
+  source_ids: {{records.source_ids}}, category: o.category,
   confirmed_at: CASE WHEN $as_of IS NULL OR b.confirmed_at <= $as_of THEN b.confirmed_at END,
   confidence: CASE WHEN b.confirmed_at <= coalesce($as_of, b.confirmed_at) THEN 1.0
     ELSE coalesce(b.confidence, o.confidence) END,

@@ -13,7 +13,7 @@ WITH o, max(o = reached) AS in_reach
 RETURN in_reach, o {
   .id, .content, .about, .stated_by, .attribution, .level, .depth, .project, .first_day, .last_day,
   .amends, .borrowed, .ended_in, .kind, .venue, .said_in, .profiles, .placed, .carries, .clock,
-  .ages_from, .ends_at, .pinned, .imported
+  .ages_from, .ends_at, .pinned, .imported, .category
 } AS node,
 [(observer:Peer)-[b:OBSERVES]->(o) | b {.*, observer: observer.id}] AS beliefs,
 [(by:Observation)-[c:CONFLICTS_WITH]->(o) | c {.bearing, .dismissed, by: by.id}] AS conflicts,

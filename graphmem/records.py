@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from graphmem.policy import venues
-from graphmem.policy.rules import Consent, Kind, Rules, rules_of
+from graphmem.policy.rules import Consent, Kind, Rules, Sphere, rules_of
 from graphmem.policy.venues import Venue
 from graphmem.times import local
 
@@ -207,7 +207,8 @@ class Fact:
     """A checked statement, not yet in the graph. `claim` is `content` without who says so.
 
     It `corrects` a slip, with words such as "I meant". Its `sentence` is the one that it came
-    from, which may say where and for how long it holds.
+    from, which may say where and for how long it holds. `names` are those that the model found in
+    it, and it `gives_name` if it says what its speaker is called.
     """
 
     content: str
@@ -220,6 +221,10 @@ class Fact:
     corrects: bool = False
     kind: Kind | None = None
     sentence: str | None = None
+    names: tuple[str, ...] = ()
+    gives_name: str | None = None
+    sphere: Sphere | None = None
+    category: str | None = None
 
 
 @dataclass(frozen=True)
@@ -252,6 +257,7 @@ class Conclusion:
     approved: bool = False
     suggested: Sequence[str] | None = None
     withheld: Withheld | None = None
+    category: str | None = None
 
     @property
     def layer(self) -> Layer:

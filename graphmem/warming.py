@@ -62,6 +62,7 @@ async def rehearse_reads(engine: Engine) -> None:
     await brief(engine, replace(lens, venue=("repo=name",), project="name"), 100)
     await linking.named_in(graph, lens, "file.py")
     await graph.read("code.with_symbols", workspace=lens.workspace, ids=["id"], limit=1)
+    await graph.reading(lambda tx: tx.names(asdict(lens), ["peer"]))
     await screen(graph, replace(lens, venue=("repo=name",)), ["message"])
     for order in ("not_embedded", "nearest"):
         await Pair(lens, "peer").rows(graph, order, 1, model="model", vector=[1.0])

@@ -35,7 +35,7 @@ async def turned(graph: Graph, question: Question) -> tuple[Question, list[Perso
     *before, last = sentences(question.text) or [""]
     if not _HINT.search(last):
         return question, []
-    people = await peers.possibly_named(graph, question.lens.workspace, last, [])
+    people = await peers.as_known(graph, question.lens, last, [])
     named: list[Person] = []
     masked = last.rstrip("?. ")
     for naming in reversed(namings(masked, people)):

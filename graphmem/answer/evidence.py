@@ -165,5 +165,5 @@ async def people_of(
 ) -> dict[str, Person]:
     """Whom each belief is about, and who wrote each message."""
     wanted = sorted({it.peer if isinstance(it, Message) else it.observed for it in items})
-    found = await peers.possibly_named(graph, lens.workspace, "", wanted) if wanted else []
+    found = await peers.as_known(graph, lens, "", wanted) if wanted else []
     return {person.id: person for person in found}

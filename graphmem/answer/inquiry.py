@@ -65,7 +65,7 @@ async def inquiry_of(graph: Graph, question: Question, text: str) -> Inquiry:
     asker = question.lens.reader
     default = question.target or asker
     known = [peer for peer in (asker, default) if peer]
-    people = await peers.possibly_named(graph, question.lens.workspace, text, known)
+    people = await peers.as_known(graph, question.lens, text, known)
     named: list[Person] = []
     for naming in reversed(namings(text, people)):
         # Of two with one name, the one that the request points at is meant.

@@ -35,6 +35,7 @@ class Conclusion(Reply):
     until: datetime | None
     ended_because: str | None
     expires_at: datetime | None
+    category: str | None = None
     withheld: str | None = None
     score: float | None = None
 

@@ -31,8 +31,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return None
     if not turn.is_welcome:
         return partial(_set_outcome, turn, "skipped", NO_CONSENT)
-    guidance = _guidance(job.details.get("instructions"), turn.excluded_topics)
-    read = await reading.read(models, turn, engine.settings.sentences_per_message, guidance)
+    limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
+    read = await reading.read(models, turn, limit, instructions)
     former = await graph.reading(partial(redoing.past, turn=turn)) if turn.is_again else None
     facts, echoed = await _worth_keeping(graph, models, turn, read.facts, former)
     passed = read.passed + ([Passed.ECHO] if echoed else [])
@@ -79,11 +79,6 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         await _set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
-
-
-def _guidance(instructions: str | None, excluded: tuple[str, ...]) -> str | None:
-    topics = f"Do not store anything about {' or '.join(excluded)}." if excluded else None
-    return " ".join(filter(None, [instructions, topics])) or None
 
 
 async def _worth_keeping(

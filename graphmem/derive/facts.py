@@ -8,7 +8,7 @@ from graphmem.derive.passed import Passed
 from graphmem.derive.windows import Line
 from graphmem.inference.tasks.read import Note
 from graphmem.language import cues, dates, phrases
-from graphmem.language.names import Person, namings
+from graphmem.language.names import Person, name_pattern, namings
 from graphmem.language.words import is_function_word, is_surely_english, terms
 from graphmem.policy import decisions, kinds, venues
 from graphmem.policy.rules import Kind
@@ -54,8 +54,9 @@ def stated(turn: Turn, note: Note, support: Support, corrects: bool) -> Fact | P
     if attribution != "self":
         content = f"According to {turn.speaker.name}, {_mid_sentence(claim)}"
     sources = (support.line.span, *(replace(it.span, context=True) for it in support.context))
+    names = tuple(it for it in note.names if it in claim)
     fact = Fact(content, claim, about, attribution, support.score, sources, period, corrects)
-    return replace(fact, kind=_kind(turn, note, said), sentence=said)
+    return replace(fact, kind=_kind(turn, note, said), sentence=said, names=names)
 
 
 def _kind(turn: Turn, note: Note, said: str) -> Kind:
@@ -80,8 +81,7 @@ def _is_of_the_listener(turn: Turn, note: str, support: Support) -> bool:
 
 def _attribution(turn: Turn, text: str) -> tuple[str, Attribution] | Passed:
     """A note is about the peer whom it opens with."""
-    # A name takes an ending in many languages, and has no space after it in some.
-    own = re.compile(rf"(?<![A-Za-z]){re.escape(turn.speaker.name)}(?![a-z]{{3}})")
+    own = name_pattern(turn.speaker.name)
     opening = next((it for it in namings(text, turn.others) if it.start == 0), None)
     own_end = found.end() if (found := own.match(text)) else 0
     if opening is None or opening.end <= own_end:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from graphmem.derive import checking, facts, mending
+from graphmem.derive import checking, facts, mending, naming
+from graphmem.derive.labelling import labelled
 from graphmem.derive.parting import parted
 from graphmem.derive.passed import BY_SORT, BY_VOICE, Passed
 from graphmem.derive.windows import Line, Window, windows
@@ -10,10 +11,11 @@ from graphmem.errors import ModelError
 from graphmem.inference.authorship import Author
 from graphmem.inference.interfaces import Models, Task
 from graphmem.inference.prompts import load_prompt
-from graphmem.inference.tasks import keep, voice
 from graphmem.inference.tasks import read as task
+from graphmem.inference.tasks import voice
 from graphmem.inference.tasks.read import Note, Notes, Sort
 from graphmem.inference.tasks.voice import Voices
+from graphmem.language.names import renamed
 from graphmem.language.pronouns import unstated_genders
 from graphmem.language.words import is_surely_english, words
 from graphmem.policy.rules import BOUND
@@ -31,7 +33,7 @@ _REPORTING = ("mentions", "corrected")
 class Reading:
     """`authors` names the model behind each fact, by the fact's content."""
 
-    unread: int
+    unread: int = 0
     facts: list[Fact] = field(default_factory=list)
     passed: list[Passed] = field(default_factory=list)
     authors: dict[str, str] = field(default_factory=dict)
@@ -41,19 +43,49 @@ class _CutOffError(ModelError):
     pass
 
 
-async def read(models: Models, turn: Turn, limit: int | None, guidance: str | None) -> Reading:
+async def read(models: Models, turn: Turn, limit: int | None, instructions: str | None) -> Reading:
     """`limit` is the most sentences to read."""
-    parts, unread = windows(turn, models.reading_profile.window, limit)
-    reader = _Reader(models, turn, guidance, Reading(unread, passed=[Passed.MARKUP] * (not parts)))
-    for window in parts:
-        await reader.read(window)
+    name = turn.called or naming.UNKNOWN if turn.is_nameless else turn.speaker.name
+    reader = _Reader(models, turn, name, instructions)
+    await reader.read_all(limit)
+    if turn.is_nameless and (told := await reader.name_given()):
+        if told.gives_name != name:
+            reader = _Reader(models, turn, str(told.gives_name), instructions)
+            await reader.read_all(limit)
+        await reader.add(told, reader.author.name)
     return reader.reading
 
 
 class _Reader:
-    def __init__(self, models: Models, turn: Turn, guidance: str | None, reading: Reading) -> None:
-        self._models, self._turn, self._guidance, self.reading = models, turn, guidance, reading
-        self._author = Author(models.deriver)
+    """The model knows the writer as `name`. Facts are stored under the peer's own."""
+
+    def __init__(self, models: Models, turn: Turn, name: str, instructions: str | None) -> None:
+        self._models, self._stored_as, self._instructions = models, turn, instructions
+        self._turn = replace(turn, speaker=replace(turn.speaker, name=name))
+        self._own: list[Window] = []
+        self.reading, self.author = Reading(), Author(models.deriver)
+
+    async def read_all(self, limit: int | None) -> None:
+        parts, self.reading.unread = windows(self._turn, self._models.reading_profile.window, limit)
+        if not parts:
+            self.reading.passed.append(Passed.MARKUP)
+        for window in parts:
+            await self.read(window)
+
+    async def name_given(self) -> Fact | None:
+        own = [line for window in self._own for line in window.lines]
+        asked = self._own[0].earlier if self._own else []
+        return await naming.given(self._call, self._stored_as, own, asked, self.reading.facts)
+
+    async def add(self, fact: Fact, model: str) -> None:
+        if fact.content in self.reading.authors:
+            self.reading.facts = [it for it in self.reading.facts if it.content != fact.content]
+        found = await labelled(self._call, self._stored_as, fact, self._instructions)
+        if isinstance(found, Passed):
+            self.reading.passed.append(found)
+        else:
+            self.reading.facts.append(found)
+            self.reading.authors[found.content] = model
 
     async def read(self, window: Window) -> None:
         try:
@@ -72,6 +104,7 @@ class _Reader:
             if told.other:
                 await self._read_apart(window, told)
                 return
+        self._own.append(window)
         await self._keep(notes or await self._own_notes(window), window)
 
     async def _read_apart(self, window: Window, told: Voices) -> None:
@@ -79,6 +112,7 @@ class _Reader:
         self.reading.passed.append(BY_VOICE[told.voice])
         own, other = parted(window, told)
         if own.lines:
+            self._own.append(own)
             await self._keep(await self._own_notes(own), own)
         if other.lines and told.author and words(told.author) != words(self._turn.speaker.name):
             notes = await self._notes(other.by(_STAND_IN))
@@ -97,7 +131,7 @@ class _Reader:
 
     async def _notes(self, window: Window) -> Notes:
         notes = await task.read(self._call, window.text, len(window.lines))
-        notes = replace(notes, model=self._author.name)
+        notes = replace(notes, model=self.author.name)
         # A correction must show by itself. After a first allergy, a second one passes for it.
         if notes.sort == Sort.CORRECTION and notes.found and window.earlier:
             alone = await self._notes(replace(window, earlier=[]))
@@ -120,27 +154,24 @@ class _Reader:
             if isinstance(found, Passed):
                 self.reading.passed.append(found)
             elif found.content not in self.reading.authors:
-                self.reading.facts.append(found)
-                self.reading.authors[found.content] = notes.model
+                await self.add(found, notes.model)
 
     async def _fact(self, note: Note, notes: Notes, window: Window) -> Fact | Passed:
-        found: Fact | Passed = Passed.UNSUPPORTED
-        if mending.is_an_order(note, notes.sort, line := checking.own_line(note, window)):
-            found = facts.quoted(self._turn, note, line)
-        else:
-            note = await self._in_its_language(note, notes.language, line)
-            if support := await checking.support(self._models.verifier, self._call, note, window):
-                found = facts.stated(self._turn, note, support, notes.sort == Sort.CORRECTION)
-        if isinstance(found, Passed) or not self._guidance:
-            return found
-        is_kept = await keep.is_kept(self._call, self._guidance, found.claim)
-        return found if is_kept else Passed.EXCLUDED
+        turn, line = self._stored_as, checking.own_line(note, window)
+        if mending.is_an_order(note, notes.sort, line):
+            return facts.quoted(turn, note, line)
+        note = await self._in_its_language(note, notes.language, line)
+        support = await checking.support(self._models.verifier, self._call, note, window)
+        if support is None:
+            return Passed.UNSUPPORTED
+        note = replace(note, text=renamed(note.text, self._turn.speaker.name, turn.speaker.name))
+        return facts.stated(turn, note, support, notes.sort == Sort.CORRECTION)
 
     async def _call(self, prompt: str, text: str, schema: Json) -> Json:
         longest = self._models.reading_profile.notes
         given = Task(
             load_prompt(prompt), text, schema, longest, avoid=(*_REPORTING, *unstated_genders(text))
         )
-        if (reply := await self._author.generate(given)) is None:
-            raise _CutOffError(f"{self._author.name} did not finish its reply in {longest} tokens.")
+        if (reply := await self.author.generate(given)) is None:
+            raise _CutOffError(f"{self.author.name} did not finish its reply in {longest} tokens.")
         return reply

@@ -15,22 +15,24 @@ from graphmem.store.observations import Turn
 # A message of fewer tokens may mean nothing by itself, so it gets more of what came before.
 _SHORT_REPLY = 25
 _LONGEST_EARLIER_LINE = 200
-_LINE_NUMBER_TOKENS = 4
+_LINE_NUMBER_TOKENS, _ITEM_MARK = 4, 8
 _STILL_ON_TOPIC = timedelta(days=2)
+_QUESTION_MARKS = ("?", "？", "؟")
 
 
 @dataclass(frozen=True)
 class Line:
-    """One sentence. It `opens` a line of its message, as an item of a list does."""
+    """One sentence. It `opens` a line of its message or an item, which may have a `number`."""
 
     span: Span
     text: str
     speaker: str
     opens: bool
+    number: str = ""
 
     @property
     def asks(self) -> bool:
-        return self.text.endswith(("?", "？", "؟"))
+        return self.text.endswith(_QUESTION_MARKS)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Window:
         parts, last = [], None
         for line in self.earlier:
             parts.append(" " if line.span.message == last else f"\nEarlier, {line.speaker}: ")
-            parts.append(line.text)
+            parts.append(f"{line.number}) {line.text}" if line.number else line.text)
             last = line.span.message
         parts.append(f"\nMessage from {self.lines[0].speaker}:")
         for number, line in enumerate(self.lines, 1):
@@ -84,10 +86,10 @@ def _lines(turn: Turn, message: Message) -> list[Line]:
     for start, end in prose_spans(content):
         text = without_address(one_line(content[start:end]), listeners)
         if text and not is_bare_courtesy(text):
-            opens = not lines or bool(re.search(r"[\r\n]", content[last:start]))
-            lines.append(
-                Line(Span(message.id, start, end), text, turn.name_of(message.peer), opens)
-            )
+            item = re.search(r"(?<!\d)(\d{1,2})[.)]\s+$", content[last:start][-_ITEM_MARK:])
+            opens = not lines or bool(item or re.search(r"[\r\n]", content[last:start]))
+            span, speaker = Span(message.id, start, end), turn.name_of(message.peer)
+            lines.append(Line(span, text, speaker, opens, item[1] if item else ""))
             last = end
     return lines
 
@@ -124,7 +126,8 @@ def _earlier(turn: Turn, room: int) -> list[Line]:
 
 def _is_recent(earlier: Message, message: Message) -> bool:
     """A question waits for its answer. Other talk of long ago only misleads the model."""
-    return abs(message.created_at - earlier.created_at) <= _STILL_ON_TOPIC or "?" in earlier.content
+    asks = any(mark in earlier.content for mark in _QUESTION_MARKS)
+    return asks or abs(message.created_at - earlier.created_at) <= _STILL_ON_TOPIC
 
 
 def _seq(message: Message) -> int:

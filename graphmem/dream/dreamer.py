@@ -6,19 +6,20 @@ Each attempt is written as it is made, so a run that is cut short goes on where 
 import asyncio
 import contextlib
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from graphmem.context import dreaming
 from graphmem.dream import deduction, grouping, induction, widening
 from graphmem.dream.grouping import Method
 from graphmem.dream.premises import Draft, Held, Rejected, attributed
+from graphmem.dream.sensitivity import Sensitivity
 from graphmem.engine import Engine
 from graphmem.inference.authorship import Author
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.prompts import load_prompt
 from graphmem.jobs.queue import Job, Result
 from graphmem.language.words import terms
-from graphmem.policy import topics, venues
+from graphmem.policy import venues
 from graphmem.records import Level
 from graphmem.revise import reviser
 from graphmem.store import dreams
@@ -47,6 +48,10 @@ class _Dream:
     models: Models
     run: Run
 
+    @cached_property
+    def _sensitivity(self) -> Sensitivity:
+        return Sensitivity(self.models.dreamer, self.run.infer_about)
+
     async def dreamt(self) -> Result:
         read = await self._read()
         new, method = [belief for belief in read if belief.is_new], None
@@ -62,22 +67,18 @@ class _Dream:
         return await dreams.premises(self.engine.graph, self.run, self.models.embedder.name)
 
     async def _usable(self) -> list[Held]:
-        """Not what lapses with its session, belongs in a project's docs, or is sensitive."""
+        """Not what lapses with its session, or belongs in a project's docs."""
         return [
             belief
             for belief in await self._read()
             if belief.is_usable
             and "session" not in venues.as_fields(belief.venue)
             and not (belief.kind == "project_fact" and belief.venue)
-            and not self._is_sensitive(belief.claim)
         ]
 
-    def _is_sensitive(self, text: str) -> bool:
-        return bool(topics.sensitive(text) - set(self.run.infer_about))
-
-    def _within_bounds(self, draft: Draft, known: Held | None) -> Draft:
+    async def _within_bounds(self, draft: Draft, known: Held | None) -> Draft:
         """A sensitive wording is not even kept in the dream's record."""
-        if self._is_sensitive(draft.wording or ""):
+        if draft.wording and await self._sensitivity.bars(draft.wording):
             return Draft(None, rejected=Rejected.SENSITIVE)
         venue = venues.joined(belief.venue for belief in draft.supports)
         narrows = known and not set(venue) <= set(known.venue)
@@ -93,7 +94,8 @@ class _Dream:
             new = [belief for belief in new if belief in held]
             pairs = await asyncio.to_thread(deduction.pairs, held, new, self.run.subject)
             for pair in pairs[:share]:
-                await self._attempt("deductive", pair, held)
+                if await self._sensitivity.harmless(pair) == pair:
+                    await self._attempt("deductive", pair, held)
             made = await dreams.made(self.engine.graph, self.run)
             new = [belief for belief in await self._read() if belief.belief in made]
 
@@ -104,7 +106,8 @@ class _Dream:
             return None
         groups, method = await grouping.groups(self.engine.graph.science, cases, self.run.subject)
         for group in groups[: self.engine.settings.dream_attempts]:
-            await self._attempt("inductive", group, held)
+            if len(harmless := await self._sensitivity.harmless(group)) >= LEAST_SUPPORTS:
+                await self._attempt("inductive", harmless, held)
         return method
 
     async def _attempt(self, level: Level, premises: tuple[Held, ...], held: list[Held]) -> None:
@@ -128,10 +131,11 @@ class _Dream:
                 more = (
                     induction.further_cases(wording, premises, held) if level == "inductive" else ()
                 )
+                more = await self._sensitivity.harmless(more)
                 draft = await way.check(self.models, wording, premises + more, subject)
             if not draft.rejected and (known := await self._equal(draft, held)):
                 draft = await self._further_support(known, level, draft)
-        draft = self._within_bounds(draft, known)
+        draft = await self._within_bounds(draft, known)
         finding = Finding(level, premises, draft, known.id if known else None)
         if not (draft.rejected or known):
             finding = await self._worded(finding, author.name)

@@ -13,7 +13,7 @@ from graphmem.records import Json
 _OF_THE_FACT = (
     *("content", "about", "confidence", "created_at", "consent", "kind", "project", "pinned"),
     *("venue", "spot", "narrowness", "placed", "carries", "profiles", "clock", "ends_at"),
-    *("card_label", "card_rank"),
+    *("card_label", "card_rank", "category"),
 )
 _OF_THE_BELIEF = (
     *("id", "since", "until", "ended_because", "recorded_at", "position", "times_derived"),

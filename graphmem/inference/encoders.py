@@ -54,7 +54,10 @@ class TransformerEmbedder:
         self._entry = entry
         self._lane = lane
         self._model = SentenceTransformer(
-            str(path), device=_device(hardware), local_files_only=True
+            str(path),
+            device=_device(hardware),
+            model_kwargs={"dtype": torch.float32},  # Its vectors must not depend on the CPU.
+            local_files_only=True,
         )
         pack_weights(self._model.eval())
         self._prompt = self._model.prompts.get(self._model.default_prompt_name or "")

@@ -26,8 +26,6 @@ from graphmem.inference.timing import Allowance
 # Urgent work waits for one step at most, so steps are short on a CPU.
 _CPU_STEP, _GPU_STEP = 32, 512
 _DRAFT_ROOM = 16
-# The spacing of json.dumps, as in the prompts' examples, with no room to pad.
-_SPACING = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
 
 
 class Llama:
@@ -77,7 +75,7 @@ class Llama:
         text = self._template.plain(task.text)
         room = self._context - len(opening) - len(closing) - task.max_tokens - _DRAFT_ROOM
         text = text[-room:]  # A task puts its context first and its question last.
-        schema = json.dumps({**task.schema, "x-guidance": _SPACING})
+        schema = json.dumps({**task.schema, "x-guidance": _spacing(task.prompt)})
         grammar = self._grammars.get_json_schema_logits_processor(schema)
         spellings = (self._template.plain(f" {word}") for word in task.avoid)
         avoid = [tokens[0] for tokens in spellings if len(tokens) == 1]
@@ -117,6 +115,12 @@ class LlamaGenerator:
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         await self._lane.run(partial(self._model.prepare, prompt), urgency)
+
+
+def _spacing(prompt: Prompt) -> dict[str, object]:
+    """As in its examples, with no room to pad."""
+    item, key = prompt.separators
+    return {"whitespace_flexible": False, "item_separator": item, "key_separator": key}
 
 
 def _load(path: Path, use_gpu: bool) -> llama_cpp.Llama:

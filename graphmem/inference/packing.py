@@ -6,6 +6,9 @@ import torch
 from torch import nn
 
 _USUAL_ROWS = 64
+# Other architectures may reach into their layers' weights.
+_FAMILIES = ("Bert", "Deberta", "Disentangled", "ModernBert", "XLMRoberta")
+_TABLES = ("word_embeddings", "tok_embeddings")
 
 
 class _Packed(nn.Module):
@@ -24,7 +27,7 @@ class _Packed(nn.Module):
 class _HalvedTable(nn.Module):
     def __init__(self, weight: torch.Tensor) -> None:
         super().__init__()
-        self._weight = weight.half()
+        self._weight = weight
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         return nn.functional.embedding(ids, self._weight).float()
@@ -35,24 +38,27 @@ def pack_weights(model: nn.Module) -> None:
     if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
         return
     for parent in list(model.modules()):
-        # Other architectures may reach into their layers' weights.
-        if type(parent).__name__.startswith(("Bert", "Deberta", "Disentangled", "XLMRoberta")):
+        if type(parent).__name__.startswith(_FAMILIES):
             for name, layer in list(parent.named_children()):
                 if _suits(layer):
                     setattr(parent, name, _Packed(layer))
-                elif name == "word_embeddings" and _halves_without_loss(layer):
-                    setattr(parent, name, _HalvedTable(layer.weight.detach()))
+                elif name in _TABLES and (halved := _halved(layer)) is not None:
+                    setattr(parent, name, _HalvedTable(halved))
     if any(isinstance(it, _Packed) for it in model.modules()):
         # While any weight points into the model's file, the packed ones stay mapped too.
         for tensor in (*model.parameters(), *model.buffers()):
             tensor.data = tensor.data.clone()
 
 
-def _halves_without_loss(layer: nn.Module) -> TypeGuard[nn.Embedding]:
-    """As it does if the model was published in float16."""
+def _halved(layer: nn.Module) -> torch.Tensor | None:
+    """Its weights in 16 bits, if that loses nothing, as when the model was published so."""
     if not (type(layer) is nn.Embedding and _is_usual(layer.weight)):
-        return False
-    return all(rows.half().float().equal(rows) for rows in torch.split(layer.weight.detach(), 4096))
+        return None
+    weight = layer.weight.detach()
+    for dtype in (torch.float16, torch.bfloat16):
+        if all(rows.to(dtype).float().equal(rows) for rows in torch.split(weight, 4096)):
+            return weight.to(dtype)
+    return None
 
 
 def _suits(layer: nn.Module) -> TypeGuard[nn.Linear]:

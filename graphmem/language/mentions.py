@@ -40,8 +40,13 @@ def of_peer(person: Person) -> Mention:
     return Mention(f"@{person.id}", person.name, "person", person)
 
 
-def named_in(text: str, peers: Sequence[Person], about: str | None = None) -> list[Mention]:
-    """A name that several `peers` have is tied to none. The peer `about` is left out."""
+def named_in(
+    text: str, peers: Sequence[Person], about: str | None = None, known: Sequence[str] = ()
+) -> list[Mention]:
+    """A name that several `peers` have is tied to none. The peer `about` is left out.
+
+    `known` names count whatever their spelling and place.
+    """
     found: dict[str, Mention] = {}
     openings = tuple(name_openings(" ".join(CAPITALISED.findall(text))))
     peers = [person for person in peers if person.name.lower().startswith(openings)]
@@ -52,7 +57,7 @@ def named_in(text: str, peers: Sequence[Person], about: str | None = None) -> li
             found[alias.id] = alias
         elif not namesakes and person.id != about:
             found[f"@{person.id}"] = of_peer(person)
-    for key, name in names_in(text).items():
+    for key, name in ({key_of(it): it for it in known if key_of(it)} | names_in(text)).items():
         whole = (it for it in namings(name, peers) if it.end == len(name))
         if not any(len(naming.people) == 1 for naming in whole):
             found[key] = Mention(key, name, _kind(text.partition(name)[0]))

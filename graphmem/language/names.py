@@ -12,6 +12,7 @@ _NAME_KEYS = ("name", "display_name", "full_name")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST_NICKNAME = 3
 _MAX_OPENINGS = 500
+_ROLES = ("user", "human", "me", "guest", "customer", "owner", "anonymous")
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,29 @@ class Naming:
 
 
 def declared_name(metadata: Json) -> str | None:
+    return next(filter(None, (as_a_name(metadata.get(key)) for key in _NAME_KEYS)), None)
+
+
+def as_a_name(value: object) -> str | None:
     """A name is put into prompts and grammars, so one that is not a plain short line is ignored."""
-    for key in _NAME_KEYS:
-        name = " ".join(value.split()) if isinstance(value := metadata.get(key), str) else ""
-        if len(name) <= MAX_NAME_LENGTH and re.fullmatch(r"\w[^\"\\<>{}\[\]|\x00-\x1f]*", name):
-            return name
-    return None
+    name = " ".join(value.split()) if isinstance(value, str) else ""
+    is_plain = re.fullmatch(r"\w[^\"\\<>{}\[\]|\x00-\x1f]*", name)
+    return name if is_plain and len(name) <= MAX_NAME_LENGTH else None
+
+
+def is_a_name(peer: str) -> bool:
+    """Whether an id may be what its peer is called. "tg-8821" and "user" are not."""
+    return peer.isalpha() and peer.lower() not in _ROLES
+
+
+def name_pattern(name: str) -> re.Pattern[str]:
+    """A name takes an ending in many languages, and has no space after it in some."""
+    return re.compile(rf"(?<![A-Za-z\d]){re.escape(name)}(?![a-z]{{3}}|\d)")
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    """Only where it first stands. Later on it may be someone else's, or a number."""
+    return name_pattern(old).sub(lambda _: new, text, count=1)
 
 
 def display_name(peer: str, declared: str | None) -> str:

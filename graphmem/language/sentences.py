@@ -10,13 +10,17 @@ _ABBREVIATION_BEFORE_MORE = re.compile(
     r"\b(?:etc|Inc|Ltd|Co|No|[ap]\.m|Ph\.D|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$"
 )
 _BULLET = re.compile(r"\s*(?:[-*•]\s+|\d{1,2}[.)]\s+)?")
+_ITEM_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)](?= +[^\W\d])")
 _LOOK_BACK = 8
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     spans = []
     start = 0
-    for end in [*(m.end() for m in _ENDING.finditer(text) if _ends_sentence(text, m)), len(text)]:
+    items = _numbered_items(text)
+    ends = {m.end() for m in _ENDING.finditer(text) if _ends_sentence(text, m)}
+    ends = (ends - {it.end() for it in items}) | {it.start() for it in items}
+    for end in [*sorted(ends), len(text)]:
         piece = text[start:end]
         bullet = _BULLET.match(piece)
         first = start + (bullet.end() if bullet else 0)
@@ -29,6 +33,18 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 
 def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _numbered_items(text: str) -> list[re.Match[str]]:
+    """The numbers of lists that count up from 1, on one line or on several."""
+    runs: list[list[re.Match[str]]] = [[]]
+    for number in _ITEM_NUMBER.finditer(text):
+        before = text[max(number.start() - _LOOK_BACK, 0) : number.start()].rstrip(" ")
+        if number[1] == "1" and not before[-1:].isalnum():
+            runs.append([number])
+        elif runs[-1] and int(number[1]) == len(runs[-1]) + 1:
+            runs[-1].append(number)
+    return [number for run in runs if len(run) > 1 for number in run]
 
 
 def _ends_sentence(text: str, ending: re.Match[str]) -> bool:

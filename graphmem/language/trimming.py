@@ -25,7 +25,8 @@ _LEAD_INS = (
     r"|correction|my (?:mistake|bad)(?=[,.!:])|wait(?=,)|i meant(?: to say)?(?= that| i\b| my\b)"
     r"|(?:i )?(?:just )?wanted to (?:tell you|let you know)(?= that)"
 )
-_GREETING_WORDS = {"thank", "you", "there", "good", "morning", "evening", "night", "bye", "dear"}
+_TIMES_OF_DAY = {"morning", "evening", "night"}
+_GREETING_WORDS = {"thank", "you", "there", "good", "bye", "dear", *_TIMES_OF_DAY}
 _EMOJI = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f000-\U0001faff]|(?<!\S)[:;]-?[)(DP](?!\S)")
 
 
@@ -68,5 +69,7 @@ def _is_only_openers(text: str) -> bool:
 
 
 def is_bare_courtesy(sentence: str) -> bool:
-    """As "Oh, thanks!" is. "Yes" is not, as it may answer something."""
-    return bool(said := words(sentence)) and set(said) <= lexicon("interjections") | _GREETING_WORDS
+    """As "Oh, thanks!" is. "Yes" and "Evening" are not, as they may answer something."""
+    said = set(words(sentence))
+    answers = not said.isdisjoint(_TIMES_OF_DAY) and "good" not in said
+    return bool(said) and not answers and said <= lexicon("interjections") | _GREETING_WORDS

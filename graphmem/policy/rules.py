@@ -25,6 +25,8 @@ Kind = Literal[
 ]
 Consent = Literal["none", "stated", "inferred"]
 Topic = Literal["health", "sexuality", "religion", "politics", "money"]
+# The part of life that a statement belongs to.
+Sphere = Literal[Topic, "family", "leisure", "software", "replies", "work", "other"]
 Noise = Literal["heartbeats", "tool_dumps", "system_prompts"]
 TopicName = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", max_length=60)]
 Days = Annotated[float, Field(gt=0, le=36_500, strict=True)] | Literal["never"]
@@ -32,6 +34,7 @@ Days = Annotated[float, Field(gt=0, le=36_500, strict=True)] | Literal["never"]
 WISHES: tuple[Kind, ...] = ("preference", "instruction")
 # These hold only in the venue where they were said.
 BOUND: tuple[Kind, ...] = (*WISHES, "role")
+PRIVATE_LIFE: tuple[Sphere, ...] = (*get_args(Topic), "family", "leisure")
 USUAL_DAYS = {"preference": 180, "instruction": 90, "role": 365, "plan": 90, "session": 7}
 
 
@@ -70,6 +73,9 @@ class Rules(_Strict):
     require_opt_in: bool = False
     infer_about: list[Topic] = []
     excluded_topics: Annotated[list[TopicName], Field(max_length=20)] = []
+    categories: Annotated[
+        dict[TopicName, Annotated[str, Field(max_length=120)]], Field(max_length=20)
+    ] = {}
     noise: Annotated[list[Noise | NoiseRule], Field(max_length=50)] = []
 
     @property

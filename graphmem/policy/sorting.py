@@ -6,7 +6,7 @@ from typing import Any
 
 from graphmem.language.words import is_english, stems_of, terms
 from graphmem.policy import durations, kinds, requests, rules, topics, venues
-from graphmem.policy.rules import BOUND, WISHES, Kind
+from graphmem.policy.rules import BOUND, PRIVATE_LIFE, WISHES, Kind, Sphere
 from graphmem.policy.venues import Venue
 from graphmem.records import Profile
 
@@ -63,8 +63,9 @@ def sort(
     setting: Setting,
     kind: Kind | None = None,
     last_day: date | None = None,
+    sphere: Sphere | None = None,
 ) -> Sorted:
-    """`kind` is a probe's or a client's. Without one, rules decide."""
+    """`kind` is the model's or a client's, and `sphere` the model's. Without them, rules decide."""
     said_in, is_own_word = setting.venue, attribution in ("self", "stated")
     text = text[:_CHARACTERS_READ]
     if not is_english(text):
@@ -84,7 +85,7 @@ def sort(
     return Sorted(
         kind=kind,
         venue=venue,
-        profiles=_profiles(text, kind, is_own_word, said_in),
+        profiles=_profiles(text, kind, is_own_word, said_in, sphere),
         placed=bool(said_in),
         carries=carries,
         lapses_at=durations.end_of(text, setting.at) if is_temporary else None,
@@ -104,12 +105,13 @@ def _venue(text: str, kind: Kind, setting: Setting) -> Venue:
     return setting.venue if stays_put else venues.bound(setting.venue, level, setting.session)
 
 
-def _profiles(text: str, kind: Kind, is_own_word: bool, said_in: Venue) -> tuple[Profile, ...]:
+def _profiles(
+    text: str, kind: Kind, is_own_word: bool, said_in: Venue, sphere: Sphere | None
+) -> tuple[Profile, ...]:
     """Besides `assistant`, which gets everything."""
     is_a_wish = kind in WISHES and is_own_word
-    is_technical = topics.is_technical(text)
-    kin = (stems_of("relations") - _AT_WORK) & set(terms(text))
-    is_private_life = topics.sensitive(text) or topics.count("leisure", text) or kin
+    is_technical = sphere in ("software", "replies") or topics.is_technical(text)
+    is_private_life = sphere in PRIVATE_LIFE if sphere else _may_be_private(text)
     at_work = kind == "instruction" and {"repo", "task"} & venues.as_fields(said_in).keys()
     is_about_work = is_technical or at_work or topics.count("manner", text)
     is_about_work = is_about_work or (kind in WISHES and topics.count("perhaps_software", text))
@@ -119,3 +121,9 @@ def _profiles(text: str, kind: Kind, is_own_word: bool, said_in: Venue) -> tuple
         or (is_a_wish and topics.routes(text) and not is_private_life),
     }
     return tuple(profile for profile in gets if gets[profile])
+
+
+def _may_be_private(text: str) -> bool:
+    """For what a client states, which is stored without waiting for a model."""
+    kin = (stems_of("relations") - _AT_WORK) & set(terms(text))
+    return bool(topics.sensitive(text) or topics.count("leisure", text) or kin)

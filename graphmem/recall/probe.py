@@ -86,7 +86,7 @@ async def with_what_it_names(engine: Engine, probe: Probe) -> Probe:
 
 async def _with_names(engine: Engine, probe: Probe) -> Probe:
     topic = probe.text[:_CHARACTERS_PARSED]
-    known = probe.named or await peers.possibly_named(engine.graph, probe.lens.workspace, topic, [])
+    known = probe.named or await peers.as_known(engine.graph, probe.lens, topic, [])
     found = namings(topic, known)
     for naming in reversed(found):
         topic = topic[: naming.start] + topic[naming.end :]

@@ -24,6 +24,7 @@ FIELDS = {
     "attribution": Field("o.attribution"),
     "ended_because": Field(query("records.ended_because")),
     "kind": Field(query("records.kind")),
+    "category": Field("o.category"),
     "layer": Field(query("records.layer")),
     "expires_at": Field(query("policy.expiry"), "time"),
     "pinned": Field("coalesce(o.pinned, false)", "boolean"),

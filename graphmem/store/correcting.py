@@ -27,6 +27,7 @@ _KEPT_BY_EDITS = (
     "pinned",
     "ages_from",
     "ends_at",
+    "category",
 )
 
 

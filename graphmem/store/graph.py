@@ -16,6 +16,7 @@ from graphmem.errors import UnavailableError
 from graphmem.policy import venues
 from graphmem.policy.rules import BOUND
 from graphmem.records import Lens
+from graphmem.store import names
 from graphmem.store.queries import query
 from graphmem.store.science import Science
 from graphmem.store.sharing import common_stays
@@ -74,9 +75,18 @@ class Transaction:
             parameters = {**parameters, **_shortcuts(parameters)}
         if "$overruled" in text and "overruled" not in parameters:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
-        text, names = _prepared(text, "skip" if Plans.are_frozen else _replanning.get())
-        given = _Unprinted({it: parameters[it] for it in names if it in parameters})
-        return await self._send(text, given)
+        replanning = "skip" if Plans.are_frozen else _replanning.get()
+        prepared, wanted = _prepared(text, replanning)
+        given = _Unprinted({it: parameters[it] for it in wanted if it in parameters})
+        rows = await self._send(prepared, given)
+        if query("records.wording") in text and (wordings := [*names.nameless(rows)]):
+            names.put_in(wordings, await self.names(parameters, [peer for _, peer in wordings]))
+        return rows
+
+    async def names(self, lens: Mapping[str, Any], peers: list[str]) -> dict[str, str]:
+        """What each last called itself, as far as the lens knows."""
+        rows = await self.run("names.of_peers", ids=sorted({*peers}), **_without_ended(lens))
+        return {row["peer"]: row["name"] for row in rows}
 
     async def together(self, *reads: Callable[[], Awaitable[T]]) -> list[T]:
         """At the same time, where that is possible."""
@@ -94,7 +104,7 @@ class Transaction:
         parts = [*(parameters.get("venue") or ()), *filter(None, [parameters.get("thread")])]
         if not parts:
             return []
-        lens = {it.name: parameters[it.name] for it in fields(Lens)} | {"with_ended": False}
+        lens = _without_ended(parameters)
         if (key := repr(lens)) not in self._overruled:
             wanted = {"spots": [*map(venues.spot, parts)], "bound": BOUND, "overruled": []}
             rows = await self.run("policy.overruled", **lens, **wanted)
@@ -206,6 +216,10 @@ def without_replanning() -> Iterator[None]:
         yield
     finally:
         _replanning.reset(former)
+
+
+def _without_ended(parameters: Mapping[str, Any]) -> Row:
+    return {it.name: parameters[it.name] for it in fields(Lens)} | {"with_ended": False}
 
 
 def _shortcuts(lens: Mapping[str, Any]) -> Row:

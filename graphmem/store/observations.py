@@ -5,11 +5,11 @@ from datetime import datetime
 
 from graphmem.context.labels import card_fields
 from graphmem.language.mentions import common_in, named_in
-from graphmem.language.names import Person, display_name, name_openings
-from graphmem.policy.rules import Consent, rules_of
+from graphmem.language.names import Person, display_name, is_a_name, name_openings
+from graphmem.policy.rules import Consent, Rules, rules_of
 from graphmem.policy.sorting import Setting, Sorted, sort
 from graphmem.policy.venues import Venue
-from graphmem.records import Fact, Message
+from graphmem.records import Fact, Lens, Message
 from graphmem.store import entities, ledger, messages, settling
 from graphmem.store.graph import Graph, Row, Transaction
 from graphmem.store.messages import as_message
@@ -22,7 +22,8 @@ _ALIKE = 3
 class Turn:
     """A message in its setting. `others` are the peers it may name; `present` are members.
 
-    It `is_welcome` if its author consents to being remembered.
+    It `is_welcome` if its author consents to being remembered. One who `is_nameless` has only an
+    id, and may have said before what it is `called`.
     It `is_again` if it was read before. An imported workspace has the `seed` of its ids.
     """
 
@@ -43,13 +44,16 @@ class Turn:
     is_again: bool = False
     seed: str | None = None
     name_before: str | None = None
-    excluded_topics: tuple[str, ...] = ()
+    rules: Rules = field(default_factory=Rules)
+    is_nameless: bool = False
+    called: str | None = None
 
     def sorted(self, fact: Fact) -> Sorted:
         said = self.message
         setting = Setting(said.local_time, self.venue, said.session, bool(said.private))
         last_day = fact.period[1] if fact.period else None
-        return sort(fact.sentence or fact.claim, fact.attribution, setting, fact.kind, last_day)
+        text = fact.sentence or fact.claim
+        return sort(text, fact.attribution, setting, fact.kind, last_day, fact.sphere)
 
     def person(self, peer: str) -> Person:
         return next((one for one in self.others if one.id == peer), self.speaker)
@@ -91,7 +95,9 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         "observations.acquaintances", workspace=workspace, id=message, words=words
     )
     rules = rules_of(**decoded(row["house"]))
-    usual = rules.usual_consent
+    usual, is_nameless = rules.usual_consent, not (row["name"] or is_a_name(said.peer))
+    own_view = asdict(Lens(workspace, said.peer))
+    called = await graph.reading(lambda tx: tx.names(own_view, [said.peer])) if is_nameless else {}
     return Turn(
         workspace=workspace,
         message=said,
@@ -110,7 +116,9 @@ async def turn(graph: Graph, workspace: str, message: str) -> Turn | None:
         is_again=row["is_again"],
         seed=row["seed"],
         name_before=row["name_before"],
-        excluded_topics=tuple(rules.excluded_topics),
+        rules=rules,
+        is_nameless=is_nameless,
+        called=called.get(said.peer),
     )
 
 
@@ -159,6 +167,8 @@ async def add(
         "confidence": fact.confidence,
         "first_day": first_day,
         "last_day": last_day,
+        "gives_name": fact.gives_name,
+        "category": fact.category,
         "model": makers.model,
         "prompt": makers.prompt,
         "verifier": makers.verifier,
@@ -179,6 +189,6 @@ async def add(
     )
     # A node that is only heard again keeps its own words, and the entities of those.
     if added and added[0]["content"] == fact.content:
-        named = named_in(fact.claim, [turn.speaker, *turn.others], fact.about)
+        named = named_in(fact.claim, [turn.speaker, *turn.others], fact.about, fact.names)
         mentioned = named + common_in(fact.claim, turn.person(fact.about))
         await entities.mention(tx, turn.workspace, "Observation", {node: mentioned})

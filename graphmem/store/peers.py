@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Literal
 
 from graphmem.errors import NotFoundError
 from graphmem.ids import new_id
-from graphmem.language.names import Person, declared_name, display_name, name_openings
-from graphmem.records import Json, Page, Paging, Peer, Workspace
+from graphmem.language.names import Person, declared_name, display_name, is_a_name, name_openings
+from graphmem.records import Json, Lens, Page, Paging, Peer, Workspace
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import NAMED_FIELDS, WORKSPACE_ID, Listing
 from graphmem.store.metadata import BLANK, decoded, properties
@@ -71,8 +72,19 @@ async def ensure_all(tx: Transaction, workspace: Workspace, ids: Iterable[str]) 
 async def possibly_named(graph: Graph, workspace: str, text: str, ids: list[str]) -> list[Person]:
     """The peers `ids`, and those whose name starts like a word of `text`."""
     rows = await graph.read("peers.named", workspace=workspace, words=name_openings(text), ids=ids)
-    found = (Peer(**decoded(row["item"])) for row in rows)
-    return [Person(peer.id, display_name(peer.id, declared_name(peer.metadata))) for peer in found]
+    return [Person(row["id"], display_name(row["id"], row["name"])) for row in rows]
+
+
+async def as_known(graph: Graph, lens: Lens, text: str, ids: list[str]) -> list[Person]:
+    """The same, with the names from talk that `lens` knows."""
+    wanted = {"workspace": lens.workspace, "words": name_openings(text)}
+    bearers = await graph.read("names.bearers", **wanted) if text else []
+    rows = await graph.read("peers.named", ids=[*ids, *(it["peer"] for it in bearers)], **wanted)
+    nameless = [it["id"] for it in rows if not (it["name"] or is_a_name(it["id"]))]
+    given = await graph.reading(lambda tx: tx.names(asdict(lens), nameless)) if nameless else {}
+    return [
+        Person(it["id"], display_name(it["id"], it["name"] or given.get(it["id"]))) for it in rows
+    ]
 
 
 async def page(

@@ -141,6 +141,7 @@ class Node:
     clock: str | None = None
     ages_from: datetime | None = None
     ends_at: datetime | None = None
+    category: str | None = None
     pinned: bool = False
     hearings: list[Hearing] = field(default_factory=list)
     beliefs: list[Belief] = field(default_factory=list)

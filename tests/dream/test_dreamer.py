@@ -68,16 +68,17 @@ async def test_a_name_links_two_facts_though_it_opens_one(talk, model):
     assert await talk.known("ana", level="deductive") == [f"According to Ana, {BAKES}"]
 
 
-async def test_a_second_dream_makes_nothing_and_another_observer_needs_no_model(
+async def test_a_second_dream_makes_nothing_and_another_observer_reuses_the_wording(
     talk, family, model
 ):
     await talk.dream("ana")
     asked = len(model.tasks)
     await talk.dream("ana")
+    assert len(model.tasks) == asked
     await talk.dream("ben", "ana")
     assert [(run.new, len(run.attempts)) for run in await runs(talk)] == [(2, 1), (0, 0), (2, 1)]
     assert len(await talk.known(level="deductive")) == 2
-    assert len(model.tasks) == asked
+    assert len(model.texts("deduce")) == 1
 
 
 @pytest.mark.parametrize("description", [None, "Ana's cousin", "a Haddad, Leila Haddad"])

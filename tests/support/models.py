@@ -57,6 +57,11 @@ class ScriptedGenerator:
                 return {"check": {"follows": False}, "search": {"searches": []}}.get(
                     prompt, self.form
                 )
+            case "name":
+                given = re.search(r"(?:Call me|My name is) (\w+)", task.text)
+                return {"own_name_given": bool(given), "name": given and given[1]}
+            case "sphere":
+                return {"area": noting.sphere(task.text)}
             case "voice":
                 return {"doing": "", "holds": "plain"}
             case "relate":

@@ -5,7 +5,8 @@ import re
 from graphmem.inference.tasks.read import KINDS
 from graphmem.language import cues
 from graphmem.language.trimming import trimmed
-from graphmem.policy import kinds, requests
+from graphmem.language.words import words
+from graphmem.policy import kinds, requests, topics
 from tests.support.reading import third_person
 
 WORD_FOR = {kind: word for word, kind in KINDS.items()}
@@ -44,3 +45,10 @@ def notes_on(line, name):
 def kind(line, note):
     is_of_the_world = not cues.FIRST_PERSON.search(line) and not re.match(r"\w+ \w+s\b", note)
     return WORD_FOR[kinds.kind_of(trimmed(line, []), is_of_the_world)]
+
+
+def sphere(text):
+    if topics.count("leisure", text):
+        return "leisure"
+    is_of_kin = {"wife", "husband", "son", "daughter", "kids", "mother"} & set(words(text))
+    return min(topics.sensitive(text), default="family" if is_of_kin else "other")

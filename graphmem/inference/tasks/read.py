@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from graphmem.inference.tasks.calling import Call, array, record, source, words
+from graphmem.language.names import MAX_NAME_LENGTH
 from graphmem.policy.rules import Kind
 
 PROMPT, REWORD_PROMPT = "read", "reword"
 _LONGEST_NOTE, _LONGEST_TIME, _LONGEST_LANGUAGE = 300, 40, 20
-_NOTES_A_LINE, _SPARE_NOTES = 2, 4
+_NOTES_A_LINE, _SPARE_NOTES, _MOST_NAMES = 2, 4, 4
 # The model's words for the kinds. A request is named so that it does not pass for an order.
 KINDS: dict[str, Kind | None] = {
     "identity": "identity",
@@ -35,7 +36,7 @@ class Sort(StrEnum):
 
 @dataclass(frozen=True)
 class Note:
-    """`line` counts from 1. `when` is the phrase that dates it.
+    """`line` counts from 1. `when` is the phrase that dates it, and `names` are those in it.
 
     One that `is_ruled` has its kind from a rule, and not from the model.
     """
@@ -45,6 +46,7 @@ class Note:
     kind: Kind
     when: str | None = None
     is_ruled: bool = False
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Notes:
 
 async def read(call: Call, text: str, lines: int) -> Notes:
     note = record(
-        {"when": words(_LONGEST_TIME)},
+        {"names": array(words(MAX_NAME_LENGTH), _MOST_NAMES), "when": words(_LONGEST_TIME)},
         line=source(lines),
         note=words(_LONGEST_NOTE),
         kind={"enum": [*KINDS]},
@@ -70,7 +72,13 @@ async def read(call: Call, text: str, lines: int) -> Notes:
     }
     reply = await call(PROMPT, text, record(None, **fields))
     found = [
-        Note(it["line"], " ".join(it["note"].split()), kind, it.get("when"))
+        Note(
+            it["line"],
+            " ".join(it["note"].split()),
+            kind,
+            it.get("when"),
+            names=(*it.get("names", ()),),
+        )
         for it in reply["notes"]
         if (kind := KINDS[it["kind"]]) and it["note"].strip()
     ]

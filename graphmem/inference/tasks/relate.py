@@ -1,7 +1,6 @@
 """Whether a new statement makes an old one false, and in what way."""
 
 import json
-from dataclasses import replace
 from functools import cache
 from typing import Literal
 
@@ -28,7 +27,7 @@ def prompts() -> tuple[Prompt, Prompt]:
     """With bare verdicts as its examples, and with their reasons. The two err differently."""
     whole = load_prompt(PROMPT)
     bare = ((given, {_VERDICT: json.loads(reply)[_VERDICT]}) for given, reply in whole.examples)
-    return replace(whole, examples=tuple((given, json.dumps(it)) for given, it in bare)), whole
+    return whole.with_examples(bare), whole
 
 
 async def may_end(model: Generator, old: str, new: str, urgency: Urgency) -> bool:

@@ -1,0 +1,26 @@
+"""The part of life that a statement belongs to, and its category in a workspace's own scheme."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+from graphmem.inference.tasks.calling import Call, record, words
+from graphmem.language.sentences import one_line
+from graphmem.policy.rules import Sphere
+
+SPHERE_PROMPT, CATEGORY_PROMPT = "sphere", "category"
+_NONE = "none of these"
+
+
+async def sphere(call: Call, text: str) -> Sphere:
+    schema = record(area={"enum": [*get_args(Sphere)]})
+    found: Sphere = (await call(SPHERE_PROMPT, one_line(text), schema))["area"]
+    return found
+
+
+async def category(call: Call, categories: Mapping[str, str], note: str) -> str | None:
+    """`categories` has what each one is for."""
+    listed = (f"- {name}: {one_line(use)}".rstrip(": ") for name, use in categories.items())
+    text = "\n".join(["Categories:", *listed, f"Note: {note}"])
+    schema = record(topic=words(40), category={"enum": [*categories, _NONE]})
+    found = (await call(CATEGORY_PROMPT, text, schema))["category"]
+    return found if found in categories else None

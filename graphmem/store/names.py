@@ -1,0 +1,31 @@
+"""Showing a peer by the name that it gave in talk.
+
+Observations are stored with the peer's id. So a name reaches only those who heard it, applies to
+what was learned before it, and is gone from all of them once it is forgotten.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from graphmem.language.names import display_name, is_a_name, renamed
+from graphmem.records import Json
+
+
+def nameless(found: Any) -> Iterator[tuple[Json, str]]:
+    """Each observation among a query's rows that has the id of such a peer, and that peer."""
+    if isinstance(found, list):
+        for item in found:
+            yield from nameless(item)
+    elif isinstance(found, dict) and "attribution" not in found:
+        yield from nameless([it for it in found.values() if isinstance(it, dict | list)])
+    elif isinstance(found, dict) and found["attribution"] != "stated":
+        for peer in dict.fromkeys([found["observed"], found["stated_by"]]):
+            if not is_a_name(peer) and display_name(peer, None) in found["content"]:
+                yield found, peer
+
+
+def put_in(wordings: list[tuple[Json, str]], names: Mapping[str, str]) -> None:
+    for item, peer in wordings:
+        # "tg-8821 is called Ilse" keeps both.
+        if peer in names and names[peer] not in item["content"]:
+            item["content"] = renamed(item["content"], display_name(peer, None), names[peer])
