@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -30,6 +30,7 @@ class Entry:
     passage_prefix: str = ""
     lowest_cosine: float = 0
     english_only: bool = False
+    calibration: list[list[float]] = field(default_factory=list, hash=False)
 
 
 @cache

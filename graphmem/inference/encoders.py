@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from sentence_transformers.util import batch_to_device
@@ -131,6 +132,7 @@ class TransformerReranker:
     def __init__(self, entry: Entry, path: Path, lane: Lane, hardware: Hardware) -> None:
         self.name = entry.name
         self._lane = lane
+        self._calibration = np.transpose(entry.calibration)
         self._batch = _BATCH if _device(hardware) == "cpu" else 8 * _BATCH
         self._model = CrossEncoder(
             str(path),
@@ -155,5 +157,7 @@ class TransformerReranker:
             self._lane.give_way()
             batch = by_length[start : start + self._batch]
             found = self._model.predict(batch, batch_size=self._batch, show_progress_bar=False)
+            if self._calibration.size:
+                found = np.interp(found, *self._calibration)
             scores.update(zip(batch, found.tolist(), strict=True))
         return [scores[pair] for pair in pairs]

@@ -102,9 +102,9 @@ def _generator_class() -> Callable[[str, Path, Lane, Hardware, Path, int], Gener
 def _obtain(
     role: Role, chosen: str | None, settings: Settings, hardware: Hardware
 ) -> tuple[Entry, Path]:
-    """What is cached wins, so that a start needs no network."""
+    """A cached generating model wins, since a better one takes gigabytes. The others are small."""
     choices = choices_for(role, chosen, hardware)
-    cached = downloads.best_cached(choices, settings.cache)
+    cached = downloads.best_cached(choices, settings.cache) if role == "generate" else None
     if cached and cached != choices[0]:
         log.info(
             "Using %s: the default, %s, is not downloaded (`graphmem models pull` tries it).",

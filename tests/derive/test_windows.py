@@ -68,3 +68,21 @@ def test_spans_are_in_order_and_inside_their_messages(text, after):
         source = text if line.span.message == "said" else after
         assert 0 <= line.span.start < line.span.end <= len(source)
         assert len(line.text.splitlines()) <= 1
+
+
+@pytest.mark.parametrize(
+    "offer", ["1. Basic 2. Family", "1. Basic\n2. Family", "1) Basic 2) Family"]
+)
+def test_the_items_of_an_earlier_list_keep_their_numbers(offer):
+    [window], _ = windows(turn("No 2 please", after=offer), 200)
+    assert window.text.startswith("Earlier, Ben: 1) Basic 2) Family\n")
+
+
+def test_numbers_that_end_sentences_are_no_list():
+    [window], _ = windows(turn("Kit is 1. Bo is 2. Both nap."), 200)
+    assert [it.text for it in window.lines] == ["Kit is 1.", "Bo is 2.", "Both nap."]
+
+
+def test_a_time_of_day_may_be_an_answer():
+    assert windows(turn("Evening.", after="Which shift?"), 200)[0]
+    assert not windows(turn("Good evening."), 200)[0]
