@@ -15,11 +15,9 @@ def parted(window: Window, told: Voices) -> tuple[Window, Window]:
 
 
 def _extent(lines: list[Line], told: Voices) -> set[int]:
-    if told.voice == Voice.JOKE:
+    if told.voice in (Voice.JOKE, Voice.FICTION):
         return set(told.other)
     first, last = min(told.other), max(told.other)
-    if told.voice == Voice.FICTION:
-        return set(range(first, len(lines)))
     paragraphs = [*accumulate(int(line.opens) for line in lines)]
     # A paragraph that ends in a colon, or breaks off, introduces the text.
     second = paragraphs.index(2) if 2 in paragraphs else 0

@@ -17,7 +17,7 @@ from graphmem.inference.tasks.read import Note, Notes, Sort
 from graphmem.inference.tasks.voice import Voices
 from graphmem.language.names import renamed
 from graphmem.language.pronouns import unstated_genders
-from graphmem.language.words import is_surely_english, words
+from graphmem.language.words import is_surely_english, terms, words
 from graphmem.policy.rules import BOUND
 from graphmem.records import Fact, Json
 from graphmem.store.observations import Turn
@@ -25,8 +25,8 @@ from graphmem.store.observations import Turn
 _SHORT = 2
 # Given a message from "Ana's neighbour", a model writes notes on Ana.
 _STAND_IN = "Quinlan"
-# With these, a model notes that a thing was said, and not the thing.
-_REPORTING = ("mentions", "corrected")
+# With these, a model notes how a thing was said, and not the thing.
+_REPORTING = ("mentions", "corrected", "latter")
 
 
 @dataclass
@@ -100,7 +100,7 @@ class _Reader:
         # A short message often gives no notes, and then it does not matter whose words they are.
         notes = await self._own_notes(window) if len(window.lines) <= _SHORT else None
         if notes is None or notes.found:
-            told = await voice.voices(self._call, window.text, len(window.lines))
+            told = await voice.voices(self._call, window.text, [it.text for it in window.lines])
             if told.other:
                 await self._read_apart(window, told)
                 return
@@ -135,7 +135,11 @@ class _Reader:
         # A correction must show by itself. After a first allergy, a second one passes for it.
         if notes.sort == Sort.CORRECTION and notes.found and window.earlier:
             alone = await self._notes(replace(window, earlier=[]))
-            return notes if alone.sort == Sort.CORRECTION else replace(notes, sort=Sort.NEWS)
+            if alone.sort != Sort.CORRECTION:
+                # It may have noted only what is over, and not what took its place.
+                noted = set(terms(" ".join(it.text for it in notes.found)))
+                is_lost = noted.isdisjoint(terms(" ".join(it.text for it in window.lines)))
+                return replace(notes, sort=Sort.NEWS, found=notes.found + alone.found * is_lost)
         return notes
 
     async def _in_its_language(self, note: Note, language: str, line: Line) -> Note:

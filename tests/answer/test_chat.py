@@ -264,7 +264,8 @@ async def test_who_knows_goes_by_who_was_there(talk):
 
 
 async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk, model):
-    model.replies["voice"] = {"holds": "pasted", "author": "a friend", "lines": ["pasted"] * 2}
+    part = {"starts": "I live in", "ends": "is 4417."}
+    model.replies["voice"] = {"holds": "pasted", "author": "a friend"} | part
     await talk.say("ana", "Read this email: I live in Rome. The gate code is 4417.")
     assert not (await talk.ask("ana", "Where does Ana live?", level="minimal")).citations
     answer = await talk.ask(None, "What is the gate code?", level="minimal")

@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from graphmem.ids import new_id
+from tests.bench import languages
 from tests.bench.reading import faults_of, remembered
 from tests.support.processes import running_server
 
@@ -54,14 +55,20 @@ CASES = [
         "Never change RATE in src/cart.py without asking Priya.",
         holds=[["tax.py"], ["cart.py"]],
     ),
-    case("I am vegetarian.", "I eat fish now.", holds=[["fish"]], ended=[["vegetarian"]]),
+    case("I am vegetarian.", "I eat fish now.", holds=[["fish"]], ended=[["is vegetarian"]]),
     case("I moved to Graz.", "I moved to the billing team.", holds=[["Graz"], ["billing"]]),
     case("Ich wohne in Bonn.", "Ich bin nach Kiel gezogen.", holds=[["Kiel"]], ended=[["Bonn"]]),
+    case("Call me Ilse. I breed canaries.", writer="tg-88213907", holds=[["^Ilse", "canaries"]]),
+    case(
+        "Smoking is permitted on our balcony.",
+        "Smoking is not permitted on our balcony.",
+        holds=[["not permitted"]],
+        ended=[["is permitted"]],
+    ),
     case("Please cut release 1.0 and publish it.", false=[["said: ", "release"]]),
 ]
-# The default model misses three: the latter, the traffic and the fish. Another CPU's rounding can
-# change a small model's reply.
-MOST_WRONG = 5
+# Another CPU's rounding can change a small model's reply.
+MOST_WRONG = 3
 
 
 @pytest.fixture(scope="module")
@@ -91,3 +98,29 @@ def test_the_operator_decides_what_is_kept(url):
     said = case("I have asthma. I work as a plumber. I collect stamps.")
     [belief] = beliefs_after(url, said, guidance)
     assert "plumber" in belief["content"]
+
+
+def test_facts_are_filed_under_the_workspaces_own_categories(url):
+    policy = {"memory_policy": {"categories": {"pets": "animals at home", "work": "their job"}}}
+    beliefs = beliefs_after(url, case("I have a tortoise. I work as a plumber."), policy)
+    filed = {it["category"]: it["content"] for it in beliefs}
+    assert ("tortoise" in filed["pets"], "plumber" in filed["work"]) == (True, True)
+
+
+def test_a_projects_rule_reaches_a_coding_agent_and_a_private_wish_does_not(url):
+    with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
+        rule = "Never change RATE in src/tax.py without asking finance."
+        remembered(http, case(rule, "Always remind me to take my insulin before lunch."))
+        listed = http.post("conclusions/list", json={"filters": {"profile": "coding"}})
+    [belief] = listed.json()["items"]
+    assert "RATE" in belief["content"]
+
+
+def test_a_question_in_one_language_uses_a_fact_from_another(url):
+    said = ["Mein Bruder arbeitet als Tierarzt.", "Mi perro se llama Canelo.", "I live in Derby."]
+    rows = [{"said": it} for it in said]
+    with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
+        languages.tell(http, rows, derive=True)
+        assert languages.is_found_first(http, rows[0] | {"asked": "What is the brother's job?"})
+        assert "vet" in languages.reply_to(http, {"asked": "What is Sam's brother's job?"})
+        assert "Hund" in languages.reply_to(http, {"asked": "Wie heißt der Hund von Sam?"})
