@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from graphmem.derive import checking, facts, mending, naming
+from graphmem.derive.assuming import with_assumptions
 from graphmem.derive.labelling import labelled
 from graphmem.derive.parting import parted
 from graphmem.derive.passed import BY_SORT, BY_VOICE, Passed
@@ -125,7 +126,7 @@ class _Reader:
             await self._keep(replace(notes, sort=Sort.NEWS, found=found), other.by(told.author))
 
     async def _own_notes(self, window: Window) -> Notes:
-        notes = await self._notes(window)
+        notes = await with_assumptions(self._call, await self._notes(window), window.lines)
         found = [checking.on_its_line(it, window) for it in notes.found]
         return replace(notes, found=mending.sorted_by_rule(self._turn, found, window.lines))
 

@@ -254,6 +254,15 @@ async def test_what_ends_a_belief_is_kept_beside_the_ending(talk, engine):
     assert "Ana eats fish now." in await talk.known()
 
 
+async def test_a_question_that_gave_no_notes_is_asked_what_it_takes_for_granted(talk, engine):
+    model = engine.models.deriver
+    model.replies["assume"] = {"facts": ["Ana keeps bees.", "Ana owns a yacht."]}
+    await talk.say("ana", "Is honey safe?")
+    assert model.texts("assume") == []
+    await talk.say("ana", "As I keep bees, is honey safe?")
+    assert await talk.known() == ["Ana keeps bees."]
+
+
 async def test_a_remark_to_the_listener_is_no_fact(talk, engine, script):
     script["kayak"] = "Ana admires Ben's kayak."
     engine.models.deriver.replies["check"] = {"follows": True}

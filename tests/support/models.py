@@ -62,6 +62,8 @@ class ScriptedGenerator:
                 return {"own_name_given": bool(given), "name": given and given[1]}
             case "sphere":
                 return {"area": noting.sphere(task.text)}
+            case "assume":
+                return {"facts": []}
             case "voice":
                 return {"doing": "", "holds": "plain"}
             case "relate":

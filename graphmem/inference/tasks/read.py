@@ -7,7 +7,7 @@ from graphmem.inference.tasks.calling import Call, array, record, source, words
 from graphmem.language.names import MAX_NAME_LENGTH
 from graphmem.policy.rules import Kind
 
-PROMPT, REWORD_PROMPT = "read", "reword"
+PROMPT, REWORD_PROMPT, ASSUME_PROMPT = "read", "reword", "assume"
 _LONGEST_NOTE, _LONGEST_TIME, _LONGEST_LANGUAGE = 300, 40, 20
 _NOTES_A_LINE, _SPARE_NOTES, _MOST_NAMES = 2, 4, 4
 # The model's words for the kinds. A request is named so that it does not pass for an order.
@@ -51,10 +51,13 @@ class Note:
 
 @dataclass(frozen=True)
 class Notes:
+    """Of the lines with `requests`, the model noted what is asked for."""
+
     sort: Sort
     found: list[Note]
     language: str
     model: str = ""
+    requests: frozenset[int] = frozenset()
 
 
 async def read(call: Call, text: str, lines: int) -> Notes:
@@ -82,7 +85,16 @@ async def read(call: Call, text: str, lines: int) -> Notes:
         for it in reply["notes"]
         if (kind := KINDS[it["kind"]]) and it["note"].strip()
     ]
-    return Notes(Sort(reply["sort"]), [*dict.fromkeys(found)], reply["notes in"])
+    asked = frozenset(it["line"] for it in reply["notes"] if KINDS[it["kind"]] is None)
+    return Notes(Sort(reply["sort"]), [*dict.fromkeys(found)], reply["notes in"], requests=asked)
+
+
+async def assumed(call: Call, writer: str, said: str) -> list[str]:
+    """What a question or a request takes for granted."""
+    # Asked for the facts at once, it finds none.
+    schema = record(clues=words(_LONGEST_NOTE), facts=array(words(_LONGEST_NOTE), _SPARE_NOTES))
+    reply = await call(ASSUME_PROMPT, f"{writer}: {said}", schema)
+    return [" ".join(it.split()) for it in reply["facts"] if it.strip()]
 
 
 async def reworded(call: Call, writer: str, said: str, note: str, language: str) -> str:
