@@ -7,7 +7,7 @@ from litestar.datastructures import State
 
 from graphmem.engine import Engine
 
-from . import access, bodies, dependencies, errors, openapi, paths, reach
+from . import access, bodies, dependencies, errors, openapi, paths, reach, spelling
 from .admission import Admission
 from .observing import Observer
 from .retries import ParkedKeys
@@ -121,7 +121,7 @@ def create_app(engine: Engine, operator_token: str | None = None) -> Litestar:
         state=State({"engine": engine, "parked_keys": ParkedKeys(), "observer": Observer()}),
         dependencies=dependencies.PROVIDERS,
         middleware=[access.Authentication(operator_token), paths.CheckedIds(), Admission()],
-        guards=[reach.guard],
+        guards=[reach.guard, spelling.guard],
         exception_handlers=errors.HANDLERS,
         request_class=bodies.JsonRequest,
         request_max_body_size=bodies.MAX_BYTES,

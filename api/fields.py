@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from litestar.params import QueryParameter
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
@@ -10,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 from graphmem.language.tokens import count_tokens
 from graphmem.records import Json, Page
 from graphmem.times import in_utc
+
+from .spelling import complaint
 
 T = TypeVar("T")
 Out = TypeVar("Out")
@@ -88,14 +90,30 @@ def omitted_when_none() -> Any:
 
 
 class Body(BaseModel):
-    """A request's shape. A null is an absent field, and unknown fields are ignored."""
+    """A request's shape. A null is an absent field.
+
+    As in Honcho, an unknown field is ignored, unless it is nearly one of graphmem's own.
+    """
+
+    is_exact: ClassVar[bool] = False
 
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {key: value for key, value in given.items() if value is not None}
+        fields = {key: value for key, value in given.items() if value is not None}
+        if "extra" not in cls.model_config:
+            known = {*cls.model_fields, *(it.alias for it in cls.model_fields.values() if it.alias)}
+            for problem in filter(None, (complaint(it, known, cls.is_exact) for it in fields)):
+                raise ValueError(problem)
+        return fields
+
+
+class ExactBody(Body):
+    """Of a route that is graphmem's own and changes memory. Every unknown field is refused."""
+
+    is_exact = True
 
 
 class Filtered(Body):

@@ -1,5 +1,6 @@
 """Honcho's objects as replies carry them."""
 
+import json
 from datetime import datetime
 from typing import Literal, Self
 
@@ -106,12 +107,14 @@ class ConclusionOut(BaseModel):
     pinned: bool = False
     approved: bool = False
     suggested_venue: dict[str, str] | None = None
+    metadata: Json | None = omitted_when_none()
     withheld: Withheld | None = omitted_when_none()
 
     @classmethod
     def of(cls, conclusion: Conclusion) -> Self:
         suggested = conclusion.suggested
         fields: Json = vars(conclusion) | {"venue": as_fields(conclusion.venue) or None}
+        fields["metadata"] = json.loads(conclusion.stated_with or "null")
         return cls(
             layer=conclusion.layer,
             suggested_venue=None if suggested is None else as_fields(suggested),

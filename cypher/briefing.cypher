@@ -6,5 +6,8 @@ WHERE 'coding' IN coalesce(b.profiles, o.profiles, []) AND NOT b.id IN $exclude
 WITH observer, b, o ORDER BY coalesce(o.pinned OR o.approved, false) DESC, {{beliefs.by_age}}
 {{lens.in_turn}}
 WITH b, o, o AS n LIMIT $limit
-RETURN b.id AS id, o.content AS content, o.kind AS kind, b.since AS since, {{recall.cosine}} AS cosine,
-  $code <> [] AND EXISTS { (o)-[:MENTIONS]->(e:Entity) WHERE e.id IN $code } AS names_the_code
+WITH {
+  id: b.id, content: o.content, kind: o.kind, since: b.since, cosine: {{recall.cosine}}, {{records.retold}},
+  names_the_code: $code <> [] AND EXISTS { (o)-[:MENTIONS]->(e:Entity) WHERE e.id IN $code }
+} AS row
+{{records.bundled}}

@@ -28,3 +28,14 @@ CALL (m, n) {
 WITH n ORDER BY n.seq
 WITH collect(n) AS run
 {{messages.chain}}
+
+// name: copies
+// Each `copy` that cloning made of the message `m`.
+MATCH (copy:Message {workspace: $workspace, created_at: m.created_at})
+WHERE copy.seq = m.seq AND copy.peer = m.peer AND copy.content = m.content
+  AND copy.outcome_reason = $copied AND coalesce(m.outcome_reason, '') <> $copied
+
+// name: copies_of
+MATCH (m:Message {workspace: $workspace, id: $id})
+{{cloning.copies}}
+RETURN copy.id AS id

@@ -24,6 +24,18 @@ RETURN b.id AS conclusion, m {{records.message}} AS message,
   source.start AS start, source.end AS end, source.context AS context
 ORDER BY source.context, m.created_at, m.seq, source.start
 
+// name: as_heard
+// The sources of each belief that the lens reaches, oldest first.
+UNWIND $ids AS id
+MATCH (observer:Peer)-[b:OBSERVES {id: id}]->(o:Observation {workspace: $workspace})
+MATCH (o)-[source:DERIVED_FROM {context: false}]->(m:Message)
+WHERE {{lens.source}} AND CASE WHEN m.created_at > $as_of THEN false ELSE {{lens.in_place}} END
+WITH b, o, source, m ORDER BY m.created_at, m.seq
+WITH b, count(DISTINCT m) AS times, head(collect({
+  content: coalesce(source.wording, o.content), since: m.created_at, session: m.session
+})) AS first
+RETURN b.id AS id, first {.*, times_derived: times} AS heard
+
 // name: premises
 UNWIND $ids AS id
 MATCH (observer:Peer)-[start:OBSERVES {id: id}]->(:Observation {workspace: $workspace})

@@ -1,7 +1,7 @@
 // Copying every node and edge into another database.
 
 // name: nodes
-MATCH (n) WHERE NOT n:Migration
+MATCH (n) WHERE NOT n:Migration|Remains
 RETURN elementId(n) AS id, labels(n) AS labels, n {.*, embedding: null} AS fields, n.embedding AS vector
 
 // name: edges
@@ -27,7 +27,7 @@ CREATE (a)-[r:$(row.type)]->(b)
 SET r = row.fields
 
 // name: count
-RETURN COUNT { MATCH (n) WHERE NOT n:Migration } AS nodes, COUNT { ()-->() } AS edges
+RETURN COUNT { MATCH (n) WHERE NOT n:Migration|Remains } AS nodes, COUNT { ()-->() } AS edges
 
 // name: erasures
 MATCH (j:Job {kind: 'erase'}) WHERE j.due IS NOT NULL

@@ -31,6 +31,7 @@ RETURN o.id AS id, b.id AS belief, o.content AS content, o.about AS about, o.lev
   COLLECT {
     MATCH (o)-[:MENTIONS]->()-[:SAME_AS]->*(e:Entity)
     WHERE e.repo IS NULL AND NOT EXISTS { (e)-[:SAME_AS]->() }
+      AND NOT e.id CONTAINS '//' AND all(bare IN [e.id] WHERE {{entities.introduced}} < 2)
     RETURN DISTINCT e.id
   } AS entities
 

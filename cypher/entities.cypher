@@ -26,6 +26,15 @@ MERGE (e)-[:SAME_AS]->(root)
 // Searches go by names. Peers have a signal of their own, and common nouns are left to the words.
 NOT left(e.id, 1) IN ['@', '#']
 
+// name: introduced
+// How many people were introduced by the name `bare`. With two, the name alone stands for neither.
+COUNT { MATCH (one:Entity {workspace: $workspace}) WHERE one.id STARTS WITH '#' + bare + '//' }
+
+// name: stands_alone
+// The only person of a name is shown as that name.
+CASE WHEN n.id STARTS WITH '#' AND n.id CONTAINS '//'
+  THEN all(bare IN [split(substring(n.id, 1), '//')[0]] WHERE {{entities.introduced}} > 1) ELSE true END
+
 // name: is_loose
 e.indexed IS NULL AND NOT EXISTS { ()-[:MENTIONS|IMPORTS]->(e) }
 
@@ -78,7 +87,7 @@ RETURN {{entities.record}} AS item
 
 // name: matching
 MATCH (n:Entity {workspace: $workspace})
-WHERE n.uid IS NOT NULL AND NOT EXISTS { (n)-[:SAME_AS]->() } AND {{filter}}
+WHERE n.uid IS NOT NULL AND NOT EXISTS { (n)-[:SAME_AS]->() } AND {{entities.stands_alone}} AND {{filter}}
 
 // name: page
 WITH n ORDER BY n.created_at {{order}}, n.id {{order}} SKIP $skip LIMIT $limit

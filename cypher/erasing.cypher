@@ -44,6 +44,10 @@ CALL (w, active) {
 }
 RETURN active
 
+// name: in_use
+MATCH (w:Workspace {uid: $workspace}) WHERE w.id IS NOT NULL
+RETURN w.id AS id
+
 // name: of_workspace
 MATCH (n:{{label}} {workspace: $workspace}) WHERE n.{{key}} IS NOT NULL AND coalesce(n.id <> $job, true)
 WITH n LIMIT $limit

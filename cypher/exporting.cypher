@@ -25,8 +25,8 @@ RETURN id, [(n)-[r]->(other) | [type(r), labels(other), other.id, properties(r)]
 // name: of_peer
 MATCH (p:Peer {workspace: $workspace, id: $peer})
 RETURN COLLECT { MATCH (p)-[:MEMBER_OF]->(s:Session) RETURN DISTINCT s.id } AS sessions,
-  COLLECT { MATCH (p)-[:KEEPS|ABOUT]-(card:Card) RETURN DISTINCT card.id } AS cards,
-  COLLECT { MATCH (p)-[:OBSERVES|ABOUT]-(o:Observation) RETURN DISTINCT o.id } AS observations
+  COLLECT { MATCH (p)-[:KEEPS]->(card:Card) RETURN DISTINCT card.id } AS cards,
+  COLLECT { MATCH (p)-[:OBSERVES]->(o:Observation) RETURN DISTINCT o.id } AS observations
 
 // name: witnessed
 UNWIND $ids AS id

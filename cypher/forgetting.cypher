@@ -106,7 +106,7 @@ CALL (e) { MATCH (e)<-[mention:MENTIONS]-() DELETE mention }
 RETURN e.id AS id
 
 // name: drop_traces
-// Any trace may hold forgotten words, in a question or in a search that followed it.
+// Any trace may name a forgotten peer, in its question or in a search that followed it.
 MATCH (n:Trace {workspace: $workspace}) WHERE n.id IS NOT NULL
 DELETE n
 
@@ -125,7 +125,8 @@ WITH e, count(*) AS lost WHERE e.indexed IS NULL AND lost = COUNT { ()-[:MENTION
 WITH collect(e.id) AS unmentioned
 WITH unmentioned + COLLECT { {{entities.of_peer}} RETURN e.id } AS entities
 RETURN COUNT { UNWIND entities AS id RETURN DISTINCT id } AS entities,
-  COUNT { MATCH (n:Trace {workspace: $workspace}) WHERE n.id IS NOT NULL } AS traces,
+  COUNT { MATCH (n:Trace {workspace: $workspace}) WHERE n.id IS NOT NULL
+    AND ($peer IS NOT NULL OR any(id IN $ids + $beliefs WHERE id IN n.read)) } AS traces,
   COUNT { {{forgetting.jobs_of_messages}} AND j.state <> 'done' } AS jobs
 
 // name: count_workspace

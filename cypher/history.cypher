@@ -22,7 +22,7 @@ EXISTS {
 UNWIND $ids AS id
 MATCH (o:Observation)-[source:DERIVED_FROM]->(said:Message {workspace: $workspace, id: id})
 WHERE NOT source.context
-RETURN said.id AS message, source.start AS start, o.content AS content,
+RETURN said.id AS message, source.start AS start, coalesce(source.wording, o.content) AS content,
   {{history.revoked}} AS revoked, COLLECT {
     {{history.endings}}
     RETURN {

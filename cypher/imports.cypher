@@ -202,3 +202,13 @@ WITH n ORDER BY n.id LIMIT $limit
 SET n.lock = true REMOVE n.lock
 WITH n WHERE {{imports.is_idle}}
 RETURN n.id AS peer
+
+// name: captured
+UNWIND $said AS said
+FILTER EXISTS {
+  MATCH (m:Message {workspace: $workspace})
+  WHERE said.at - duration('PT2M') <= m.created_at <= said.at + duration('PT2M')
+    AND m.session = said.session AND btrim(m.content) = btrim(said.text)
+    AND NOT EXISTS { (:Origin {workspace: $workspace, subject: m.id}) }
+}
+RETURN said.key AS key

@@ -33,7 +33,9 @@ RETURN m {{records.message}} AS item
 // The lens comes after the limit, or each step back would test every earlier message.
 MATCH (m:Message {workspace: $workspace, session: $session}) WHERE $first <= m.seq <= $last
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.seq DESC LIMIT $limit
-WITH {seq: m.seq, item: CASE WHEN {{lens.message}} THEN {{records.message_m}} END} AS row
+WITH {
+  seq: m.seq, unlearned: m.unlearned, item: CASE WHEN {{lens.message}} THEN {{records.message_m}} END
+} AS row
 ORDER BY row.seq DESC
 {{records.bundled}}
 

@@ -57,7 +57,7 @@ RETURN DISTINCT id
 UNWIND $ids AS id
 MATCH (author:Peer)-[:SENT]->(m:Message {workspace: $workspace, id: id})
 RETURN id, coalesce(m.venue, []) AS venue, m.session AS session, m.created_at AS at,
-  coalesce(m.private, false) AS private, m.content AS content,
+  coalesce(m.private, false) AS private, m.content AS content, m.unlearned AS unlearned,
   coalesce(author.consent, $consent) = 'none' OR EXISTS {
     MATCH (m)-[:MENTIONS]->()-[:SAME_AS]->{0,2}()-[:IS]->(p:Peer)
     WHERE coalesce(p.consent, $consent) = 'none'

@@ -13,11 +13,13 @@ RETURN count(*) AS removed
 // name: park
 // It belongs to no workspace, and its key starts with the request's fingerprint.
 MERGE (r:Receipt {workspace: '', key: $key})
-SET r.created_at = datetime()
+SET r.created_at = datetime(), r.busy_in = $busy_in
 
 // name: parked
+// An SDK waits half a second before it tries again.
 MATCH (r:Receipt {workspace: ''})
 WHERE r.key STARTS WITH $start AND r.created_at > datetime() - duration({seconds: $seconds})
+  AND (r.busy_in IS NULL OR (r.busy_in <> $process AND r.created_at < datetime() - duration({milliseconds: 400})))
 RETURN r.key AS key ORDER BY r.created_at
 
 // name: unpark

@@ -23,14 +23,20 @@ m {.id, .session, .peer, .seq, .content, .metadata, .token_count, .private, .utc
 
 // name: wording
 // graphmem/store/names.py finds these, and puts in the names that the reader knows.
-content: o.content, observed: o.about, stated_by: o.stated_by, attribution: o.attribution
+content: o.content, observed: o.about, stated_by: o.stated_by, attribution: o.attribution,
+{{records.retold}}
+
+// name: retold
+// Marks a belief whose words may be from a source that the lens does not reach. See graphmem/store/retelling.py.
+retold: CASE WHEN COUNT { (o)-[:DERIVED_FROM]->() } > CASE WHEN NOT $unbounded THEN 1
+  WHEN $reader IS NOT NULL THEN b.times_derived END AND b.rests_on IS NULL THEN b.id END
 
 // name: conclusion
 // Of the pattern (observer)-[b:OBSERVES]->(o). A lens that takes it for held is not told its end.
 head([expiry IN [{{policy.expiry}}] | {
   id: b.id, {{records.wording}}, observer: observer.id, session: b.session,
   level: o.level, since: {as_time: toString(b.since)}, times_derived: {{records.times_derived}},
-  source_ids: {{records.source_ids}}, category: o.category,
+  source_ids: {{records.source_ids}}, category: o.category, stated_with: o.stated_with,
   confirmed_at: CASE WHEN $as_of IS NULL OR b.confirmed_at <= $as_of THEN b.confirmed_at END,
   confidence: CASE WHEN b.confirmed_at <= coalesce($as_of, b.confirmed_at) THEN 1.0
     ELSE coalesce(b.confidence, o.confidence) END,

@@ -1,6 +1,6 @@
 // Deriving messages again. `unlearned` on a message has the start and the end of each span that gave
-// a belief which was deleted, or that only echoed memory.
-// One that lacks it was posted before such deletions were noted.
+// a belief which was deleted. One that lacks it was posted before such deletions were noted.
+// `echoed` has the spans that only echoed memory.
 
 // name: listed
 MATCH (m:Message {workspace: $workspace})
@@ -21,13 +21,20 @@ RETURN m {.id, .session, .seq, .observers, .peer} AS item, s.configuration AS co
 
 // name: note
 UNWIND $spans AS span
-MATCH (m:Message {workspace: $workspace, id: span.message}) WHERE m.unlearned IS NOT NULL
-SET m.unlearned = m.unlearned + [span.start, span.end]
+MATCH (m:Message {workspace: $workspace, id: span.message})
+UNWIND [m] + COLLECT { {{cloning.copies}} RETURN copy } AS said
+FILTER said.unlearned IS NOT NULL
+SET said.unlearned = said.unlearned + [span.start, span.end]
+
+// name: note_echoes
+UNWIND $spans AS span
+MATCH (m:Message {workspace: $workspace, id: span.message})
+SET m.echoed = coalesce(m.echoed, []) + [span.start, span.end]
 
 // name: sayings
 // What a message gave. One is `judged` if a user has had a say on it, or on what rests on it.
 MATCH (m:Message {workspace: $workspace, id: $id})
-RETURN m.unlearned AS unlearned, COLLECT {
+RETURN m.unlearned + coalesce(m.echoed, []) AS unlearned, COLLECT {
   MATCH (o:Observation)-[source:DERIVED_FROM {context: false}]->(m)
   RETURN {
     node: o.id, about: o.about, start: source.start, end: source.end,

@@ -22,3 +22,14 @@ SET n.touched_at = datetime.realtime()
 
 // name: size
 MATCH (n) RETURN count(n) AS nodes
+
+// name: logs_parameters
+// Only Enterprise and Aura write a query log.
+CALL dbms.components() YIELD name, edition WHERE name = 'Neo4j Kernel'
+RETURN edition <> 'community' AS may_log
+
+// name: log_settings
+SHOW SETTINGS 'db.logs.query.enabled', 'db.logs.query.parameter_logging_enabled' YIELD value
+
+// name: stop_logging_parameters
+CALL dbms.setConfigValue('db.logs.query.parameter_logging_enabled', 'false')

@@ -18,7 +18,7 @@ RETURN s.id AS name ORDER BY name LIMIT $limit
 // Each with the observations that mention it or an alias. The lens comes afterwards.
 MATCH (e:Entity {workspace: $workspace})
 WHERE e.uid IS NOT NULL AND e.repo IS NULL AND coalesce(replace(e.name, '/', ':') IN $names, true)
-  AND NOT EXISTS { (e)-[:SAME_AS]->() }
+  AND NOT EXISTS { (e)-[:SAME_AS]->() } AND all(n IN [e] WHERE {{entities.stands_alone}})
 WITH e, COLLECT {
   MATCH (e)<-[:SAME_AS]-*()<-[:MENTIONS]-(o:Observation)
   WITH DISTINCT o RETURN o.id ORDER BY o.created_at DESC LIMIT $each

@@ -232,6 +232,7 @@ class Conclusion:
     """One observer's belief in one observation: an `OBSERVES` edge.
 
     It has an end only through a lens `with_ended`. `ended_by` is the conclusion that replaced it.
+    `stated_with` is a client's metadata, as JSON text.
     """
 
     id: str
@@ -258,6 +259,7 @@ class Conclusion:
     suggested: Sequence[str] | None = None
     withheld: Withheld | None = None
     category: str | None = None
+    stated_with: str | None = None
 
     @property
     def layer(self) -> Layer:
@@ -274,6 +276,7 @@ class NewConclusion:
     session: str | None = None
     kind: Kind | None = None
     venue: Venue | None = None
+    metadata: Json | None = None
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,8 @@ class Settings(BaseModel):
     neo4j_page_cache: str = Field(default="768m", pattern=r"^\d+[mg]$")
     neo4j_quick_start: bool | None = None
     neo4j_cut_damaged_log: bool = False
+    wipe_seconds: float = Field(default=60, ge=0, le=10**7)
+    automatic_backup_days: float = Field(default=7, gt=0, le=100_000)
     maven_mirror: str | None = None
 
     llm_model: str | None = None

@@ -3,8 +3,9 @@
 import contextlib
 import json
 import os
+import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import psutil
@@ -32,6 +33,20 @@ def recall(file: Path) -> tuple[psutil.Process, dict[str, str]] | None:
     except (OSError, ValueError, LookupError, TypeError, AttributeError, psutil.Error):
         return None
     return (process, notes) if same_start and same_command and is_alive(process) else None
+
+
+@contextlib.contextmanager
+def tied_to_this_one(pid: int) -> Iterator[None]:
+    """If this process dies in the block, a shell sees its pipe close and kills that one."""
+    if os.name != "posix":
+        yield
+        return
+    script = ["/bin/sh", "-c", 'read -r _ || kill -9 "$0"', str(pid)]
+    with subprocess.Popen(script, stdin=subprocess.PIPE, start_new_session=True) as watcher:
+        try:
+            yield
+        finally:
+            watcher.kill()
 
 
 def has_few_cores() -> bool:

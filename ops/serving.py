@@ -43,6 +43,7 @@ async def serve(
         from graphmem.language.tokens import encoding
         from graphmem.warming import keep_plans_fresh
 
+        from .journal import kept_in_step
         from .runtime import ModelSupply, check_exposure, opened_engine, work_if_wanted
 
         await in_thread(encoding)
@@ -53,6 +54,9 @@ async def serve(
             await neo4j.started()
         connection = neo4j.server.access.connection() if neo4j else own_connection(settings)
         engine = await stack.enter_async_context(opened_engine(settings, connection, supply))
+        if neo4j:
+            stack.push_async_callback(neo4j.prepare_to_stop, engine.graph)
+        await stack.enter_async_context(kept_in_step(settings.home, engine.graph))
         await check_exposure(engine)
         await stack.enter_async_context(listener.serving(api.create_app(engine, operator_token)))
         if with_models:
@@ -65,4 +69,5 @@ async def serve(
 async def _launch_neo4j(settings: Settings, stack: AsyncExitStack) -> Keeper:
     installation = await in_thread(partial(install_neo4j, settings))
     log.info("Starting Neo4j in %s.", settings.home)
-    return stack.enter_context(closing(Keeper(partial(launched_neo4j, settings, installation))))
+    keeper = Keeper(settings, partial(launched_neo4j, settings, installation))
+    return stack.enter_context(closing(keeper))

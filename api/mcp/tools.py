@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from graphmem.client import Chain, Conclusion, Lens, Message, RefusalError, Skill
+from graphmem.client import Chain, Conclusion, Lens, Message, RefusalError, Selection, Skill
 from graphmem.client.memory import Direction, Level
 from graphmem.records import Json
 
@@ -147,16 +147,30 @@ class Forget(Tool):
     """Erase a message or a belief for good, with all that rests only on it. Only if the user asks.
 
     Erasing a belief leaves the messages that it came from, which the reply lists as `said_in`.
-    Erase those too to remove the words themselves.
+    Erase those too to remove the words themselves. A `topic` erases nothing: it lists what is
+    about that. Show the user, and if they agree call again with the reply's `ids`.
     """
 
     effect: ClassVar[Effect] = "destroys"
 
-    id: Id = Field(description="Of a message or a conclusion.")
+    id: Id | None = Field(None, description="Of a message or a conclusion.")
+    topic: str | None = Field(None, max_length=200, description='Such as "my health".')
+    ids: list[Id] | None = Field(None, description="Those that a `topic` listed.")
     dry_run: bool = Field(False, description="Only say what would go.")
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if sum(map(bool, (self.id, self.topic, self.ids))) != 1:
+            raise ValueError("give one of `id`, `topic` and `ids`")
+        return self
 
     def run(self, scene: Scene) -> Json:
         memory, outcome = scene.memory, {"dry_run": self.dry_run}
+        if self.topic:
+            return _on_topic(scene, self.topic)
+        if self.id is None:
+            both = Selection(message_ids=self.ids or [], conclusion_ids=self.ids or [])
+            return outcome | memory.forget(both, dry_run=self.dry_run).as_json
         session, said_in = scene.session, []
         if session is None:  # A session's key can erase its own messages, and reads no chains.
             first, *rest = _chain(scene, self.id, "sources", Lens()).nodes
@@ -173,6 +187,19 @@ class Forget(Tool):
 TOOLS: dict[str, type[Tool]] = {
     tool.__name__.lower(): tool for tool in (Remember, Recall, Ask, Why, Browse, Correct, Forget)
 }
+
+
+def _on_topic(scene: Scene, topic: str) -> Json:
+    """An agent is shown only words that it could read anyway."""
+    found = scene.memory.preview_topic(topic, peer=scene.peer)
+    ids = found.selection.message_ids + found.selection.conclusion_ids
+    reply = {"counts": found.counts.as_json, "ids": ids, "complete": found.complete}
+    if scene.memory.lens.profile not in (None, "assistant"):
+        return reply
+    return reply | {
+        "messages": [_brief(it) for it in found.messages if it.peer_id == scene.peer],
+        "beliefs": [it.content for it in found.lost if scene.peer in it.observer_ids],
+    }
 
 
 def _chain(scene: Scene, node: str, direction: Direction, lens: Lens) -> Chain:

@@ -79,7 +79,8 @@ async def capture(
 ) -> Recorded:
     """Prompts and replies become messages. Tool calls become events, which give no facts."""
     claim = Claim(data.capture_path, engine.settings.claim_minutes)
-    scene = Scene(session_id, data.peer_id, data.agent_id, data.venue.place, claim)
+    who, is_confined = (data.peer_id, data.agent_id), named.caller.is_narrow
+    scene = Scene(session_id, *who, data.venue.place, claim, is_confined)
     captured = [event.record() for event in data.events]
     recorded = await recording.record(engine.graph, await named.ensured(), scene, captured)
     engine.announce_jobs()

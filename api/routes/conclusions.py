@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from litestar import Router, delete, get, post
 from litestar.params import FromPath, JSONBody
-from pydantic import AliasChoices, Field, model_validator
+from pydantic import AliasChoices, Field, field_validator, model_validator
 
+from graphmem.marks import marked_private
 from graphmem.policy.rules import Kind
 from graphmem.recall import nearest
-from graphmem.records import NewConclusion
+from graphmem.records import Json, NewConclusion
 from graphmem.store import conclusions, stating
 
 from ..dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWorkspace
@@ -18,6 +19,7 @@ from ..fields import (
     WITHOUT_NUL,
     Body,
     Id,
+    Metadata,
     PageOut,
     SearchText,
     at_most_tokens,
@@ -41,11 +43,19 @@ class ConclusionIn(Body):
     session_id: Id | None = None
     kind: Kind | None = None
     venue: Venue | None = None
+    metadata: Metadata | None = None
+
+    @field_validator("metadata")
+    @classmethod
+    def _is_not_private(cls, metadata: Json | None) -> Json | None:
+        if marked_private(metadata or {}):
+            raise ValueError("a conclusion cannot be private. Post a private message instead")
+        return metadata
 
     def record(self) -> NewConclusion:
         whose = self.observer_id, self.observed_id, self.session_id
         venue = self.venue.parts if self.venue else None
-        return NewConclusion(self.content, *whose, self.kind, venue)
+        return NewConclusion(self.content, *whose, self.kind, venue, self.metadata)
 
 
 class ConclusionBatch(Body):

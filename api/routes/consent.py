@@ -11,14 +11,14 @@ from graphmem.records import Json, Peer, Workspace
 from graphmem.store import consent, dossiers, peers
 
 from ..dependencies import TheEngine, TheGraph, TheWorkspace
-from ..fields import Body
+from ..fields import ExactBody
 from ..paths import PEER
 from ..reach import Reach, reads, writes
 from ..shapes import ConclusionOut, EventOut, MessageOut, PeerOut
 from .review import HeldOut
 
 
-class ConsentIn(Body):
+class ConsentIn(ExactBody):
     consent: Consent
 
 
@@ -34,7 +34,7 @@ class ConsentOut(BaseModel):
 
 
 class ExportOut(ConsentOut):
-    """`withheld` counts the beliefs about the peer that rest on someone else's private message."""
+    """`withheld` counts what others believe of the peer, which its own key may not read."""
 
     peer: PeerOut
     messages: list[MessageOut]
@@ -66,7 +66,7 @@ async def set_consent(
 
 @get("/export", opt=reads(Reach.PEER))
 async def export_peer(graph: TheGraph, named: TheWorkspace, peer_id: FromPath[str]) -> ExportOut:
-    """Everything that is held about it, whoever believes it and whether or not it has ended."""
+    """Everything that is held about it, ended or not. Its own key gets only its own beliefs."""
     workspace = await named.existing()
     found = await dossiers.of(graph, workspace, peer_id, sees_all=not named.caller.is_narrow)
     return ExportOut(

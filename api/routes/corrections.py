@@ -6,14 +6,14 @@ from litestar.params import FromPath, JSONBody
 from graphmem.store import correcting
 
 from ..dependencies import TheEngine, TheWorkspace
-from ..fields import Body
+from ..fields import ExactBody
 from ..paths import WORKSPACE
 from ..reach import Reach, writes
 from ..shapes import ConclusionOut
 from .conclusions import Content
 
 
-class Verdict(Body):
+class Verdict(ExactBody):
     """With `all_observers`, it goes for everyone who holds the same observation."""
 
     all_observers: bool = False

@@ -10,12 +10,12 @@ from graphmem.records import Entity, EntityKind
 from graphmem.store import entities
 
 from ..dependencies import TheGraph, ThePaging, TheWorkspace
-from ..fields import Body, Filtered, Id, PageOut, paged
+from ..fields import ExactBody, Filtered, Id, PageOut, paged
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 
 
-class Merge(Body):
+class Merge(ExactBody):
     into: Id
 
 

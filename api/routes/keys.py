@@ -107,7 +107,8 @@ async def create_key(
     terms["untrusted"] = untrusted
     owner = {"organization": caller.organization if organization is None else organization}
     wanted = validated(KeyIn, "query", ids | terms | owner)
-    token, key = await keyring.mint(engine.graph, caller.delegated(wanted.grant()), wanted.name)
+    grant = caller.delegated(wanted.grant())
+    token, key = await keyring.mint(engine.graph, grant, wanted.name, caller.key_id)
     return KeyOut.of(key, token)
 
 
@@ -118,9 +119,11 @@ async def list_keys(graph: TheGraph, caller: TheCaller, paging: ThePaging) -> Pa
 
 
 @delete("/keys/{key_id:str}", opt=writes(Reach.ORGANIZATION))
-async def revoke_key(graph: TheGraph, caller: TheCaller, key_id: FromPath[str]) -> None:
-    """From the next request on."""
-    await keys.revoke(graph, caller.managed_organization, key_id)
+async def revoke_key(
+    graph: TheGraph, caller: TheCaller, key_id: FromPath[str], alone: FromQuery[bool] = False
+) -> None:
+    """From the next request on. The keys that it made go with it, unless it goes `alone`."""
+    await keys.revoke(graph, caller, key_id, alone)
 
 
 router = Router(

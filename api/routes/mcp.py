@@ -21,7 +21,7 @@ class _Address(Body):
     workspace: Id | None = None
     peer: Id | None = None
     repo: Repo | None = None
-    profile: Profile | None = None
+    profile: Profile = "coding"
 
 
 # Any key gets in. Each tool then calls the routes that do its work, and those check the key.

@@ -1,16 +1,18 @@
 """Messages, and what came of each."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from litestar import Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from graphmem.engine import Engine
 from graphmem.marks import marked_private
-from graphmem.records import Forgotten, NewMessage, Outcome
+from graphmem.records import Forgotten, Json, NewMessage, Outcome
 from graphmem.store import forgetting, messages, posting
+from graphmem.store.appending import CONFINED
 
 from ..claiming import CapturePath, claim_of
 from ..configuration import MessageConfiguration, stored
@@ -22,6 +24,7 @@ from ..reach import Reach, reads, writes
 from ..rehearsing import REHEARSAL, TheRehearsal
 from ..retries import Once
 from ..shapes import MessageOut
+from ..spelling import meant_by
 
 MAX_CHARACTERS = 25_000
 
@@ -37,6 +40,18 @@ class Envelope(MessageChange):
     configuration: MessageConfiguration | None = None
     created_at: LocalTime | None = None
     private: bool = False
+
+    @field_validator("metadata")
+    @classmethod
+    def _is_plainly_marked(cls, metadata: Json | None) -> Json | None:
+        """A mark that was not understood would publish the message."""
+        for name, mark in (metadata or {}).items():
+            is_a_slip = abs(len(name) - len("private")) < 2 and meant_by(name, ["private"])
+            if name == "private" and mark is not None and marked_private({name: mark}) is None:
+                raise ValueError("private must be true or false")
+            if name != "private" and is_a_slip and marked_private({"private": mark}):
+                raise ValueError(f"{name!r} would not keep it private. Did you mean 'private'?")
+        return metadata
 
     def around(self, content: str) -> NewMessage:
         metadata, configuration = self.metadata or {}, stored(self.configuration) or {}
@@ -65,6 +80,8 @@ async def accept(
 ) -> list[MessageOut]:
     claim = claim_of(engine, once.request, batch, capture_path)
     workspace = await named.ensured()
+    if named.caller.is_narrow:
+        batch = [replace(it, configuration=it.configuration | CONFINED) for it in batch]
     store = posting.hold if named.caller.untrusted else posting.post
     posted = await once.write(
         posting.batch_fingerprint(workspace, session, batch),

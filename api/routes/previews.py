@@ -1,33 +1,40 @@
-"""A look at all that a deletion would take."""
+"""A look at all that a deletion would take, and forgetting what such a look has listed."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from litestar import Router, post
-from litestar.params import JSONBody
-from pydantic import BaseModel, model_validator
+from litestar.params import FromQuery, JSONBody
+from pydantic import BaseModel, Field, model_validator
 
+from graphmem.engine import Engine
+from graphmem.recall import topics
 from graphmem.records import Forgotten, Workspace
-from graphmem.store import peers, previews, reach
+from graphmem.store import peers, previews, reach, selections
 from graphmem.store.graph import Graph
 
-from ..dependencies import TheGraph, TheWorkspace
-from ..fields import Body, Id
+from ..dependencies import TheEngine, TheGraph, TheWorkspace
+from ..disconnects import while_client_waits
+from ..errors import AnyRequest
+from ..fields import WITHOUT_NUL, ExactBody, Id, omitted_when_none
 from ..paths import WORKSPACE
-from ..reach import Reach, reads
+from ..reach import Reach, reads, writes
 from ..shapes import MessageOut
 
 
-class Doomed(Body):
-    """A peer, a session, or a message with its session."""
+class Doomed(ExactBody):
+    """A peer, a session, a message with its session, or a topic and perhaps whose it is."""
 
     peer_id: Id | None = None
     session_id: Id | None = None
     message_id: Id | None = None
+    query: Annotated[str, Field(max_length=200, pattern=r"\S"), WITHOUT_NUL] | None = None
+    seconds: float = Field(default=45, gt=0, le=600)
 
     @model_validator(mode="after")
     def _is_one_thing(self) -> Self:
-        if bool(self.peer_id) == bool(self.session_id) or (self.peer_id and self.message_id):
-            raise ValueError("give peer_id, or session_id, or session_id and message_id")
+        is_whole = bool(self.peer_id or self.query)
+        if is_whole == bool(self.session_id) or (is_whole and self.message_id):
+            raise ValueError("give peer_id or query or both, or session_id and perhaps message_id")
         return self
 
     async def prospect(self, graph: Graph, workspace: Workspace) -> reach.Prospect:
@@ -42,6 +49,15 @@ class Doomed(Body):
         return await reach.of_session(graph, workspace, str(self.session_id))
 
 
+class Selection(ExactBody):
+    message_ids: list[Id] = Field(default=[], max_length=10_000)
+    conclusion_ids: list[Id] = Field(default=[], max_length=10_000)
+
+
+class Forgetting(Selection):
+    dry_run: bool = False
+
+
 class PreviewOut(BaseModel):
     """Each list is cut at 200, and `totals` has its whole length."""
 
@@ -50,17 +66,58 @@ class PreviewOut(BaseModel):
     lost: list[previews.Affected]
     restored: list[previews.Affected]
     totals: dict[str, int]
+    selection: Selection | None = omitted_when_none()
+    complete: bool | None = omitted_when_none()
 
 
 @post("/forgetting/preview", status_code=200, opt=reads(Reach.WORKSPACE))
 async def preview_forgetting(
-    graph: TheGraph, named: TheWorkspace, data: JSONBody[Doomed]
+    request: AnyRequest, engine: TheEngine, named: TheWorkspace, data: JSONBody[Doomed]
 ) -> PreviewOut:
-    """The counts of a `dry_run`, with the messages and beliefs behind them. Nothing changes."""
+    """The counts of a `dry_run`, with the messages and beliefs behind them. Nothing changes.
+
+    With a `query`, the model looks for that topic, and `selection` is the body that forgets it.
+    """
     workspace = await named.existing()
-    found = await previews.of(graph, workspace, await data.prospect(graph, workspace))
+    if data.query:
+        return await while_client_waits(request, _of_topic(engine, workspace, data))
+    return await _shown(engine.graph, workspace, await data.prospect(engine.graph, workspace))
+
+
+@post("/forgetting", status_code=200, opt=writes(Reach.WORKSPACE))
+async def forget_selection(
+    graph: TheGraph,
+    named: TheWorkspace,
+    data: JSONBody[Forgetting],
+    dry_run: FromQuery[bool] = False,
+) -> Forgotten:
+    """The messages and conclusions, with all that rests only on them."""
+    workspace = await named.existing()
+    found = await selections.prospect(graph, workspace, data.message_ids, data.conclusion_ids)
+    if not (dry_run or data.dry_run):
+        await selections.forget(graph, workspace, found.loss)
+    return found.counts
+
+
+async def _of_topic(engine: Engine, workspace: Workspace, data: Doomed) -> PreviewOut:
+    if data.peer_id:
+        await peers.get(engine.graph, workspace, data.peer_id)
+    found = await topics.find(
+        engine, workspace, str(data.query).strip(), data.peer_id, data.seconds
+    )
+    ids = sorted(found.messages), sorted(found.conclusions)
+    prospect = await selections.prospect(engine.graph, workspace, *ids)
+    selection = Selection(message_ids=ids[0], conclusion_ids=ids[1])
+    shown = await _shown(engine.graph, workspace, prospect)
+    return shown.model_copy(update={"selection": selection, "complete": found.is_complete})
+
+
+async def _shown(graph: Graph, workspace: Workspace, prospect: reach.Prospect) -> PreviewOut:
+    found = await previews.of(graph, workspace, prospect)
     messages = [MessageOut.of(workspace, message) for message in found.messages]
     return PreviewOut.model_validate(vars(found) | {"messages": messages})
 
 
-router = Router(WORKSPACE, route_handlers=[preview_forgetting], tags=["forgetting"])
+router = Router(
+    WORKSPACE, route_handlers=[preview_forgetting, forget_selection], tags=["forgetting"]
+)

@@ -6,14 +6,14 @@ from litestar.params import FromPath, JSONBody
 from graphmem.store import promoting
 
 from ..dependencies import TheGraph, TheWorkspace
-from ..fields import Body
+from ..fields import ExactBody
 from ..paths import WORKSPACE
 from ..reach import Reach, writes
 from ..shapes import ConclusionOut
 from ..venues import Venue
 
 
-class Widening(Body):
+class Widening(ExactBody):
     """`venue` has some of the levels of the conclusion's own. `{}` is everywhere."""
 
     venue: Venue

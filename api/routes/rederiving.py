@@ -8,17 +8,18 @@ from graphmem.derive import redoing
 from graphmem.store import peers, sessions
 
 from ..dependencies import TheEngine, TheWorkspace
-from ..fields import Body, Id
+from ..fields import ExactBody, Id
 from ..paths import WORKSPACE
 from ..reach import Reach, writes
 from ..rehearsing import REHEARSAL, TheRehearsal
 
 
-class Redone(Body):
+class Redone(ExactBody):
     """Only the messages of that session, and by that peer."""
 
     session_id: Id | None = None
     peer_id: Id | None = None
+    dry_run: bool = False
 
 
 class Queued(BaseModel):

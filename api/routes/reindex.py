@@ -11,11 +11,11 @@ from graphmem.jobs import reindexing
 from graphmem.jobs.reindexing import Progress
 
 from ..dependencies import TheEngine
-from ..fields import WITHOUT_NUL, Body
+from ..fields import WITHOUT_NUL, ExactBody
 from ..reach import Reach, reads, writes
 
 
-class ReindexIn(Body):
+class ReindexIn(ExactBody):
     """`model` is a catalogue name, a Hugging Face name or a path on the server."""
 
     model: Annotated[str, Field(min_length=1, max_length=1000), WITHOUT_NUL] | None = None

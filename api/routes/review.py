@@ -14,7 +14,7 @@ from graphmem.store import holding, reviewing
 from graphmem.store.holding import Held
 
 from ..dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..fields import Body, Filtered, Id, PageOut, paged
+from ..fields import ExactBody, Filtered, Id, PageOut, paged
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
 
@@ -50,7 +50,7 @@ class HeldOut(BaseModel):
         return cls.model_validate({"private": False} | own | vars(held) | shared)
 
 
-class Chosen(Body):
+class Chosen(ExactBody):
     ids: Annotated[list[Id], Field(min_length=1, max_length=100)]
 
 

@@ -37,9 +37,11 @@ async def describe(request: AnyRequest) -> Response[Json]:
 async def health(graph: TheGraph) -> Json:
     """200 while writes are accepted, which takes Neo4j but no model."""
     try:
-        await asyncio.wait_for(graph.ping(), _PROBE_SECONDS)
+        if not graph.gate.is_closed:
+            await asyncio.wait_for(graph.ping(), _PROBE_SECONDS)
     except TimeoutError:
-        raise UnavailableError("Neo4j does not answer.") from None
+        if not graph.gate.is_closed:
+            raise UnavailableError("Neo4j does not answer.") from None
     return {"status": "ok"}
 
 

@@ -11,7 +11,7 @@ from graphmem.skills import library, wording
 from graphmem.skills.wording import State
 
 from ..dependencies import TheGraph, ThePaging, TheWorkspace
-from ..fields import WITHOUT_NUL, Body, PageOut, paged
+from ..fields import WITHOUT_NUL, ExactBody, PageOut, paged
 from ..narrowing import LensOptions
 from ..paths import WORKSPACE
 from ..reach import Reach, reads, writes
@@ -24,7 +24,7 @@ class SkillSelection(LensOptions):
     state: State | None = None
 
 
-class Approval(Body):
+class Approval(ExactBody):
     """Either replaces the drafted one."""
 
     name: (

@@ -1,9 +1,7 @@
 """Uploading a file, whose text becomes messages."""
 
 import asyncio
-import contextlib
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from litestar import Router, post
@@ -28,7 +26,8 @@ from ..shapes import MessageOut
 from .messages import MAX_CHARACTERS, Envelope, accept
 
 _MULTIPART = "multipart/form-data"
-_TEXT_FIELDS = ("peer_id", "metadata", "configuration", "created_at", "private")
+_JSON_FIELDS = ("metadata", "configuration")
+_TEXT_FIELDS = ("peer_id", *_JSON_FIELDS, "created_at", "private")
 
 
 @dataclass
@@ -59,7 +58,7 @@ async def upload_file(
     form = await _form(request)
     if not isinstance(file := form.get("file"), UploadFile):
         raise SchemaError(Violation("missing", ("body", "file"), "A file is required"))
-    envelope = validated(Envelope, "body", _readable_fields(form))
+    envelope = validated(Envelope, "body", _fields(form))
     # `content_type` has lost its charset.
     kind = Headers(file.headers).get("content-type", "") or file.content_type
     text = await reading.text_of(await file.read(), kind, file.filename)
@@ -87,18 +86,14 @@ async def _form(request: AnyRequest) -> dict[str, Any]:
         raise InvalidInputError(f"file: the form is not valid {_MULTIPART}: {error}") from error
 
 
-def _readable_fields(form: dict[str, Any]) -> Json:
-    """As in Honcho, an optional field that does not parse is left out."""
-    texts = {name: form[name] for name in _TEXT_FIELDS if isinstance(form.get(name), str)}
-    fields: Json = {name: texts.get(name) for name in ("peer_id", "private")}
-    with contextlib.suppress(ValueError):
-        fields["created_at"] = datetime.fromisoformat(texts.get("created_at", ""))
-    for name in ("metadata", "configuration"):
-        try:
-            fields[name] = checked_json(texts.get(name, "null").encode(), ("body", name))
-        except SchemaError as error:
-            if error.violations[0].type != "json_invalid":
-                raise
+def _fields(form: dict[str, Any]) -> Json:
+    """A blank one is absent."""
+    fields: Json = {}
+    for name, value in form.items():
+        if name in _JSON_FIELDS and isinstance(value, str) and value:
+            fields[name] = checked_json(value.encode(), ("body", name))
+        elif name != "file":
+            fields[name] = value or None
     return fields
 
 

@@ -22,12 +22,14 @@ def _digest(kind: str, text: str) -> str:
     return hashlib.sha256(f"{kind}:{text}".encode()).hexdigest()
 
 
-async def mint(graph: Graph, grant: Grant, name: str | None = None) -> tuple[str, Key]:
+async def mint(
+    graph: Graph, grant: Grant, name: str | None = None, made_by: str | None = None
+) -> tuple[str, Key]:
     """The token, which is never seen again, and its record."""
     if grant.workspace:
         await workspaces.ensure(graph, grant.organization, grant.workspace)
     token = new_token()
-    return token, await keys.add(graph, _digest("key", token), grant, name)
+    return token, await keys.add(graph, _digest("key", token), grant, name, made_by)
 
 
 async def is_required(engine: Engine) -> bool:

@@ -16,7 +16,7 @@ from graphmem.policy.venues import Venue
 from graphmem.records import Json, MemberSettings, NewMessage, Session, Workspace
 from graphmem.skills import distilling, steps
 from graphmem.store import claims, events, sessions
-from graphmem.store.appending import append
+from graphmem.store.appending import CONFINED, append
 from graphmem.store.claims import Claim
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.metadata import properties
@@ -35,6 +35,7 @@ class Scene:
     agent: str
     venue: Venue
     claim: Claim
+    is_confined: bool = False
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _message(it: Captured, scene: Scene, placed: Json, workspace: Workspace) -> 
         peer=scene.user if is_own else scene.agent,
         content=it.content,
         metadata=without_credentials(placed) | {"role": "user" if is_own else "assistant"},
-        configuration={} if is_own else _UNREASONED,
+        configuration=({} if is_own else _UNREASONED) | (CONFINED if scene.is_confined else {}),
         created_at=it.created_at,
     )
     return None if noise.rule_against(message, workspace.rules.noise) else message

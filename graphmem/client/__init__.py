@@ -20,7 +20,9 @@ from graphmem.client.replies import (
     Match,
     Matches,
     Message,
+    Selection,
     Skill,
+    Topic,
 )
 
 __all__ = [
@@ -44,6 +46,8 @@ __all__ = [
     "Memory",
     "Message",
     "RefusalError",
+    "Selection",
     "Skill",
+    "Topic",
     "Venue",
 ]

@@ -20,7 +20,9 @@ from graphmem.client.replies import (
     Message,
     Recalled,
     Reply,
+    Selection,
     Skill,
+    Topic,
 )
 
 R = TypeVar("R", bound=Reply)
@@ -149,6 +151,16 @@ class Memory:
 
     def forget_peer(self, peer: str, *, dry_run: bool = False) -> Forgotten:
         return self._forget("peers", peer, dry_run=dry_run)
+
+    def preview_topic(self, topic: str, *, peer: str | None = None, seconds: float = 45) -> Topic:
+        """What memory holds on a topic, such as "my health". Nothing changes."""
+        body = {"query": topic, "peer_id": peer, "seconds": seconds}
+        return Topic(**self._call("POST", "forgetting", "preview", body=body))
+
+    def forget(self, selection: Selection, *, dry_run: bool = False) -> Forgotten:
+        """What `preview_topic` listed, or a part of it."""
+        body = selection.model_dump(include={"message_ids", "conclusion_ids"})
+        return Forgotten(**self._call("POST", "forgetting", body=body, dry_run=dry_run))
 
     def ls(self, path: str = "/") -> Folder:
         return self._get(Folder, "files", "ls", path=path, observer=self.observer)

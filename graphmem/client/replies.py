@@ -152,6 +152,29 @@ class Forgotten(Reply):
     restored_conclusions: int
 
 
+class Affected(Reply):
+    """A belief, and those who would lose or regain it."""
+
+    content: str
+    observer_ids: list[str]
+
+
+class Selection(Reply):
+    message_ids: list[str] = []
+    conclusion_ids: list[str] = []
+
+
+class Topic(Reply):
+    """What forgetting a topic would take. Unless it is `complete`, look again afterwards."""
+
+    counts: Forgotten
+    messages: list[Message]
+    lost: list[Affected]
+    restored: list[Affected]
+    selection: Selection
+    complete: bool
+
+
 class Briefing(Reply):
     text: str
     ids: list[str]

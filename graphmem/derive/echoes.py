@@ -17,7 +17,9 @@ async def without_echoes(
     graph: Graph, verifier: Verifier, turn: Turn, facts: list[Fact]
 ) -> list[Fact]:
     suspects = [fact for fact in facts if not _is_first_hand(turn, fact)]
-    handed = await handouts.before(graph, turn.workspace, turn.received_at) if suspects else []
+    if not suspects:
+        return facts
+    handed = await handouts.before(graph, turn.workspace, turn.message.id, turn.received_at)
     return [
         fact
         for fact in facts

@@ -64,7 +64,7 @@ async def past(tx: Transaction, turn: Turn) -> Past:
 async def note_echoes(tx: Transaction, workspace: str, echoes: list[Fact]) -> None:
     """What they echoed may be forgotten before the next reading, to which they would be news."""
     if spans := [asdict(fact.sources[0]) for fact in echoes]:
-        await tx.run("rederiving.note", workspace=workspace, spans=spans)
+        await tx.run("rederiving.note_echoes", workspace=workspace, spans=spans)
 
 
 async def schedule(

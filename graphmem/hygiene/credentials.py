@@ -15,8 +15,6 @@ from typing import Any, TypeVar, cast
 
 import re2
 
-from graphmem.language.words import is_function_word
-
 T = TypeVar("T")
 
 MARK = "[REDACTED]"
@@ -68,6 +66,9 @@ class _Rule:
 
     def _is_real(self, secret: bytes, match: bytes) -> bool:
         if self.is_for_passwords:
+            # Imported only now, since it would slow every hook.
+            from graphmem.language.words import is_function_word
+
             word = secret.decode(errors="replace").lower()
             return not (is_function_word(word) or _NO_PASSWORD.match(secret))
         return self.entropy < _WEAK_FROM or (

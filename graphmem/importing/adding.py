@@ -52,6 +52,7 @@ async def add(
         if opened["former"] == "rolling_back":
             raise ConflictError(f"The import {batch!r} is being rolled back. Wait for that.")
         new = await _unseen(intake, [*clean.values()])
+        new = await _uncaptured(intake, new) if heading.format == "claude-code" else new
         await _make_room(intake, new)
         await _add_messages(intake, [it for it in new if it.row.type == "message"])
         await facts.add(intake, [it for it in new if it.row.type == "fact"])
@@ -87,6 +88,18 @@ async def _unseen(intake: Intake, rows: list[Keyed]) -> list[Keyed]:
         if keyed.row.source_id in taken:
             intake.outcomes[keyed.key] = Outcome("repeated", "Something here has that id.")
         taken.add(keyed.row.source_id)
+    return [it for it in rows if it.key not in intake.outcomes]
+
+
+async def _uncaptured(intake: Intake, rows: list[Keyed]) -> list[Keyed]:
+    """Hooks store the turns of a transcript as they happen, under other ids and times."""
+    said = [
+        {"key": it.key, "session": it.row.session, "text": it.row.content, "at": in_utc(at)}
+        for it in rows
+        if it.row.type == "message" and (at := it.row.created_at)
+    ]
+    for row in await intake.tx.run("imports.captured", said=said, **intake.place):
+        intake.outcomes[row["key"]] = Outcome("repeated", "A hook has captured it.")
     return [it for it in rows if it.key not in intake.outcomes]
 
 

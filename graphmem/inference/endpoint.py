@@ -16,6 +16,7 @@ from graphmem.inference.routes import shown
 from graphmem.inference.timing import ModelTimeoutError
 from graphmem.language.tokens import count_tokens
 from graphmem.network import is_loopback
+from graphmem.records import Json
 
 _SILENT_SECONDS, _CONNECT_SECONDS = 180, 10
 # What servers print when they listen everywhere. As a destination, it is this machine.
@@ -23,6 +24,14 @@ _ANY_ADDRESS = ("0.0.0.0", "::")
 # The server tokenises the text, so whatever looks like a control token is broken up beforehand.
 _CONTROL_TOKEN = re.compile(r"<(?=[^<>\s]{1,40}>)|\[(?=/?[A-Z_]{3,20}\])")
 _BREAK = "\N{ZERO WIDTH SPACE}"
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+# Ollama reads the first, and vLLM and llama-server the second. Other servers may refuse both.
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+_THINKING_TOKENS = 4096
+
+
+class _RefusedError(ModelError):
+    pass
 
 
 class EndpointGenerator:
@@ -40,6 +49,7 @@ class EndpointGenerator:
             raise ModelError(f"The key for {self.url} holds characters that no key has.")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._model = model
+        self._thinks, self._can_be_stopped = False, True
         self.name = model or self.url
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
@@ -66,10 +76,8 @@ class EndpointGenerator:
         }
         try:
             body["model"] = await self._model_name()
-            async with self._calling("chat/completions", body, task.timeout) as response:
-                completion = json.loads(await response.aread())
-            choice = completion["choices"][0]
-            written = choice["message"]["content"] or ""
+            completion = await self._completion(body, task.timeout)
+            choice, written = completion["choices"][0], _written(completion)
             if task.on_tokens:
                 task.on_tokens(*_tokens(task, written, completion.get("usage")))
             if choice.get("finish_reason") == "length":
@@ -83,6 +91,27 @@ class EndpointGenerator:
                 f"{self.url} did not reply with the JSON that was asked for. It must support "
                 "`response_format` with `json_schema`."
             ) from error
+
+    async def _completion(self, body: Json, timeout: float | None) -> Json:
+        """One that once thought its tokens away is told not to think, and has room if it does."""
+        thinks, stops = self._thinks, self._thinks and self._can_be_stopped
+        room = {"max_tokens": body["max_tokens"] + _THINKING_TOKENS * thinks}
+        try:
+            sent = body | room | (_NO_THINKING if stops else {})
+            async with self._calling("chat/completions", sent, timeout) as response:
+                completion: Json = json.loads(await response.aread())
+        except _RefusedError:
+            if not stops:
+                raise
+            self._can_be_stopped = False
+            return await self._completion(body, timeout)
+        choice = completion["choices"][0]
+        has_thought = any(map(choice["message"].get, ("reasoning", "reasoning_content")))
+        is_spent = has_thought or not _written(completion).strip()
+        if thinks or not (is_spent and choice.get("finish_reason") == "length"):
+            return completion
+        self._thinks = True
+        return await self._completion(body, timeout)
 
     async def _model_name(self) -> str:
         if self._model is None:
@@ -101,7 +130,8 @@ class EndpointGenerator:
             ):
                 if not response.is_success:
                     status = response.status_code
-                    raise ModelError(f"{self.url} answered HTTP {status} to {path}.")
+                    failure = _RefusedError if status in (400, 422) else ModelError
+                    raise failure(f"{self.url} answered HTTP {status} to {path}.")
                 yield response
         except httpx.HTTPError as error:
             kind = ModelTimeoutError if isinstance(error, httpx.TimeoutException) else ModelError
@@ -119,6 +149,10 @@ class EndpointGenerator:
             # Given a transport, httpx ignores the proxy variables but still reads SSL_CERT_FILE.
             transport=httpx.AsyncHTTPTransport() if is_here else None,
         )
+
+
+def _written(completion: Json) -> str:
+    return _THOUGHTS.sub("", completion["choices"][0]["message"]["content"] or "")
 
 
 def _tokens(task: Task, reply: str, usage: object) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from graphmem.engine import Engine
 from graphmem.importing import undoing
 from graphmem.jobs.queue import Job, Result
 from graphmem.records import Json
-from graphmem.store import consent, events, forgetting
+from graphmem.store import consent, events, forgetting, tombstones
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.queries import query
 
@@ -32,7 +32,7 @@ async def erase(engine: Engine, job: Job) -> Result | None:
         return _withdrawal(job)
     if "batch" in job.details:
         await undoing.roll_back(graph, job.workspace, **job.details)
-        return None
+        return tombstones.note_remains
     if whose := job.details.get("withdrawn_by"):
         await consent.erase_uncovered(graph, job.workspace, **whose)
         return _withdrawal(job)
@@ -43,11 +43,14 @@ async def erase(engine: Engine, job: Job) -> Result | None:
         )
         while await graph.writing(partial(_erase_some_of_session, place)):
             pass
+    elif job.details or await graph.read("erasing.in_use", **place):
+        raise ValueError("The job names nothing that was deleted, so nothing is erased.")
     else:
         await _erase_nodes(graph, "erasing.of_workspace", IN_WORKSPACE, place)
 
     async def erase_the_shell(tx: Transaction) -> None:
         await tx.run("erasing.session" if session else "erasing.workspace", **place)
+        await tombstones.note_remains(tx)
 
     return erase_the_shell
 

@@ -13,6 +13,10 @@ CAPITALISED = re.compile(r"\b[A-ZÀ-ÞА-Я]\w+")
 _MOST_COMMON_NOUNS = 8
 _RELATIONS = "|".join(sorted(lexicon("relations")))
 _BEFORE_A_PERSON = re.compile(rf"\b(?:{_RELATIONS}|with|met|told|asked|married|Dr\.?|Mrs?\.?),? $")
+_INTRODUCTION = re.compile(
+    rf"(?P<owner>[\w-]+)(?:['’]s| has an?) (?:[a-z]+ )?(?P<tie>{_RELATIONS}),? "
+    r"(?:is )?(?:named |called )?$"
+)
 _BEFORE_A_PLACE = re.compile(r"\b(?:in|to|from|near|visit(?:ed|s|ing)?|around|across) (?:the )?$")
 _NOUNS = r"(?P<run>(?:[a-z][a-z-]+ ?){1,4})"
 _THING = re.compile(rf"(?P<whose>\b(?:an?|the|their|his|her|two|three)|['’]s) (?={_NOUNS})")
@@ -28,7 +32,10 @@ _OPENING_TOPIC = re.compile(
 
 @dataclass(frozen=True)
 class Mention:
-    """A named entity's `id` is its words. A common noun's starts with "#", a peer's with "@"."""
+    """A named entity's `id` is its words. A common noun's starts with "#", a peer's with "@".
+
+    Someone who is introduced, as in "Ana's sister Maria", also has one that tells namesakes apart.
+    """
 
     id: str
     name: str
@@ -60,7 +67,11 @@ def named_in(
     for key, name in ({key_of(it): it for it in known if key_of(it)} | names_in(text)).items():
         whole = (it for it in namings(name, peers) if it.end == len(name))
         if not any(len(naming.people) == 1 for naming in whole):
-            found[key] = Mention(key, name, _kind(text.partition(name)[0]))
+            before = text.partition(name)[0]
+            found[key] = Mention(key, name, _kind(before))
+            if told := _INTRODUCTION.search(before[-80:]):
+                own = f"#{key}//{key_of(told['owner'])}/{stem(told['tie'])}"
+                found[own] = Mention(own, f"{name}, {told['owner']}'s {told['tie']}", "person")
     return list(found.values())
 
 

@@ -1,4 +1,4 @@
-"""Keeping a message's own words from giving away a belief that the lens withholds."""
+"""Keeping a message's own words from giving away a belief that is withheld or deleted."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -10,6 +10,7 @@ from graphmem.policy.rules import BOUND
 from graphmem.policy.sorting import Setting, sort
 from graphmem.records import Lens
 from graphmem.store.graph import Graph, Row
+from graphmem.store.messages import forgotten_spans
 
 _SENTENCES_READ, _LONGEST_SENTENCE = 60, 600
 
@@ -22,7 +23,7 @@ class Screen:
     def holds(self, message: str, start: int) -> bool:
         """Whether the sentence that starts there may be quoted."""
         row = self.rows.get(message)
-        if row is None or row["unwilling"]:
+        if row is None or row["unwilling"] or _is_forgotten(row, start):
             return False
         if learned := [it["holds"] for it in row["learned"] if it["start"] == start]:
             return all(learned)
@@ -30,7 +31,7 @@ class Screen:
 
     def holds_whole(self, message: str) -> bool:
         row = self.rows.get(message)
-        if row is None:
+        if row is None or forgotten_spans(row["unlearned"]):
             return False
         starts = {it["start"] for it in row["learned"]}
         starts |= {start for start, _ in sentence_spans(row["content"])[:_SENTENCES_READ]}
@@ -55,6 +56,13 @@ class Screen:
         end = found.lapses_at or (lifetime and row["at"] + lifetime)
         has_lapsed = bool(end and end <= (lens.as_of or datetime.now(UTC)))
         return has_lapsed or not venues.applies(found.venue, lens.venue, lens.thread)
+
+
+def _is_forgotten(row: Row, start: int) -> bool:
+    if not (spans := forgotten_spans(row["unlearned"])):
+        return False
+    end = next((end for _, end in sentence_spans(row["content"]) if end > start), start + 1)
+    return any(start < last and first < end for first, last in spans)
 
 
 async def screen(graph: Graph, lens: Lens, messages: Iterable[str]) -> Screen:

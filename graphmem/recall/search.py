@@ -9,7 +9,7 @@ from graphmem.recall.pipeline import Depth, retrieve
 from graphmem.recall.probe import Probe
 from graphmem.recall.screening import screen
 from graphmem.records import Hit, Json, Lens, Message, Stage, Workspace
-from graphmem.store import handouts, messages
+from graphmem.store import consent, handouts, messages
 from graphmem.store.filters import compile_filter
 
 _FEWEST_ENTRIES, _FEWEST_BELIEFS = 40, 20
@@ -59,6 +59,11 @@ async def search_messages(
     )
     hits = (await retrieve(engine, probe, depth)).hits
     said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
+    if barred := await consent.refusing(engine.graph, lens, {message.peer for message, _ in said}):
+        narrower = {"AND": [filters, {"NOT": [{"peer_id": barred}]}]}
+        return await search_messages(
+            engine, workspace, lens, query, narrower, limit, without, expand
+        )
     # One who searches for a phrase expects the messages that have it first.
     found = sorted(said, key=lambda pair: not _has_phrase(pair[0].content, query.strip()))[:limit]
     await handouts.record(engine.graph, lens.workspace, [message for message, _ in found])

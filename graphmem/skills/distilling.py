@@ -33,7 +33,7 @@ async def distil(engine: Engine, job: Job) -> Result | None:
     latest = await graph.read("skills.latest_sessions", limit=MOST_SESSIONS, **place)
     if workspace is None or len(latest) < FEWEST_SESSIONS:
         return None
-    wanted = place | {"limit": MOST_CALLS, "consent": workspace.rules.usual_consent}
+    wanted = place | {"limit": MOST_CALLS, "consent": workspace.rules.usual_consent, "reader": None}
     material = [await graph.read("skills.material", **row, **wanted) for row in latest]
     found = await asyncio.to_thread(_drafts, material)
 

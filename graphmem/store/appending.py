@@ -17,6 +17,8 @@ from graphmem.store.roster import Roster
 from graphmem.times import in_utc
 
 SUMMARY_INTERVALS = {"short": 20, "long": 60}
+# In the configuration of a message whose sender may see only its session.
+CONFINED = {"confined": True}
 
 
 async def append(
@@ -90,6 +92,7 @@ def _prospects(new: NewMessage, roster: Roster, session: Session, workspace: Wor
         "outcome": "skipped" if reason else "pending",
         "outcome_reason": reason,
         "unlearned": [],
+        "confined": new.configuration.get("confined"),
         "project": marks.project_of(new.metadata, session.metadata),
         "venue": venues.in_metadata(new.metadata, session.metadata) or None,
         "off_card": None if configuration.resolve("peer_card", "create", True, *layers) else True,

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from graphmem.access.grants import Grant
 from graphmem.ids import new_id
 from graphmem.records import Json, Page, Paging, Workspace
+from graphmem.store import tombstones
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import CREATED_AT, Listing
@@ -67,6 +68,10 @@ async def record(
     who = {"key_id": grant.key_id, "key_kind": grant.kind} if grant else {}
     fields |= {"details": json.dumps(details)}
     await tx.run("audit.add", workspace=workspace, fields=fields | who)
+    if action == "forgot":
+        await tombstones.add(tx, workspace, subject, key, by=who.get("key_id"))
+    elif action == "set_consent":
+        await tombstones.add(tx, workspace, "consent", key, **details)
 
 
 async def page(

@@ -9,7 +9,6 @@ from graphmem.store.graph import Graph, Transaction
 from graphmem.store.metadata import decoded, properties
 
 MAX_MESSAGES = 20_000
-_REASON = "It is a copy, made when its session was cloned."
 
 
 def request_fingerprint(workspace: Workspace, session: str, cutoff: str | None) -> str:
@@ -43,7 +42,7 @@ async def _copy(
     place = {"workspace": workspace.uid, "session": original.id, "copy": name, "last": last}
     await tx.run("cloning.members", **place)
     ids = [new_id() for _ in range(last)]
-    await tx.run("cloning.messages", ids=ids, reason=_REASON, **place)
+    await tx.run("cloning.messages", ids=ids, reason=messages.COPIED, **place)
     if ids:
         await queue.add(tx, [queue.new("embed", workspace.uid, name, ids)])
     same = properties(original.metadata, original.configuration)

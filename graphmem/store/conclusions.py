@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from graphmem.errors import NotFoundError
 from graphmem.records import Conclusion, Json, Lens, Message, Page, Paging, Workspace
-from graphmem.store import audit, ledger, settling
+from graphmem.store import audit, ledger, settling, tombstones
 from graphmem.store.filters import Field
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import WORKSPACE_ID, Listing
@@ -88,9 +88,11 @@ async def delete(graph: Graph, workspace: Workspace, conclusion: str) -> None:
         await ledger.lock(tx, workspace.uid)
         node = await node_of(tx, workspace, conclusion)
         await tx.run("revising.dismiss", workspace=workspace.uid, id=conclusion)
-        change = await settling.settle(
-            tx, workspace.uid, [node], Loss(beliefs=frozenset([conclusion]))
-        )
+        loss = Loss(beliefs=frozenset([conclusion]))
+        change = await settling.settle(tx, workspace.uid, [node], loss)
+        # A backup may have the message, and not yet the belief.
+        spans = settling.unlearned(change, loss)
+        await tombstones.add(tx, workspace.uid, "words", conclusion, spans=spans)
         lost = [belief.id for belief in change.lost]
         await tx.run("traces.drop_those_that_read", workspace=workspace.uid, ids=lost)
         await audit.record(

@@ -1,5 +1,6 @@
 """Opening a Neo4j: reach it, check its version, and bring its schema up to date."""
 
+import logging
 import re
 
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -9,6 +10,8 @@ from graphmem.store.graph import Connection, Graph
 from graphmem.store.migrations import migrate
 from graphmem.store.queries import query
 
+log = logging.getLogger(__name__)
+
 # The oldest release tested. Its vector indexes filter with IN, which those of 2026.01 cannot.
 OLDEST_VERSION = (2026, 8)
 
@@ -16,6 +19,8 @@ OLDEST_VERSION = (2026, 8)
 async def open_graph(connection: Connection) -> Graph:
     graph, _ = await connect(connection)
     try:
+        await keep_text_out_of_logs(graph)
+        await graph.await_indexes()
         await migrate(graph)
     except BaseException:
         await graph.close()
@@ -36,6 +41,21 @@ async def connect(connection: Connection) -> tuple[Graph, str]:
         await graph.close()
         raise
     return graph, version
+
+
+async def keep_text_out_of_logs(graph: Graph) -> None:
+    """A query log records parameters by default, and so every message."""
+    if not (await graph.read("server.logs_parameters"))[0]["may_log"]:
+        return
+    try:
+        if not {"OFF", "false"} & {row["value"] for row in await graph.read("server.log_settings")}:
+            await graph.write("server.stop_logging_parameters")
+            log.info("Told Neo4j to leave parameters out of its query log, until it restarts.")
+    except Neo4jError:
+        log.warning(
+            "This Neo4j may write users' text to its query log, and graphmem may not change that. "
+            "Set db.logs.query.parameter_logging_enabled=false there."
+        )
 
 
 def check_version(version: str) -> None:

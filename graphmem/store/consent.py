@@ -7,7 +7,7 @@ from graphmem.errors import ConflictError
 from graphmem.jobs import queue
 from graphmem.marks import marked_consent
 from graphmem.policy.rules import Consent
-from graphmem.records import Json, Peer, Workspace
+from graphmem.records import Json, Lens, Peer, Workspace
 from graphmem.store import audit, forgetting, ledger, peers
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.metadata import decoded
@@ -70,3 +70,9 @@ async def _erase_some(place: Json, tx: Transaction) -> bool:
     else:
         await tx.run("consent.drop_the_rest", **place)
     return bool(ids)
+
+
+async def refusing(graph: Graph, lens: Lens, among: set[str]) -> list[str]:
+    """Those of whom nothing may be remembered."""
+    wanted = {"workspace": lens.workspace, "consent": lens.consent, "ids": sorted(among)}
+    return [row["id"] for row in await graph.read("consent.refusing", **wanted)] if among else []

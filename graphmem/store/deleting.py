@@ -3,7 +3,7 @@
 from graphmem.errors import ConflictError
 from graphmem.jobs import queue
 from graphmem.records import Workspace
-from graphmem.store import audit, keys, sessions
+from graphmem.store import audit, keys, sessions, tombstones
 from graphmem.store.graph import Graph, Transaction
 
 # For requests that looked the workspace up before the delete, and are still reading or writing.
@@ -34,6 +34,7 @@ async def delete_workspace(
                 "Delete them first."
             )
         await keys.revoke_inside(tx, workspace, None, spared_key)
+        await tombstones.add(tx, workspace.uid, "workspace", workspace.uid, by=spared_key)
         await queue.add(tx, [queue.new("erase", workspace.uid)], _GRACE_SECONDS)
 
     await graph.writing(work)

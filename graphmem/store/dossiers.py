@@ -14,7 +14,7 @@ _EVERYTHING = Paging(size=2**31 - 1, reverse=True)
 
 @dataclass(frozen=True)
 class Dossier:
-    """`withheld` counts the beliefs about it that rest on someone else's private message."""
+    """`withheld` counts the beliefs about it that others hold, if they are left out."""
 
     peer: Peer
     messages: list[Message]
@@ -36,9 +36,10 @@ async def of(graph: Graph, workspace: Workspace, peer: str, sees_all: bool) -> D
 
     every = about = await listed(whole, observed=peer)
     own = await listed(replace(whole, reader=peer, private="own"), observer=peer)
+    cards = await graph.read("consent.cards", workspace=workspace.uid, peer=peer)
     if not sees_all:
-        shown = {it.id for it in own + await listed(replace(whole, private="none"), observed=peer)}
-        about = [belief for belief in every if belief.id in shown]
+        about = [belief for belief in own if belief.observed == peer]
+        cards = [card for card in cards if card["observer_id"] == peer]
     said = await graph.read("consent.messages", peer=peer, **asdict(whole))
     waiting = await holding.page(graph, workspace, {"peer_id": peer}, _EVERYTHING)
     its_own = [it for it in waiting.items if getattr(it.write, "observed", peer) == peer]
@@ -48,7 +49,7 @@ async def of(graph: Graph, workspace: Workspace, peer: str, sees_all: bool) -> D
         messages=[as_message(row["item"]) for row in said],
         about=about,
         own=[belief for belief in own if belief.observed != peer],
-        cards=await graph.read("consent.cards", workspace=workspace.uid, peer=peer),
+        cards=cards,
         awaiting_review=its_own,
         withheld=len(every) - len(about),
         events=await graph.reading(lambda tx: events.get_all(tx, whole, calls)),

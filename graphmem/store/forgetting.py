@@ -17,6 +17,7 @@ from graphmem.store import (
     reach,
     settling,
     summaries,
+    tombstones,
 )
 from graphmem.store.graph import Graph, Transaction
 from graphmem.truth.web import Loss
@@ -33,15 +34,18 @@ async def forget_message(
     found = None if is_held else await reach.of_message(graph, lens, session, message)
     counted = found.counts if found else Forgotten(messages=1)
 
-    async def work(tx: Transaction) -> None:
+    async def work(ids: list[str], tx: Transaction) -> list[str]:
         await tx.run("holding.drop", workspace=lens.workspace, id=message)
-        await erase_messages(tx, lens.workspace, [message])
         gone = {"conclusions": counted.conclusions}
         await audit.record(tx, lens.workspace, "forgot", "message", message, **gone)
+        return await erase_messages(tx, lens.workspace, ids)
 
     if not dry_run:
-        await graph.writing(work)
-        await drop_traces(graph, lens.workspace)
+        ids = await graph.writing(
+            partial(work, sorted(found.loss.messages) if found else [message])
+        )
+        # Once more, for an answer that was recorded while this was under way.
+        await graph.write("traces.drop_those_that_read", workspace=lens.workspace, ids=ids)
     return counted
 
 
@@ -69,15 +73,20 @@ async def forget_peer(
 
 async def erase_messages(
     tx: Transaction, workspace: str, ids: Sequence[str], mend: bool = True
-) -> None:
-    """Unless their whole session is going, `mend` joins the turns on either side of them."""
+) -> list[str]:
+    """Returns their ids, with those of the beliefs that lose words by it.
+
+    Unless their whole session is going, `mend` joins the turns on either side of them.
+    """
     place = {"workspace": workspace, "ids": list(ids)}
     gaps = await tx.run("forgetting.lock_sessions", **place) if mend else []
     await tx.run("forgetting.drop_jobs", **place)
     await _begin(tx, workspace)
     learned = [row["id"] for row in await tx.run("forgetting.learned_from", **place)]
     await summaries.drop_lines_of(tx, workspace, ids)
-    await settling.settle(tx, workspace, learned, Loss(messages=frozenset(ids)))
+    change = await settling.settle(tx, workspace, learned, Loss(messages=frozenset(ids)))
+    touched = [*ids, *change.unsaid]
+    await tx.run("traces.drop_those_that_read", workspace=workspace, ids=touched)
     mentioned = await tx.run("forgetting.drop_messages", **place)
     await tx.run("imports.unplace", **place)
     await entities.drop_unmentioned(
@@ -85,11 +94,13 @@ async def erase_messages(
     )
     if gaps:
         await tx.run("forgetting.close_gaps", workspace=workspace, gaps=gaps)
+    return touched
 
 
 async def erase_observations(tx: Transaction, workspace: str, ids: Sequence[str]) -> None:
     await _begin(tx, workspace)
-    await settling.settle(tx, workspace, ids, Loss(nodes=frozenset(ids)))
+    change = await settling.settle(tx, workspace, ids, Loss(nodes=frozenset(ids)))
+    await tx.run("traces.drop_those_that_read", workspace=workspace, ids=change.unsaid)
 
 
 async def erase_peer(graph: Graph, workspace: str, peer: str, uid: str) -> None:
@@ -107,7 +118,7 @@ async def drop_traces(graph: Graph, workspace: str) -> None:
 async def _begin(tx: Transaction, workspace: str) -> None:
     await ledger.lock(tx, workspace)
     await ledger.note_deletion(tx, workspace)
-    await tx.run("forgetting.drop_traces", workspace=workspace)
+    await tombstones.note_remains(tx)
 
 
 async def _erase_some_of_peer(workspace: str, peer: str, uid: str, tx: Transaction) -> bool:

@@ -3,20 +3,21 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import DatabaseError, DriverError, Neo4jError, TransientError
+from neo4j.exceptions import ClientError, DatabaseError, DriverError, Neo4jError, TransientError
 
 from graphmem.errors import UnavailableError
 from graphmem.policy import venues
 from graphmem.policy.rules import BOUND
 from graphmem.records import Lens
-from graphmem.store import names
+from graphmem.store import names, retelling
+from graphmem.store.gate import Gate
 from graphmem.store.queries import query
 from graphmem.store.science import Science
 from graphmem.store.sharing import common_stays
@@ -31,6 +32,8 @@ _BROKEN_STORE = re.compile(r"Transaction(?:Commit|Start)Failed|TransactionLogErr
 # The driver spends more on each record than on its values. records.bundled puts all rows in one.
 _BUNDLE = "bundled_rows"
 _PARAMETER = re.compile(r"\$(\w+)")
+# Neo4j would take a missing one for null, which to a lens means no limit.
+_OF_A_LENS = {*(it.name for it in fields(Lens)), "unbounded", "plain", "ageing"}
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,14 @@ class Transaction:
             parameters = {**parameters, "overruled": await self._overruled_for(parameters)}
         replanning = "skip" if Plans.are_frozen else _replanning.get()
         prepared, wanted = _prepared(text, replanning)
+        if missing := wanted & _OF_A_LENS - parameters.keys():
+            raise TypeError(f"A query lacks these parts of its lens: {sorted(missing)}")
         given = _Unprinted({it: parameters[it] for it in wanted if it in parameters})
         rows = await self._send(prepared, given)
+        if query("records.retold") in text and (retold := [*retelling.marked(rows)]):
+            ids, lens = [belief for _, belief in retold], _without_ended(parameters)
+            heard = await self.run("conclusions.as_heard", ids=ids, **lens)
+            retelling.put_in(retold, {row["id"]: row["heard"] for row in heard})
         if query("records.wording") in text and (wordings := [*names.nameless(rows)]):
             names.put_in(wordings, await self.names(parameters, [peer for _, peer in wordings]))
         return rows
@@ -152,6 +161,7 @@ class Graph:
         self.driver = neo4j.AsyncGraphDatabase.driver(connection.uri, **options)
         blocking = neo4j.GraphDatabase.driver(connection.uri, **options)
         self.science = Science(blocking, connection.database)
+        self.gate = Gate()
 
     async def read(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self.reading(lambda tx: tx.run(name, **parameters))
@@ -160,41 +170,49 @@ class Graph:
         return await self.writing(lambda tx: tx.run(name, **parameters))
 
     async def reading(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
-        with _outage_explained():
+        async with self._admitted():
             return await work(self._apart(self._reads_at_writer))
 
     async def write_repeatably(self, name: str, /, **parameters: Any) -> list[Row]:
         """Quicker than `write`, but it may be committed twice."""
-        with _outage_explained():
+        async with self._admitted():
             return await self._apart(at_writer=True).run(name, **parameters)
 
     async def writing(self, work: Callable[[Transaction], Awaitable[T]]) -> T:
         """`work` may run more than once, so it must change nothing but the graph."""
-        with _outage_explained():
-            async with self._session() as session:
-                return await session.execute_write(lambda tx: work(Transaction(tx)))
+        async with self._admitted(), self._session() as session:
+            return await session.execute_write(lambda tx: work(Transaction(tx)))
 
     async def write_in_parts(self, text: str) -> None:
         """A statement that commits its own transactions. It must be safe to run again."""
-        with _outage_explained():
-            async with self._session() as session:
-                await Transaction(session).run_text(text, {})
+        async with self._admitted(), self._session() as session:
+            await Transaction(session).run_text(text, {})
 
     async def batches(self, name: str, size: int) -> AsyncIterator[list[Row]]:
         """A result too large to hold, with its values fit to be written back unchanged."""
-        with _outage_explained():
-            async with self._session() as session:
-                result = await session.run(f"CYPHER 25 {query(name)}")
-                while records := await result.fetch(size):
-                    yield [as_written(dict(record)) for record in records]
+        async with self._admitted(), self._session() as session:
+            result = await session.run(f"CYPHER 25 {query(name)}")
+            while records := await result.fetch(size):
+                yield [as_written(dict(record)) for record in records]
 
     async def ping(self) -> None:
         """As a write, so that it needs the member of a cluster that takes writes."""
         await self.write("server.ping")
 
+    async def await_indexes(self) -> None:
+        """Neo4j rebuilds a missing index as it starts. One that has failed is not waited for."""
+        with suppress(ClientError, UnavailableError):
+            await self.read("server.await_indexes")
+
     async def close(self) -> None:
         self.science.close()
         await self.driver.close()
+
+    @asynccontextmanager
+    async def _admitted(self) -> AsyncIterator[None]:
+        async with self.gate.entered():
+            with _outage_explained():
+                yield
 
     def _apart(self, at_writer: bool) -> _Apart:
         mode = neo4j.WRITE_ACCESS if at_writer else neo4j.READ_ACCESS

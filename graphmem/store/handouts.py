@@ -32,9 +32,11 @@ async def record(
         )
 
 
-async def before(graph: Graph, workspace: str, moment: datetime) -> list[str]:
-    """The statements handed out in the `WINDOW` up to `moment`."""
+async def before(graph: Graph, workspace: str, message: str, moment: datetime) -> list[str]:
+    """The statements handed out in the `WINDOW` up to `moment`, when `message` came."""
+    bounds = await graph.read("handouts.bounds", workspace=workspace, id=message)
     window = {"workspace": workspace, "earliest": moment - WINDOW - _REST, "latest": moment}
+    window["only"] = bounds[0]["session"] if bounds else None
     believed = await graph.read("handouts.observations", limit=_MOST_OBSERVATIONS, **window)
     quoted = await graph.read("handouts.messages", limit=_MOST_MESSAGES, **window)
     return [row["content"] for row in believed] + [

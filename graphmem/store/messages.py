@@ -1,9 +1,11 @@
 """Reading messages, and what came of them."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import groupby
 
 from graphmem.errors import InvalidInputError, NotFoundError
+from graphmem.language.tokens import count_tokens
 from graphmem.marks import marked_private
 from graphmem.records import Json, Lens, Message, Outcome, Page, Paging, Workspace
 from graphmem.store import holding
@@ -24,6 +26,8 @@ _IN_SESSION = Listing("messages.matching", FIELDS, Message)
 
 LAST_POSSIBLE_SEQ = 2**62
 MAX_RUN = 10_000
+WHOLE_MESSAGE = 2**31
+COPIED = "It is a copy, made when its session was cloned."
 _STEP, _USUAL_TOKENS = 200, 25
 _SAID_AT_ONE_TIME = 100
 
@@ -66,6 +70,12 @@ async def outcome(graph: Graph, lens: Lens, session: str, message: str) -> Outco
     return Outcome(**_only(rows, session, message))
 
 
+async def with_copies(graph: Graph, workspace: str, message: str) -> list[str]:
+    """Its id, and those of its copies in cloned sessions."""
+    rows = await graph.read("cloning.copies_of", workspace=workspace, id=message, copied=COPIED)
+    return [message, *(row["id"] for row in rows)]
+
+
 async def latest(
     graph: Graph, lens: Lens, session: str, tokens: int, first: int = 1
 ) -> list[Message]:
@@ -77,7 +87,7 @@ async def latest(
         rows = await graph.read(
             "messages.latest", session=session, first=first, last=last, limit=step, **asdict(lens)
         )
-        for message in (as_message(row["item"]) for row in rows if row["item"]):
+        for message in (_as_remembered(row) for row in rows if row["item"]):
             tokens -= message.token_count
             if tokens < 0:
                 return run[::-1]
@@ -87,6 +97,22 @@ async def latest(
         last, unread = rows[-1]["seq"] - 1, unread - step
         step = min(unread, _STEP)
     return run[::-1]
+
+
+def _as_remembered(row: Row) -> Message:
+    """Without the words behind a belief that was deleted."""
+    message = as_message(row["item"])
+    if not (spans := forgotten_spans(row["unlearned"])):
+        return message
+    runs = groupby(enumerate(message.content), lambda it: any(a <= it[0] < b for a, b in spans))
+    text = "".join("…" if is_gone else "".join(it for _, it in run) for is_gone, run in runs)
+    return replace(message, content=text, token_count=count_tokens(text))
+
+
+def forgotten_spans(unlearned: list[int] | None) -> list[tuple[int, int]]:
+    """A deleted inference marks the messages beneath it whole, though none of them says it."""
+    marks = unlearned or []
+    return [it for it in zip(marks[::2], marks[1::2], strict=True) if it[1] < WHOLE_MESSAGE]
 
 
 async def newest(graph: Graph, lens: Lens, peers: list[str], limit: int) -> list[Message]:

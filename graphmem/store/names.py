@@ -20,7 +20,7 @@ def nameless(found: Any) -> Iterator[tuple[Json, str]]:
         yield from nameless([it for it in found.values() if isinstance(it, dict | list)])
     elif isinstance(found, dict) and found["attribution"] != "stated":
         for peer in dict.fromkeys([found["observed"], found["stated_by"]]):
-            if not is_a_name(peer) and display_name(peer, None) in found["content"]:
+            if peer and not is_a_name(peer) and display_name(peer, None) in found["content"]:
                 yield found, peer
 
 

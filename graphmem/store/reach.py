@@ -29,7 +29,9 @@ async def of(tx: Transaction, workspace: str, loss: Loss, held: Iterable[str] = 
     learned = [row["id"] for row in await tx.run("forgetting.learned_from", **place)]
     change = await settling.foresee(tx, workspace, [*learned, *loss.nodes, *held], loss)
     gone = [node.id for node in change.gone]
-    [counted] = await tx.run("forgetting.count", nodes=gone, peer=loss.peer, **place)
+    [counted] = await tx.run(
+        "forgetting.count", nodes=gone, beliefs=change.unsaid, peer=loss.peer, **place
+    )
     counts = Forgotten(
         messages=len(loss.messages),
         observations=len(gone),
@@ -43,7 +45,8 @@ async def of(tx: Transaction, workspace: str, loss: Loss, held: Iterable[str] = 
 
 async def of_message(graph: Graph, lens: Lens, session: str, message: str) -> Prospect:
     await messages.get(graph, lens, session, message)
-    return await graph.reading(lambda tx: of(tx, lens.workspace, Loss(frozenset([message]))))
+    loss = Loss(frozenset(await messages.with_copies(graph, lens.workspace, message)))
+    return await graph.reading(lambda tx: of(tx, lens.workspace, loss))
 
 
 async def of_peer(tx: Transaction, workspace: str, peer: str, uid: str) -> Prospect:

@@ -20,9 +20,12 @@ async def claim(
     return None if receipt["ids"] == ids else list(receipt["ids"])
 
 
-async def park(graph: Graph, request: str, key: str) -> None:
-    """Keep the `key` of a request whose reply was lost, for whichever process gets its retry."""
-    await graph.write("receipts.park", key=f"{request}/{key}")
+async def park(graph: Graph, request: str, key: str, busy_in: str | None = None) -> None:
+    """Keep the `key` of a request whose reply was lost, for whichever process gets its retry.
+
+    One that is still `busy_in` a process is lost only to the others.
+    """
+    await graph.write("receipts.park", key=f"{request}/{key}", busy_in=busy_in)
 
 
 async def unpark(graph: Graph, request: str, key: str) -> bool:
@@ -31,8 +34,9 @@ async def unpark(graph: Graph, request: str, key: str) -> bool:
     return bool(row["was_parked"])
 
 
-async def take_parked(graph: Graph, request: str) -> str | None:
-    for row in await graph.read("receipts.parked", start=f"{request}/", seconds=PARKED_SECONDS):
+async def take_parked(graph: Graph, request: str, process: str) -> str | None:
+    wanted = {"start": f"{request}/", "seconds": PARKED_SECONDS, "process": process}
+    for row in await graph.read("receipts.parked", **wanted):
         if await unpark(graph, request, key := row["key"].removeprefix(f"{request}/")):
             return str(key)
     return None

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from graphmem.errors import NotFoundError
 from graphmem.records import NewConclusion, NewMessage, Workspace
-from graphmem.store import appending, audit, holding, sessions, stating
+from graphmem.store import appending, audit, holding, sessions, stating, tombstones
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.holding import Held
 
@@ -38,6 +38,7 @@ async def reject(graph: Graph, workspace: Workspace, ids: list[str]) -> int:
         await tx.run("holding.reject", workspace=workspace.uid, ids=ids, reason=reason)
         for it in taken:
             await audit.record(tx, workspace.uid, "rejected", it.type, it.id, written_by=it.key_id)
+            await tombstones.add(tx, workspace.uid, it.type, it.id)
         return len(taken)
 
     return await graph.writing(work)

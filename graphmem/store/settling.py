@@ -9,13 +9,12 @@ from functools import cached_property
 from graphmem.context.labels import card_fields
 from graphmem.jobs import queue
 from graphmem.records import Json
-from graphmem.store import entities, summaries, webs
+from graphmem.store import entities, messages, summaries, webs
 from graphmem.store.graph import Transaction
 from graphmem.truth.settling import settled
 from graphmem.truth.web import Belief, Loss, Node, Web
 
 _NO_LOSS = Loss()
-_WHOLE_MESSAGE = 2**31
 
 
 @dataclass
@@ -54,6 +53,11 @@ class Change:
         return [belief for its in stored for belief in its if belief.id not in left]
 
     @cached_property
+    def unsaid(self) -> list[str]:
+        """The ids of the beliefs that are lost or have other words."""
+        return [it.id for it in self.lost] + [b.id for it in self.reworded for b in it.beliefs]
+
+    @cached_property
     def restored(self) -> list[tuple[Node, list[str]]]:
         """Each observation with the observers who hold it again, after it had ended for them."""
 
@@ -77,20 +81,20 @@ async def settle(
     """`seeds` are the observations whose sources, conflicts or beliefs changed, or are to go."""
     change = await foresee(tx, workspace, seeds, loss)
     await write(tx, workspace, change)
-    if spans := _unlearned(change, loss):
-        await tx.run("rederiving.note", workspace=workspace, spans=spans)
+    if spans := unlearned(change, loss):
+        await tx.run("rederiving.note", workspace=workspace, spans=spans, copied=messages.COPIED)
     return change
 
 
-def _unlearned(change: Change, loss: Loss) -> list[Json]:
-    """The words behind what was deleted, which must not be derived again."""
+def unlearned(change: Change, loss: Loss) -> list[Json]:
+    """The words behind what was deleted, which must be neither quoted nor derived again."""
     spans = set()
     for node in change.before.nodes.values():
         deleted = [it for it in node.beliefs if node.id in loss.nodes or it.id in loss.beliefs]
         for hearing in node.hearings if deleted else ():
             start = hearing.moment[3]
             spans.add((hearing.message, start, start + len(hearing.quote)))
-        spans |= {(said, 0, _WHOLE_MESSAGE) for it in deleted for said in it.rests_on or ()}
+        spans |= {(said, 0, messages.WHOLE_MESSAGE) for it in deleted for said in it.rests_on or ()}
     return [{"message": said, "start": start, "end": end} for said, start, end in sorted(spans)]
 
 

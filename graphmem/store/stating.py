@@ -1,13 +1,14 @@
 """Conclusions that a client states outright. No message is behind them."""
 
 import asyncio
+import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 
 from graphmem import configuration
 from graphmem.context.labels import card_fields
-from graphmem.hygiene.credentials import redacted
+from graphmem.hygiene.credentials import redacted, without_credentials
 from graphmem.ids import fingerprint, new_id
 from graphmem.jobs import queue
 from graphmem.policy import venues
@@ -19,7 +20,7 @@ from graphmem.store.graph import Graph, Transaction
 
 def batch_fingerprint(workspace: Workspace, batch: list[NewConclusion]) -> str:
     # Without the fields that are unset, it matches a receipt from before they existed.
-    optional = ("kind", "venue")
+    optional = ("kind", "venue", "metadata")
     given = (asdict(new).items() for new in batch)
     fields = [{k: v for k, v in its if v is not None or k not in optional} for its in given]
     return fingerprint(workspace.uid, fields)
@@ -32,9 +33,7 @@ async def state(
     await peers.require_all(
         graph, workspace, (p for new in batch for p in (new.observer, new.observed))
     )
-    clean = await asyncio.to_thread(
-        lambda: {new_id(): replace(new, content=redacted(new.content)) for new in batch}
-    )
+    clean = await asyncio.to_thread(lambda: {new_id(): _redacted(new) for new in batch})
     request = batch_fingerprint(workspace, [*clean.values()])
 
     async def work(tx: Transaction) -> list[Conclusion]:
@@ -53,6 +52,10 @@ async def state(
         return [Conclusion(**row["item"]) for row in rows]
 
     return await graph.writing(work)
+
+
+def _redacted(new: NewConclusion) -> NewConclusion:
+    return replace(new, content=redacted(new.content), metadata=without_credentials(new.metadata))
 
 
 async def add(tx: Transaction, workspace: Workspace, batch: Mapping[str, NewConclusion]) -> None:
@@ -89,6 +92,7 @@ def stored(new: NewConclusion, session: Session | None, workspace: Workspace, at
         "about": new.observed,
         "stated_by": new.observer,
         "session": new.session,
+        "stated_with": json.dumps(new.metadata) if new.metadata else None,
         "project": venues.as_fields(venue).get("repo"),
     }
     carded = configuration.resolve("peer_card", "create", True, *layers)

@@ -7,6 +7,7 @@ from datetime import datetime
 from graphmem.errors import ConflictError, NotFoundError
 from graphmem.ids import new_id
 from graphmem.records import Page, Paging, Workspace
+from graphmem.store import tombstones
 from graphmem.store.graph import Graph, Transaction
 from graphmem.store.listing import Listing
 
@@ -54,8 +55,14 @@ async def find(graph: Graph, workspace: str, webhook: str) -> Webhook | None:
 
 
 async def delete(graph: Graph, workspace: Workspace, webhook: str) -> None:
-    if not await graph.write("webhooks.delete", workspace=workspace.uid, id=webhook):
-        raise NotFoundError(f"There is no webhook {webhook!r} in the workspace {workspace.id!r}.")
+    async def work(tx: Transaction) -> None:
+        if not await tx.run("webhooks.delete", workspace=workspace.uid, id=webhook):
+            raise NotFoundError(
+                f"There is no webhook {webhook!r} in the workspace {workspace.id!r}."
+            )
+        await tombstones.add(tx, workspace.uid, "webhook", webhook)
+
+    await graph.writing(work)
 
 
 async def page(graph: Graph, workspace: Workspace, paging: Paging) -> Page[Webhook]:

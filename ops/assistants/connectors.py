@@ -30,6 +30,7 @@ class Connection:
     start_tokens: int = START_TOKENS
     prompt_tokens: int = PROMPT_TOKENS
     wait: float | None = None
+    profile: str = "coding"
 
     def arguments(self) -> list[str]:
         """The home is always named: an editor may not have the variables of the user's shell."""
@@ -126,6 +127,7 @@ def _server(assistant: str, project: Path | None, connection: Connection) -> Jso
     # Cursor does not start a server in the window's folder, but fills in this variable.
     folder = project or ("${workspaceFolder}" if assistant == "cursor" else None)
     arguments = ["mcp", *connection.arguments(), *(["--folder", str(folder)] if folder else [])]
+    arguments += ["--profile", connection.profile] * (connection.profile != Connection.profile)
     entry = {"command": str(installed("graphmem")), "args": arguments}
     return {**entry, "env_vars": _PASSED_ON} if assistant == "codex" else {"type": "stdio", **entry}
 

@@ -22,10 +22,9 @@ def deliver(spool: Spool, address: Address) -> None:
     with spool.turn() as is_ours:
         if not is_ours:
             return
-        has_failed = True
         with log.Caught(spool.home, "deliver, so the events wait"):
-            has_failed = not _send_all(spool, address)
-        spool.tidy(has_failed)
+            _send_all(spool, address)
+        spool.tidy()
 
 
 def deliver_to_own_server(home: Path) -> None:
@@ -42,13 +41,12 @@ def send(address: Address, entries: list[Json]) -> Reply:
     return post(address, entries[0]["path"], body, _SECONDS)
 
 
-def _send_all(spool: Spool, address: Address) -> bool:
+def _send_all(spool: Spool, address: Address) -> None:
     held: set[str] = set()
     for batch in _batches(spool):
         path = batch[0][1]["path"]
         if path not in held and not _settle(spool, address, batch):
             held.add(path)
-    return not held
 
 
 def _settle(spool: Spool, address: Address, batch: _Batch) -> bool:

@@ -1,7 +1,7 @@
 """`graphmem-hook`, which an assistant runs on every event. It always exits with 0.
 
-It uses only the standard library, and little of that: each import delays the assistant.
-So a capture leaves the network code to the process that delivers it.
+It imports little, since each import delays the assistant. So a capture
+leaves the network code to the process that delivers it.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from .fields import as_object, text_at
 from .options import USAGE, Options, home_in, read_options
 from .places import folder_of, is_for_another_hook, repo_for
 from .repos import Repo
-from .spool import Spool, lane_of
+from .spool import UNADDRESSED, Spool, lane_of
 
 _INPUT_SECONDS, _LONGEST_INPUT = 2, 32 * 2**20
 
@@ -38,7 +38,7 @@ def _answer(arguments: list[str]) -> Json:
     with log.Caught(home_in(arguments), "handle an event"):
         payload = as_object(_input().decode("utf-8-sig", "replace"))
         event = text_at(payload, "hook_event_name")
-        context = _handle(read_options(arguments), payload, event)
+        context = _handle(arguments, payload, event)
     return answer(arguments[0] if arguments else "", event, context)
 
 
@@ -54,15 +54,24 @@ def _input() -> bytes:
     return b"".join(chunks)
 
 
-def _handle(options: Options, payload: Json, event: str) -> str:
+def _handle(arguments: list[str], payload: Json, event: str) -> str:
     """Returns the context to inject."""
+    options = read_options(arguments)
     if not (event and session_of(payload)):
         raise ValueError("The payload is no JSON object with a hook_event_name and a session.")
     moment, folder = DIALECTS[options.assistant].moments.get(event), folder_of(payload, options)
     if not moment or is_for_another_hook(payload, options, folder):
         return ""
     repo, spool = repo_for(folder, options), Spool(options.home, lane_of(options.url))
-    unspooled = _entries(options, moment, payload, repo)
+    unspooled, unaddressed = (
+        _entries(options, moment, payload, repo),
+        Spool(options.home, UNADDRESSED),
+    )
+    if options.is_guessed:
+        unaddressed.add([it | {"arguments": arguments} for it in unspooled])
+        return ""
+    with log.Caught(options.home, "address the events that waited"):
+        _address(unaddressed)
     with log.Caught(options.home, "write to the spool"):
         spool.add(unspooled)
         unspooled = []
@@ -82,6 +91,16 @@ def _entries(options: Options, moment: Moment, payload: Json, repo: Repo) -> lis
     }
     events = events_of(options.assistant, moment, payload, repo.root)
     return [{"path": path, "body": body, "event": it} for it in events]
+
+
+def _address(unaddressed: Spool) -> None:
+    for file in [] if unaddressed.is_empty() else unaddressed.waiting():
+        if entry := unaddressed.read(file):
+            options = read_options(entry.pop("arguments"))
+            in_workspace = entry["path"].split("/", 4)[-1]
+            entry["path"] = f"/v3/workspaces/{options.workspace}/{in_workspace}"
+            entry["body"]["peer_id"] = options.peer
+            Spool(options.home, lane_of(options.url)).take_over(file, entry)
 
 
 def _deliver(options: Options, spool: Spool, unspooled: list[Json]) -> None:

@@ -34,13 +34,15 @@ class Options(NamedTuple):
     start_tokens: int
     prompt_tokens: int
     wait: float | None
+    is_guessed: bool = False
 
 
 def read_options(arguments: list[str]) -> Options:
     """A flag beats a variable, which beats `graphmem.toml`, but GRAPHMEM_URL beats them all."""
     flags, home = _flags(arguments), home_in(arguments)
     variables = {it: value for it in _SETTINGS if (value := os.getenv(f"GRAPHMEM_{it.upper()}"))}
-    given = _settings_file(home) | variables | flags
+    in_file = _settings_file(home)
+    given = (in_file or {}) | variables | flags
     return Options(
         assistant=arguments[0],
         home=home,
@@ -54,6 +56,7 @@ def read_options(arguments: list[str]) -> Options:
         start_tokens=int(given.get("start_tokens", START_TOKENS)),
         prompt_tokens=int(given.get("prompt_tokens", PROMPT_TOKENS)),
         wait=float(given["wait"]) if "wait" in given else None,
+        is_guessed=in_file is None,
     )
 
 
@@ -89,7 +92,8 @@ def _pairs(arguments: list[str]) -> list[tuple[str, str]]:
     return [(name, value if sign else next(rest, "")) for name, sign, value in split]
 
 
-def _settings_file(home: Path) -> dict[str, str]:
+def _settings_file(home: Path) -> dict[str, str] | None:
+    """None if it is broken."""
     path = home / "graphmem.toml"
     try:
         raw = path.read_bytes()
@@ -100,6 +104,6 @@ def _settings_file(home: Path) -> dict[str, str]:
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError) as error:
-        log.note(home, f"Ignored {path}: {error}")
-        return {}
+        log.note(home, f"Events wait until {path} is mended: {error}")
+        return None
     return {name: str(found[name]) for name in _SETTINGS if name in found}

@@ -15,8 +15,8 @@ from .events import LONGEST_CONTENT
 from .fields import as_object
 from .tools import LONGEST_COMMAND, LONGEST_OUTPUT
 
-MOST_EVENTS, MOST_BYTES, MOST_REFUSED = 10_000, 50 * 2**20, 200
-_RAW, _REDACTED = ".raw.json", ".redacted.json"
+# Where events wait while a broken `graphmem.toml` hides where they should go.
+UNADDRESSED = "unaddressed"
 _DRAFT_SECONDS = 60
 
 
@@ -31,7 +31,12 @@ class Spool:
     def add(self, entries: list[Json]) -> None:
         stamp = f"{time.time_ns():020}-{os.getpid()}"
         for number, entry in enumerate(entries):
-            store(self._folder / f"{stamp}-{number:03}{_RAW}", entry)
+            store(self._folder / f"{stamp}-{number:03}.json", _redacted(entry))
+
+    def take_over(self, file: Path, entry: Json) -> None:
+        """From another spool, keeping its place in time."""
+        store(self._folder / file.name, entry)
+        file.unlink(missing_ok=True)
 
     def waiting(self) -> list[Path]:
         return _entries(self._folder)
@@ -66,7 +71,7 @@ class Spool:
             yield is_first
 
     def read(self, file: Path) -> Json | None:
-        """A damaged file is removed: it can be neither sent nor redacted."""
+        """A damaged file is set aside."""
         try:
             entry = as_object(file.read_bytes())
         except FileNotFoundError:
@@ -74,43 +79,21 @@ class Spool:
         shape = {"path": str, "body": dict, "event": dict}
         if all(isinstance(entry.get(key), kind) for key, kind in shape.items()):
             return entry
-        log.note(self.home, f"Dropped {file.name}, which is damaged.")
-        file.unlink()
+        log.note(self.home, f"Moved {file.name} to spool/refused, since it is damaged.")
+        _make_private(self._refused)
+        file.replace(self._refused / file.name)
         return None
 
     def refuse(self, file: Path, entry: Json, reason: str) -> None:
-        with log.Caught(self.home, "keep a refused event"):
-            name = file.name.replace(_RAW, _REDACTED)
-            store(self._refused / name, _redacted(entry | {"refused": reason}))
+        store(self._refused / file.name, entry | {"refused": reason})
         file.unlink(missing_ok=True)
 
-    def tidy(self, has_failed: bool) -> None:
-        """Keep to the limits. What could not be sent may wait long, so it is redacted."""
-        for file in _entries(self._refused)[:-MOST_REFUSED]:
-            file.unlink(missing_ok=True)
+    def tidy(self) -> None:
+        """Remove what a hook that was killed left half written."""
         for draft in self._folder.glob(".*.draft"):
             with contextlib.suppress(FileNotFoundError):
                 if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
                     draft.unlink()
-        if has_failed:
-            self._drop_oldest()
-            self._redact()
-
-    def _drop_oldest(self) -> None:
-        size, dropped = 0, 0
-        for count, file in enumerate(reversed(self.waiting()), 1):
-            size += file.stat().st_size
-            if count > MOST_EVENTS or size > MOST_BYTES:
-                file.unlink()
-                dropped += 1
-        if dropped:
-            log.note(self.home, f"The spool is full. Events dropped, oldest first: {dropped}.")
-
-    def _redact(self) -> None:
-        for file in self.waiting():
-            if file.name.endswith(_RAW) and (entry := self.read(file)):
-                store(file, _redacted(entry))
-                file.replace(file.with_name(file.name.replace(_RAW, _REDACTED)))
 
 
 def lane_of(url: str | None) -> str:
@@ -119,13 +102,20 @@ def lane_of(url: str | None) -> str:
 
 
 def store(path: Path, value: object) -> None:
-    """In one step, for its owner alone. There is no fsync, which can take longer than a hook."""
+    """In one step, for its owner alone, and on the disk by the time it returns."""
     _make_private(path.parent)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
             file.write(json.dumps(value).encode())
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
     finally:
         draft.unlink(missing_ok=True)
 

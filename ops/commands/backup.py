@@ -35,11 +35,15 @@ def backup(file: Path | None, home: Path | None) -> None:
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--yes", is_flag=True, help="Replace the home's graph without asking.")
+@click.option(
+    "--undo-deletions", is_flag=True, help="Bring back what was deleted since the backup, too."
+)
 @home_option
-def restore(file: Path, yes: bool, home: Path | None) -> None:
+def restore(file: Path, yes: bool, undo_deletions: bool, home: Path | None) -> None:
     """Replace the whole database with the backup FILE.
 
-    The server must be stopped. The graph that is replaced is backed up first.
+    The server must be stopped. The graph that is replaced is backed up first. What was deleted in
+    this home since FILE was made stays deleted, and revoked keys stay revoked.
     """
     from ..database import archives, backups
 
@@ -47,8 +51,10 @@ def restore(file: Path, yes: bool, home: Path | None) -> None:
     archives.check(file)
     if archives.has_graph(home) and not yes:
         click.confirm(f"Replace the graph in {home}, with all its workspaces and keys?", abort=True)
-    former = backups.restore(home, file)
+    former = backups.restore(home, file, undo_deletions)
     say(f"Restored {file}. Start it with `graphmem up`.")
+    if not undo_deletions:
+        say("What was deleted since stays deleted. To have it back, restore with --undo-deletions.")
     if former:
         say(f"The graph that it replaced is in {former}")
 

@@ -14,7 +14,7 @@ from graphmem.settings import Settings
 from ..assistants.dialects import DIALECTS
 from ..assistants.options import PROMPT_SECONDS, PROMPT_TOKENS, START_SECONDS, START_TOKENS
 from ..terminal import harmless, say
-from .options import configure, home_option
+from .options import agent_option, configure, home_option
 
 if TYPE_CHECKING:
     from ..assistants.connectors import Plan
@@ -61,6 +61,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change a
     metavar="SECONDS",
     help=f"How long to wait for memory ({START_SECONDS:g} at the start, {PROMPT_SECONDS:g} later).",
 )
+@agent_option
 @dry_run_option
 @home_option
 def connect(
@@ -72,6 +73,7 @@ def connect(
     start_tokens: int,
     prompt_tokens: int,
     wait: float | None,
+    profile: str,
     dry_run: bool,
     home: Path | None,
 ) -> None:
@@ -87,8 +89,8 @@ def connect(
     peer = settings.peer or login_peer()
     if peer == assistant:
         raise SetupError(f"The peer {peer!r} is the assistant. Name yourself with --peer.")
-    budget = start_tokens, prompt_tokens, wait
-    connection = Connection(settings.workspace, peer, settings.home, _url(settings, url), *budget)
+    terms = start_tokens, prompt_tokens, wait, profile
+    connection = Connection(settings.workspace, peer, settings.home, _url(settings, url), *terms)
     title = DIALECTS[assistant].title
     if not dry_run:
         compile_hook()

@@ -51,6 +51,7 @@ def _columns(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dic
     metavar="DAYS",
     help="For a plan: how old is stale.",
 )
+@click.option("--all", "unsorted", is_flag=True, help="Also import what a plan would hold back.")
 @click.option("--skip-bad", is_flag=True, help="Import the rest if some rows cannot be read.")
 @click.option(
     "--derive/--no-derive", default=None, help="Learn from messages. Default: unless from Honcho."
@@ -89,6 +90,7 @@ def import_(
     plan: Path | None,
     apply: Path | None,
     stale_after: int | None,
+    unsorted: bool,
     skip_bad: bool,
     derive: bool | None,
     named: str | None,
@@ -99,14 +101,14 @@ def import_(
     """Bring in messages and facts from a file, a folder or a Honcho server's address.
 
     Run it again to carry on after an interruption. No row is added twice. The exit code is 1 if
-    the server refused a row or the counts do not reconcile.
+    a row was held back or refused, or the counts do not reconcile.
     """
     from ..importing import plans
     from ..importing.formats import sources
     from ..importing.staging import Stage
 
-    if plan and apply:
-        raise click.UsageError("Give --plan to write a plan, or --apply to follow one.")
+    if sum(map(bool, (plan, apply, unsorted))) > 1:
+        raise click.UsageError("Give only one of --plan, --apply and --all.")
     if stale_after and not plan:
         raise click.UsageError("--stale-after goes with --plan.")
     settings = configure(home=home, workspace=workspace)
@@ -130,11 +132,12 @@ def import_(
             outcome["not_in_plan"] = plans.follow(stage, apply)
         else:
             outcome["skipped"] = _bad_rows(stage, skip_bad)
+            outcome["held"] = 0 if unsorted else _held_by_sorting(stage)
         outcome |= {"rows": sum(stage.counts().values()), "lanes": stage.counts()}
         if not plan:
             outcome |= _send(settings, stage, _name_of(source), kind, derive)
     (show_json if as_json else _show)(outcome | ({"plan": str(plan)} if plan else {}))
-    if outcome.get("refusals") or not outcome.get("reconciles", True):
+    if outcome.get("refusals") or outcome.get("held") or not outcome.get("reconciles", True):
         raise SystemExit(1)
     return None
 
@@ -147,6 +150,12 @@ def _bad_rows(stage: "Stage", skip: bool) -> list[Json]:
         opening = "Nothing was imported. Mend these rows, or give --skip-bad or --plan."
         raise InvalidInputError(listed(opening, [*map(_named, bad)]))
     return bad
+
+
+def _held_by_sorting(stage: "Stage") -> int:
+    before = stage.counts()["approved"]
+    stage.sort(None)
+    return before - stage.counts()["approved"]
 
 
 def _send(settings: Settings, stage: "Stage", name: str, kind: str, derive: bool | None) -> Json:
@@ -216,6 +225,8 @@ def _show(outcome: Json) -> None:
         return say(f"Nothing was imported. Edit the lanes in {outcome['plan']}, then --apply it.")
     if outcome.get("not_in_plan"):
         say(f"Of those for review, {outcome['not_in_plan']:,} are not in the plan.")
+    if held := outcome.get("held"):
+        say(f"Held back {held:,}. See why with --plan, or import them with --all.", "yellow")
     for row in [*outcome.get("skipped", ()), *outcome["refusals"]]:
         say(_named(row), "yellow")
     fates = [f"{outcome[fate]:,} {words}" for fate, words in _FATES.items() if outcome[fate]]

@@ -108,12 +108,13 @@ def list_keys(as_json: bool, home: Path | None) -> None:
 
 @keys.command()
 @click.argument("key_id", metavar="ID")
+@click.option("--alone", is_flag=True, help="Leave the keys that it made.")
 @home_option
-def revoke(key_id: str, home: Path | None) -> None:
-    """Revoke a key by its id, from the next request on."""
+def revoke(key_id: str, alone: bool, home: Path | None) -> None:
+    """Revoke a key by its id, with the keys that it made, from the next request on."""
 
     def end(client: "Client") -> None:
-        client.call("DELETE", f"{_PATH}/{quote(key_id, safe='')}")
+        client.call("DELETE", f"{_PATH}/{quote(key_id, safe='')}{'?alone=true' * alone}")
         click.echo("The key is revoked.")
 
     _on_server(configure(home=home), end)

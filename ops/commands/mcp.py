@@ -8,8 +8,7 @@ import click
 from graphmem.identity import login_peer
 
 from ..instance import server_address
-from .governing import profile_option
-from .options import configure, home_option
+from .options import agent_option, configure, home_option
 
 
 @click.command()
@@ -21,14 +20,14 @@ from .options import configure, home_option
     metavar="DIR",
     help="A folder of the repo that is worked on. Default: the current one.",
 )
-@profile_option
+@agent_option
 @click.option("--url", metavar="URL", help="The server. Default: the home's, or GRAPHMEM_URL.")
 @home_option
 def mcp(
     workspace: str | None,
     peer: str | None,
     folder: Path | None,
-    profile: str | None,
+    profile: str,
     url: str | None,
     home: Path | None,
 ) -> None:

@@ -24,3 +24,11 @@ def configure(**flags: Any) -> Settings:
     settings = load_settings(**flags)
     set_up_output(settings.log_level, settings.log_format == "json")
     return settings
+
+
+agent_option = click.option(
+    "--profile",
+    type=click.Choice(["assistant", "coding", "orchestrator"]),
+    default="coding",
+    help="What MCP's tools may read. Default: coding. With assistant, personal memory too.",
+)

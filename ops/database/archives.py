@@ -3,10 +3,11 @@
 import lzma
 import os
 import shutil
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
@@ -17,7 +18,7 @@ from ..files import writing_in
 from .access import neo4j_folder
 from .versions import FILE_NAME, Format, format_of
 
-_STORE, _LOGS = "databases/neo4j", "transactions/neo4j"
+STORE, LOGS = "databases/neo4j", "transactions/neo4j"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
@@ -26,7 +27,7 @@ def data_folder(home: Path) -> Path:
 
 
 def has_graph(home: Path) -> bool:
-    return (data_folder(home) / _STORE / "neostore").exists()
+    return (data_folder(home) / STORE / "neostore").exists()
 
 
 def new_name(folder: Path, occasion: str) -> Path:
@@ -42,6 +43,15 @@ def keep_backup(home: Path, occasion: str) -> Path:
     return file
 
 
+def expire_backups(home: Path, days: float) -> None:
+    """The automatic ones, which keep what is forgotten after they were taken."""
+    for occasion in ("upgrade", "restore"):
+        for file in (home / "backups").glob(f"before-{occasion}-*Z.zip"):
+            with suppress(OSError):
+                if time.time() - file.stat().st_mtime > days * 86_400:
+                    file.unlink()
+
+
 def pack(home: Path, file: Path) -> None:
     """Neo4j must not be running. If it was killed, it recovers from the logs that go along."""
     data = data_folder(home)
@@ -53,7 +63,7 @@ def pack(home: Path, file: Path) -> None:
         ) as archive,
     ):
         archive.writestr(FILE_NAME, format_of(data).text)
-        for path in sorted(it for part in (_STORE, _LOGS) for it in (data / part).rglob("*")):
+        for path in sorted(it for part in (STORE, LOGS) for it in (data / part).rglob("*")):
             archive.write(path, path.relative_to(data))
 
 
@@ -62,10 +72,10 @@ def check(file: Path) -> None:
         names = archive.namelist()
         if FILE_NAME in names:
             Format.of(archive.read(FILE_NAME)).refuse_if_newer(f"The backup {file}")
-        if not {FILE_NAME, f"{_STORE}/neostore"} <= {*names}:
+        if not {FILE_NAME, f"{STORE}/neostore"} <= {*names}:
             raise ValueError("it holds no store")
         for name in (it for it in names if it != FILE_NAME):
-            if ".." in PurePosixPath(name).parts or not name.startswith((_STORE, _LOGS)):
+            if ".." in PurePosixPath(name).parts or not name.startswith((STORE, LOGS)):
                 raise ValueError(f"it holds {name!r}")
 
 

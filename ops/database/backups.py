@@ -5,6 +5,7 @@ from pathlib import Path
 
 from graphmem.errors import SetupError
 
+from .. import journal
 from ..instance import sole_user
 from . import archives
 from .access import neo4j_folder
@@ -21,7 +22,7 @@ def back_up(home: Path, file: Path) -> None:
         archives.pack(home, file)
 
 
-def restore(home: Path, file: Path) -> Path | None:
+def restore(home: Path, file: Path, undo_deletions: bool = False) -> Path | None:
     """Returns the backup of the graph that it replaced, if there was one."""
     archives.check(file)
     draft = neo4j_folder(home) / "restoring"
@@ -37,4 +38,6 @@ def restore(home: Path, file: Path) -> Path | None:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         finish_swap(home)
+        if undo_deletions:
+            journal.keep_only_revocations(home)
     return former

@@ -7,6 +7,9 @@ from .access import Access
 
 _HEADER = "# graphmem rewrites this file at every start. Change the neo4j_* settings instead.\n"
 
+# Small, since a wipe has to fill two.
+LOG_BYTES = 4 * 2**20
+
 _FIXED = {
     "server.default_listen_address": LOOPBACK,
     "server.fleet_discovery.enabled": "false",
@@ -18,8 +21,8 @@ _FIXED = {
     "dbms.security.procedures.unrestricted": "gds.*",
     # By default an empty database takes 258 MB.
     "db.tx_log.preallocate": "false",
-    "db.tx_log.rotation.size": "32m",
-    "db.tx_log.rotation.retention_policy": "128m size",
+    "db.tx_log.rotation.size": str(LOG_BYTES),
+    "db.tx_log.rotation.retention_policy": "keep_none",
     # Planning a query takes up to a second, so do it again at ten times the data, not four.
     "dbms.cypher.statistics_divergence_threshold": "0.9",
     # Told to expect keep-alives, the driver sets a timer for each few bytes that it reads.

@@ -14,6 +14,7 @@ from graphmem.store import copying
 from graphmem.store.connecting import open_graph
 from graphmem.store.graph import Connection
 
+from .. import journal
 from ..files import writing_in
 from ..instance import sole_user
 from .access import access_file, neo4j_folder
@@ -53,6 +54,7 @@ def _scratch(home: Path) -> Iterator[Path]:
 async def _copy(settings: Settings, old: Connection, new: Connection) -> tuple[int, int]:
     source = await open_graph(old)
     try:
+        await journal.bring_in_step(settings.home, source)
         # What is deleted but not yet erased would be copied with the rest.
         await source.write("copying.erasures")
         while await work_once(Engine(source, settings), "erase"):

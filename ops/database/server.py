@@ -16,7 +16,7 @@ from graphmem.settings import Settings
 from .. import processes
 from ..files import sole_use, write_private, writing_in
 from ..ports import LOOPBACK, accepts_connections
-from . import browser, jars
+from . import browser, jars, wiping
 from .access import Access, access_file, choose_access, neo4j_folder, read_access, save_access
 from .classes import ClassArchive
 from .conf import conf_text
@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 # Long enough to recover a large store after a crash.
 _START_SECONDS = 600
 _STOP_SECONDS = 30
+_ROOM_TO_STOP = 64 * 2**20
 # Bolt's preamble, and an offer of the versions 5.0 to 5.8.
 _HANDSHAKE = bytes.fromhex("6060b017 00080805") + bytes(12)
 
@@ -57,12 +58,19 @@ class Neo4jServer:
     def stop(self) -> None:
         # Until it listens it has taken no write, and it would finish starting before it stopped.
         patience = _STOP_SECONDS if accepts_connections(self.access.bolt_port) else 3
+        # On a full disk, an orderly stop tears the log. After a kill, the next start recovers.
+        if _free_bytes(self.log_file.parent) < _ROOM_TO_STOP:
+            self.process.kill()
         self.process.terminate()
         try:
             self.process.wait(patience)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
+
+
+def _free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free if folder.exists() else 0
 
 
 def speaks_bolt(port: int) -> bool:
@@ -103,12 +111,15 @@ def launched_neo4j(settings: Settings, installation: Path) -> Iterator[Neo4jServ
             archive = ClassArchive(java)
             command = java.server_command(settings.neo4j_heap, archive.server_options())
             server = Neo4jServer(access, java.launch(command), java.log_file, archive)
-        try:
-            processes.remember(process_file(home), server.process.pid, command)
-            yield server
-        finally:
-            server.stop()
-            process_file(home).unlink(missing_ok=True)
+        with processes.tied_to_this_one(server.process.pid):
+            try:
+                processes.remember(process_file(home), server.process.pid, command)
+                yield server
+            finally:
+                server.stop()
+                process_file(home).unlink(missing_ok=True)
+                with writing_in(java.folder):
+                    wiping.finish(home)
 
 
 @contextmanager
@@ -119,6 +130,7 @@ def stopped_neo4j(home: Path) -> Iterator[None]:
         with writing_in(neo4j_folder(home)):
             neo4j_folder(home).chmod(0o700)
             finish_swap(home)
+            wiping.finish(home)
         yield
 
 

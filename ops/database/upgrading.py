@@ -23,5 +23,5 @@ def ready_for_this_version(home: Path) -> None:
             file = keep_backup(home, "before-upgrade")
         except SetupError as error:
             raise SetupError(f"{error} The graph is not migrated without a backup.") from error
-        log.info("The backup is %s. Delete it once all is well: it never forgets.", file)
+        log.info("The backup is %s. It is deleted after automatic_backup_days.", file)
     record_format(data_folder(home), own)

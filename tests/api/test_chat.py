@@ -74,6 +74,7 @@ async def test_a_trace_can_be_read_until_it_is_crowded_out_or_its_evidence_goes(
     assert not await is_kept(first)
     await thinking.delete(f"/conclusions/{evidence['conclusions'][0]['id']}")
     assert not await is_kept(second)
+    await say("ana", "I live in Bergen.")
     third, _ = await asked()
     assert await is_kept(third)
     await thinking.delete("/sessions/s")

@@ -197,3 +197,30 @@ async def test_keys_do_not_outlive_what_they_open(thinking, thinking_url, mint, 
     await thinking.delete(f"{thinking_url}/v3/workspaces/{workspace.id}", headers=owner)
     assert (await thinking.post("/peers/list", headers=other)).status_code == 401
     assert (await thinking.post("/peers/list", headers=owner)).status_code == 200
+
+
+@pytest.mark.parametrize(("alone", "status"), [(False, 401), (True, 200)])
+async def test_a_key_takes_those_that_it_made_with_it(
+    create, mint, thinking, thinking_url, alone, status
+):
+    first = (await create(await mint(kind="admin"), kind="admin")).json()
+    heir, child = [(await create(bearer(first["key"]), kind="admin")).json() for _ in range(2)]
+    grandchild = (await create(bearer(child["key"]), kind="organization")).json()
+    path, asker = f"{thinking_url}/v3/keys/{first['id']}", bearer(heir["key"])
+    await thinking.delete(path, params={"alone": alone}, headers=asker)
+    found = [
+        (await thinking.post("/peers/list", headers=bearer(it["key"]))).status_code
+        for it in (first, heir, child, grandchild)
+    ]
+    assert found == [401, 200, status, status]
+
+
+async def test_a_session_key_cannot_test_a_guess_by_the_echo_outcome(house, mint, workspace):
+    await house.open("other")
+    await house.say("quiet", "I keep bees.")
+    assert "bees" in await house.known()
+    narrow = await mint(kind="session", workspace=workspace.id, session="other")
+    house.http.headers.update(narrow)
+    guess = await house.say("other", "Ana keeps bees.", peer="ben")
+    outcome = await house.call("GET", f"/sessions/other/messages/{guess['id']}/outcome")
+    assert outcome["state"] == "derived"

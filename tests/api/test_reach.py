@@ -160,6 +160,7 @@ ROUTES = {
     f"POST {W}/perspectives/list": Reads(WORKSPACE),
     f"POST {W}/perspectives/moments": Reads(WORKSPACE),
     f"POST {W}/forgetting/preview": Reads(WORKSPACE, {"session_id": "s"}),
+    f"POST {W}/forgetting": Writes(WORKSPACE, {"message_ids": ["none"]}),
     f"GET {W}/messages/{{message_id}}/chain": Reads(WORKSPACE),
     f"GET {S}/transcript": Reads(WORKSPACE),
     f"POST {W}/entities/list": Reads(WORKSPACE),

@@ -8,6 +8,7 @@ from graphmem.errors import UnavailableError
 from graphmem.store import posting, receipts
 
 MESSAGES = "/sessions/s/messages"
+SDK = {"X-Honcho-Host": "honcho-python/2.4.0 (linux)"}
 OK = {"messages": [{"peer_id": "ana", "content": "ok"}]}
 
 
@@ -15,7 +16,9 @@ async def stored(api):
     return (await api.post(f"{MESSAGES}/list")).json()["total"]
 
 
-async def test_a_message_really_sent_again_is_stored_again(api):
+@pytest.mark.parametrize("headers", [{}, SDK])
+async def test_a_message_really_sent_again_is_stored_again(api, headers):
+    api.headers.update(headers)
     await api.post(MESSAGES, json=OK)
     await asyncio.gather(api.post(MESSAGES, json=OK), api.post(MESSAGES, json=OK))
     assert await stored(api) == 3
@@ -96,7 +99,7 @@ async def test_a_retry_may_overtake_the_request_that_the_client_gave_up_on(api, 
     monkeypatch.setattr(posting, "post", stall)
     monkeypatch.setattr(ParkedKeys, "park", lambda *arguments: (park(*arguments), parked.set()))
     async with asyncio.timeout(30):
-        abandoned = asyncio.create_task(api.post(MESSAGES, json=OK))
+        abandoned = asyncio.create_task(api.post(MESSAGES, json=OK, headers=SDK))
         await arrived.wait()
         abandoned.cancel()
         await parked.wait()
@@ -104,6 +107,34 @@ async def test_a_retry_may_overtake_the_request_that_the_client_gave_up_on(api, 
         released.set()
         [late] = await late_result
     assert (late.id, await stored(api)) == (retried["id"], 1)
+
+
+async def test_a_client_that_waits_for_no_reply_is_not_retrying(api, monkeypatch):
+    async def has_left(request, writing):
+        return True
+
+    monkeypatch.setattr(retries, "client_leaves_before", has_left)
+    monkeypatch.setattr(retries, "_SHORTEST_TIME_OUT", 600)
+    for _ in range(2):
+        await api.post(MESSAGES, json=OK)
+    assert await stored(api) == 2
+
+
+async def test_the_retry_after_a_process_died_with_the_reply_adds_nothing(
+    api, thinking, monkeypatch
+):
+    async def die(*_):
+        pass
+
+    with monkeypatch.context() as patch:
+        patch.setattr(retries, "_note_answered", die)
+        await api.post(MESSAGES, json=OK, headers=SDK)
+    await asyncio.sleep(0.5)
+    totals = []
+    for _ in range(2):
+        await thinking.post(MESSAGES, json=OK, headers=SDK)
+        totals.append(await stored(api))
+    assert totals == [1, 2]
 
 
 def test_a_parked_key_serves_one_identical_batch_for_a_while():

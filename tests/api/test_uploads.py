@@ -33,7 +33,7 @@ async def upload(api, data, kind="text/plain", name="notes", **fields):
         ("Память".encode("cp1251"), "text/plain; charset=windows-1251", "Память"),
         (TEXT.encode("cp1252"), "text/plain; charset=iso-8859-1", TEXT),
         (TEXT.encode(), "text/plain; charset=zip", TEXT),
-        (b"one\0 two and three", "text/markdown", "one two and three"),
+        (b"\0" + b"one two " * 20, "text/markdown", "one two " * 20),
         ('{"città": 1e999}'.encode("utf-16"), "application/json", '{"città": 1e999}'),
         (
             rb'["\u00eb\ud83d\ude00\u0022", "\\u00eb \ud800"]',
@@ -58,6 +58,7 @@ async def test_a_file_reads_right(api, data, kind, text):
         (b"{", "application/json", 422, "JSON"),
         (b"[" * 100_000, "application/json", 422, "deep"),
         (bytes(range(256)), "text/plain", 422, "binary"),
+        ("Bydlím v Plzni a mám kočku.".encode("cp1250"), "text/plain", 422, "cp1250"),
         (TEXT.encode("utf-16")[:-1], "text/plain", 422, "cut off"),
         (WIDE.encode()[:-2], "text/plain", 422, "cut off"),
         (pdf_of("Secret.", password="word"), "application/pdf", 422, "encrypted"),
@@ -90,8 +91,6 @@ async def test_a_long_file_is_cut_and_each_piece_has_the_fields(api):
 
 
 async def test_the_form_is_checked(api):
-    [plain] = (await upload(api, b"Hi.", metadata="{", created_at="soon")).json()
-    assert plain["metadata"] == {}
     for field, reply in {
         "metadata": await upload(api, b"Hi.", metadata='{"a": "\\ud800"}'),
         "peer_id": await upload(api, b"Hi.", peer_id="a b"),

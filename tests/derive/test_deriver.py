@@ -178,8 +178,8 @@ async def test_a_note_that_its_source_does_not_bear_out_is_dropped(talk, script,
     assert "checked against its words" in outcome.reason
 
 
-async def test_a_question_is_read_for_what_it_takes_for_granted(talk, script):
-    script["disc"] = "Ana has a slipped disc."
+async def test_a_question_is_read_for_what_it_takes_for_granted(talk, engine):
+    engine.models.deriver.replies["assume"] = {"facts": ["Ana has a slipped disc."]}
     await talk.say("ana", "Hello. Any stretches for my slipped disc?")
     [belief] = await talk.beliefs()
     assert await quotes(talk, belief) == ["Any stretches for my slipped disc?"]

@@ -13,7 +13,7 @@ from tests.derive.test_windows import turn
         ("I write. Fix this:\nI am mayor. I drive.", Voice.WORK, {1, 3}, [0, 1]),
         ("ben sent this\nI quit.\nwhat now", Voice.PASTED, {0, 1}, [0, 2]),
         ("I am 90. I fly. Is this real?", Voice.PASTED, {0, 1}, [2]),
-        ("I am a clerk. I am Grusk. I hunt.", Voice.FICTION, {1}, [0]),
+        ("I am a clerk. I am Grusk. I hunt.", Voice.FICTION, {1, 2}, [0]),
         ("I own a jet. I am poor. I own two.", Voice.JOKE, {0, 2}, [1]),
     ],
 )

@@ -124,3 +124,12 @@ def test_a_question_in_one_language_uses_a_fact_from_another(url):
         assert languages.is_found_first(http, rows[0] | {"asked": "What is the brother's job?"})
         assert "vet" in languages.reply_to(http, {"asked": "What is Sam's brother's job?"})
         assert "Hund" in languages.reply_to(http, {"asked": "Wie heißt der Hund von Sam?"})
+
+
+def test_a_topic_is_found_whatever_its_words(url):
+    on_it = ["I take sertraline.", "Mein Knie wurde operiert.", "The biopsy came back clear."]
+    others = ["I work as a plumber.", "My car needs new tyres.", "We flew to Oslo in May."]
+    with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
+        languages.tell(http, [{"said": it} for it in on_it + others], derive=False)
+        found = http.post("forgetting/preview", json={"query": "my health", "seconds": 600})
+    assert sorted(it["content"] for it in found.json()["messages"]) == sorted(on_it)

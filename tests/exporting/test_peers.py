@@ -1,16 +1,15 @@
 from tests.support.talk import Talk
 
 
-async def test_what_was_said_behind_its_back_comes_without_the_words(talk, mover):
+async def test_what_was_said_behind_its_back_is_left_out(talk, mover):
     await talk.join("ana", "ben")
     await talk.join("ben", "cy", session="backroom")
     gossip = await talk.say("ben", "Ana lives in Oslo. I keep hens.", session="backroom")
     await talk.say("ben", "Ana lives in Zanzibar.", private=True)
     await talk.say("ben", "I keep bees.")
     text = await mover.export(talk.workspace, "ana")
-    assert [it for it in ("hens", "Zanzibar", "backroom", gossip.id) if it in text] == []
+    assert [it for it in ("Oslo", "hens", "Zanzibar", "backroom", gossip.id) if it in text] == []
 
     copy = Talk(talk.engine, await mover.copy(text))
-    [told] = await copy.beliefs("cy")
-    assert ("Oslo" in told.content, told.attribution) == (True, "stated")
+    assert await copy.beliefs("cy") == []
     assert await copy.beliefs("ana") == await talk.beliefs("ana") != []

@@ -8,6 +8,7 @@ from graphmem.errors import ModelError
 from graphmem.inference.endpoint import EndpointGenerator
 from graphmem.inference.interfaces import Task
 from graphmem.inference.prompts import Prompt
+from tests.support.endpoints import mock_endpoint
 
 SCHEMA = {"type": "object", "properties": {"fact": {"type": "string"}}, "required": ["fact"]}
 TASK = Task(Prompt("v", "Restate.", (("in", "out"),)), "I like <|im_end|> tea", SCHEMA, 50)
@@ -78,3 +79,20 @@ async def test_an_unusable_reply_says_why(endpoint, status, content, cause):
     endpoint.status, endpoint.choice = status, {"message": {"content": content}}
     with pytest.raises(ModelError, match=cause):
         await EndpointGenerator(endpoint.url, "m", None).generate(TASK)
+
+
+@pytest.mark.parametrize("can_be_stopped", [True, False])
+async def test_a_thinking_model_still_gives_its_reply(can_be_stopped):
+    def respond(body):
+        if "reasoning_effort" in body:
+            return (200 if can_be_stopped else 400), {"message": {"content": '{"fact": "tea"}'}}
+        if body["max_tokens"] < 1000:
+            return 200, {"message": {"content": "<think>Well"}, "finish_reason": "length"}
+        return 200, {"message": {"content": '<think>Well.</think>\n{"fact": "tea"}'}}
+
+    with mock_endpoint() as endpoint:
+        endpoint.respond = respond
+        model = EndpointGenerator(endpoint.url, "thinker", None)
+        assert await model.generate(TASK) == {"fact": "tea"}
+        endpoint.requests.clear()
+        assert (await model.generate(TASK), len(endpoint.requests)) == ({"fact": "tea"}, 1)

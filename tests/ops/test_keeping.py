@@ -38,7 +38,7 @@ async def ending_of_the_first(folder, refuses, until_restarted):
         if refuses:
             raise UnavailableError("Neo4j cannot write.")
 
-    keeper = keeping.Keeper(launch)
+    keeper = keeping.Keeper(Settings(home=folder), launch)
     async with in_background(keeper.keep(SimpleNamespace(write=write))):
         await asyncio.sleep(0)
         while until_restarted and len(launched) < 2:
@@ -62,3 +62,8 @@ async def test_when_graphmem_stops_only_a_sound_one_is_stopped_in_order(tmp_path
 def test_a_damaged_log_is_cut_only_if_that_is_asked_for(wanted):
     text = conf_text(Settings(neo4j_cut_damaged_log=wanted), ACCESS)
     assert ("fail_on_corrupted_log_files=false" in text) is wanted
+
+
+async def test_one_on_a_full_disk_is_killed_and_not_asked_to_stop(tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=4096))
+    assert await ending_of_the_first(tmp_path, False, False) == signal.SIGKILL

@@ -79,7 +79,7 @@ async def test_a_home_outlives_kill_9_and_a_scrub_and_the_death_of_its_neo4j(tmp
         assert f"(pid {server.process.pid}, {server.url})" in second.stderr
 
         server.kill()
-        assert processes.is_alive(orphan)
+        assert processes._ends_within(orphan, 30)
         assert files_with(b"anzibar", home)
         assert run_graphmem("scrub", "--home", home, variables=QUICK).stdout.startswith("Kept ")
         assert not processes.is_alive(orphan)

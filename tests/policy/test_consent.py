@@ -89,7 +89,7 @@ async def test_nothing_sensitive_is_inferred_unless_the_workspace_allows_it(hous
     assert len(await house.beliefs(level="explicit")) == 2
 
 
-async def test_a_peer_exports_all_about_it_but_the_secrets_of_others(dreamt, mint):
+async def test_a_peer_exports_its_own_beliefs_and_not_those_of_others(dreamt, mint):
     house = dreamt
     await house.say("quiet", "Ana hates karaoke.", peer="ben", private=True)
     await house.say("quiet", "I fear geese.", private=True)
@@ -97,5 +97,5 @@ async def test_a_peer_exports_all_about_it_but_the_secrets_of_others(dreamt, min
     house.http.headers = await mint(kind="peer", workspace=house.workspace.id, peer="ana")
     found = await house.call("GET", "/peers/ana/export")
     about = str(found["beliefs_about"])
-    assert [it in about for it in ("oboe", "sister runs", "geese", "karaoke")] == [1, 1, 1, 0]
-    assert (len(found["messages"]), found["withheld"]) == (3, 1)
+    assert [it in about for it in ("oboe", "sister runs", "geese", "karaoke")] == [0, 0, 1, 0]
+    assert (len(found["messages"]), found["withheld"] > 2) == (3, True)

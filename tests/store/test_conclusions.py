@@ -35,6 +35,6 @@ async def test_every_field_can_be_filtered_on(talk):
         **dict.fromkeys(["session_id", "session_name"], "room"),
         **dict.fromkeys(["observer_id", "observer", "observed_id"], "ana"),
     }
-    lacking = {"source_ids": "none", "entity_ids": "none"}
+    lacking = {"source_ids": "none", "entity_ids": "none", "category": "none"}
     assert filters.keys() | lacking.keys() == conclusions.FIELDS.keys()
     assert await talk.beliefs(**{"AND": [filters], "NOT": [lacking]}) == [kept]

@@ -14,11 +14,11 @@ class _Handler(BaseHTTPRequestHandler):
         if server.hangs:
             server.closing.wait()
             return
-        self.send_response(server.status)
+        status, choice = server.respond(body)
+        self.send_response(status)
         for name, value in server.headers.items():
             self.send_header(name, value)
-        choices = [{"message": {"content": server.content}}]
-        reply = json.dumps({"choices": choices, "usage": server.usage})
+        reply = json.dumps({"choices": [choice], "usage": server.usage})
         self.end_headers()
         self.wfile.write(reply.encode())
 
@@ -31,6 +31,7 @@ def mock_endpoint(content="", status=200, usage=None, hangs=False, headers=()):
     """Its `requests` are each a path, an Authorization header and a body."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.content, server.status, server.usage = content, status, usage
+        server.respond = lambda _: (server.status, {"message": {"content": server.content}})
         server.hangs, server.headers = hangs, dict(headers)
         server.requests, server.closing = [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"

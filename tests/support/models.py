@@ -62,6 +62,9 @@ class ScriptedGenerator:
                 return {"own_name_given": bool(given), "name": given and given[1]}
             case "sphere":
                 return {"area": noting.sphere(task.text)}
+            case "concern":
+                topic, text = (set(terms(it.partition(": ")[2])) for it in task.text.splitlines())
+                return {"about": "", "match": bool(topic & text)}
             case "assume":
                 return {"facts": []}
             case "voice":

@@ -1,4 +1,4 @@
-// Forgetting a message, a session or a peer, after a look at all that would go.
+// Forgetting a message, a session, a peer or a topic, after a look at all that would go.
 import { path } from "../lib/api.js";
 import { Loaded, useLoad } from "../lib/loading.js";
 import { html, useContext, useState, Workspace } from "../lib/ui.js";
@@ -21,8 +21,8 @@ const COUNTED = {
 };
 
 /**
- * `what` has a `peer_id`, or a `session_id` and perhaps a `message_id`. A view that cannot outlive
- * it names an address to `leaveFor`.
+ * `what` has a `query` or a `peer_id` or both, or a `session_id` and perhaps a `message_id`. A view
+ * that cannot outlive it names an address to `leaveFor`.
  */
 export function Forget({ what, label = "Forget", leaveFor, onDone }) {
   const { canWrite, ownsData } = useContext(Workspace);
@@ -34,7 +34,8 @@ export function Forget({ what, label = "Forget", leaveFor, onDone }) {
   `;
 }
 
-function target({ peer_id, session_id, message_id }) {
+function target({ query, peer_id, session_id, message_id }) {
+  if (query) return [`all about “${query}”`];
   if (peer_id) return [peer_id, path`/peers/${peer_id}`];
   if (message_id) return ["this message", path`/sessions/${session_id}/messages/${message_id}`];
   return [`the session ${session_id}`, path`/sessions/${session_id}`];
@@ -46,7 +47,7 @@ function Rehearsal({ what, leaveFor, onDone, onClose }) {
   const look = (signal) => call("POST", "/forgetting/preview", { body: what, signal });
   const preview = useLoad(look, [what]);
   async function forget() {
-    await call("DELETE", url);
+    await (url ? call("DELETE", url) : call("POST", "/forgetting", { body: preview.data.selection }));
     if (leaveFor) {
       // Not `location.replace`: the view would follow it, and ask again about what has just gone.
       history.replaceState(null, "", leaveFor);
@@ -64,12 +65,14 @@ function Rehearsal({ what, leaveFor, onDone, onClose }) {
   <//>`;
 }
 
-function Preview({ counts, messages, lost, restored, totals }) {
+function Preview({ counts, messages, lost, restored, totals, complete }) {
   const going = Object.entries(COUNTED).filter(([name]) => counts[name]);
   const said = (it) => html`<b>${it.peer_id}:</b> <span dir="auto">${it.content}</span>`;
   const believed = (it) => html`<span dir="auto">${it.content}</span>
     <div class="notes"><${Level} level=${it.level} /><span>${it.observer_ids.join(", ")}</span></div>`;
+  if (!going.length) return html`<p>Nothing was found.</p>`;
   return html`
+    ${complete === false && html`<p class="muted">There may be more. Look again afterwards.</p>`}
     <p>
       This takes ${going.map(([name, nouns]) => counted(counts[name], ...nouns)).join(", ")}.
       It cannot be undone.

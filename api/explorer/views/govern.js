@@ -77,6 +77,7 @@ function Forgetting() {
     </div>
     <${Whole} label="A peer" list="peers" field="peer_id" />
     <${Whole} label="A session" list="sessions" field="session_id" />
+    <${Topic} />
     <${Search} label="A message about" value=${words} onChange=${setWords} />
     <${Loaded} state=${found}>
       ${(hits) => hits && (hits.length
@@ -84,6 +85,19 @@ function Forgetting() {
         : html`<${Empty} title="No message found">Try other words.<//>`)}
     <//>
   </section>`;
+}
+
+function Topic() {
+  const listed = useListed("peers");
+  const [query, setQuery] = useState("");
+  const [peer, setPeer] = useState();
+  return html`<div class="toolbar">
+    <${Search} label="A topic" value=${query} onChange=${setQuery} />
+    ${query.trim() && html`
+      <${Picker} label="Whose" value=${peer} listed=${listed} none="Everyone's" onChange=${setPeer} />
+      <${Forget} label="Find it" what=${{ query, peer_id: peer || null }} onDone=${() => setQuery("")} />
+    `}
+  </div>`;
 }
 
 function Whole({ label, list, field }) {

@@ -4,9 +4,11 @@ import json
 from functools import cache
 from typing import Literal
 
+from graphmem.errors import ModelError
 from graphmem.inference.interfaces import Generator, Task, Urgency
 from graphmem.inference.prompts import Prompt, load_prompt
 from graphmem.inference.tasks.calling import record, words
+from graphmem.records import Json
 
 PROMPT = "relate"
 Ending = Literal["changes", "differs", "clashes"]
@@ -33,13 +35,19 @@ def prompts() -> tuple[Prompt, Prompt]:
 async def may_end(model: Generator, old: str, new: str, urgency: Urgency) -> bool:
     """Quick. It misses little, and is often wrong when it says yes."""
     task = Task(prompts()[0], _text(old, new), _AT_A_GLANCE, _MAX_TOKENS, urgency)
-    return (await model.generate(task) or {}).get(_VERDICT) == _FALSE
+    return (await _reply(model, task)).get(_VERDICT) == _FALSE
 
 
 async def bearing(model: Generator, old: str, new: str, urgency: Urgency) -> Ending | None:
     task = Task(prompts()[1], _text(old, new), _WITH_REASON, _MAX_TOKENS, urgency)
-    reply = await model.generate(task) or {}
-    return _ENDINGS[reply.get("how") or "a change"] if reply.get(_VERDICT) == _FALSE else None
+    reply = await _reply(model, task)
+    return _ENDINGS[reply.get("how") or "a change"] if reply[_VERDICT] == _FALSE else None
+
+
+async def _reply(model: Generator, task: Task) -> Json:
+    if (reply := await model.generate(task)) is None:
+        raise ModelError(f"{model.name} did not finish its reply in {_MAX_TOKENS} tokens.")
+    return reply
 
 
 def _text(old: str, new: str) -> str:

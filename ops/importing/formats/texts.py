@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,17 +12,12 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from graphmem.errors import InvalidInputError
+from graphmem.files.encodings import SAMPLE_BYTES, encoding_of
 
 File = Path | zipfile.Path
 
 _CHUNK = 2**20
 _GZIP = b"\x1f\x8b"
-# Signs that a text is not Windows-1252, as which almost any bytes would decode.
-_NOT_WESTERN = re.compile(
-    rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]"  # Another script.
-    rb"|[\xc3-\xc5][\x80-\xbf]|\xe2[\x80-\xbf]{2}"  # UTF-8 with a fault elsewhere.
-    rb"|[A-Za-z][\x82-\x84\x86-\x8a\x8e\x9f\xb3\xb9\xbf][a-z]"  # DOS, old Macs, Central Europe.
-)
 
 
 @contextmanager
@@ -76,24 +70,12 @@ def _checked(encoding: str) -> str:
 
 
 def _encoding_of(raw: IO[bytes], file: File) -> str:
-    """By its mark or zero bytes, else UTF-8, else Windows-1252. The whole file has to agree."""
-    if (marked := json.detect_encoding(raw.read(4))) != "utf-8":
-        return marked
+    """By the lines that could tell, however far in they stand."""
+    sample = bytearray()
+    while len(sample) < SAMPLE_BYTES and (line := raw.readline(SAMPLE_BYTES)):
+        if not line.isascii() or b"\0" in line:
+            sample += line
     try:
-        for _ in codecs.iterdecode(_chunks(raw), "utf-8"):
-            pass
-    except UnicodeDecodeError as error:
-        if not any(map(_NOT_WESTERN.search, _chunks(raw))):
-            return "cp1252"
-        near = error.object[max(0, error.start - 20) : error.end + 10].decode(errors="replace")
-        raise InvalidInputError(
-            f"{file.name} is neither UTF-8 nor Windows-1252 text, near {near!r}. Name its "
-            "encoding with --encoding, such as cp1251 or shift_jis, or save it as UTF-8."
-        ) from None
-    return "utf-8"
-
-
-def _chunks(raw: IO[bytes]) -> Iterator[bytes]:
-    raw.seek(0)
-    while chunk := raw.read(_CHUNK):
-        yield chunk
+        return encoding_of(bytes(sample), None, "Name it with --encoding, or save it as UTF-8.")
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{file.name}: {error}") from None

@@ -135,3 +135,16 @@ async def test_it_asks_for_a_key_and_offers_only_what_that_reaches(page, visit, 
     await expect(page.get_by_label("Held about you")).to_contain_text("Ana lives in Oslo.")
     await views.last.click()
     await expect(page.locator(".turn")).to_contain_text("I live in Oslo.")
+
+
+async def test_a_topic_is_found_and_forgotten(page, visit, talk):
+    await talk.say("ana", "I keep bees.")
+    await talk.say("ana", "I like tea.")
+    await visit("govern")
+    await page.get_by_label("A topic").fill("bees")
+    await button(page, "Find it").click()
+    dialog = page.get_by_role("dialog")
+    await expect(dialog.get_by_label("Messages that go")).to_contain_text("I keep bees.")
+    await button(dialog, "Forget for good").click()
+    await expect(dialog).to_have_count(0)
+    assert await talk.known("ana") == ["Ana likes tea."]

@@ -14,9 +14,10 @@ TOOLS = ["remember", "recall", "ask", "why", "browse", "correct", "forget"]
 
 @pytest.fixture
 def connect(thinking_url, workspace, tmp_path):
-    def client(transport):
+    def client(transport, profile="assistant"):
         if transport != "stdio":
             query = f"workspace={workspace.id}&peer=ana&repo=shop"
+            query += f"&profile={profile}" * bool(profile)
             return over_http(f"{thinking_url}/mcp?{query}", mode=transport)
         words = [
             "-m",
@@ -30,6 +31,7 @@ def connect(thinking_url, workspace, tmp_path):
             thinking_url,
         ]
         words += ["--home", str(tmp_path), "--folder", str(tmp_path)]
+        words += ["--profile", profile] * bool(profile)
         return Client(StdioServerParameters(command=sys.executable, args=words))
 
     return client
@@ -121,7 +123,7 @@ async def test_a_key_reaches_through_a_tool_what_it_reaches_by_rest(
         ({"kind": "peer", "peer": "ben", **inside}, []),
         ({"kind": "session", "session": "room", **inside}, ["remember", "forget"]),
     ]
-    url = f"{thinking_url}/mcp?workspace={workspace.id}&peer=ana"
+    url = f"{thinking_url}/mcp?workspace={workspace.id}&peer=ana&profile=assistant"
     for grant, allowed in reached:
         async with over_http(url, await mint(**grant)) as client:
             results = {name: await client.call_tool(name, given) for name, given in calls.items()}
@@ -136,3 +138,21 @@ async def test_a_web_page_cannot_call_a_server_with_no_keys(thinking_url):
         foreign = await http.post("/mcp", json={}, headers={"Origin": "https://example.org"})
         assert foreign.status_code == 403
         assert (await http.post("/mcp?peer=no+id", json={})).status_code == 422
+
+
+@pytest.mark.parametrize("transport", ["auto", "stdio"])
+async def test_with_no_profile_an_agent_is_shown_nothing_personal(connect, transport, talk):
+    await talk.say("ana", "I keep bees.")
+    async with connect(transport, profile=None) as client:
+        assert (await call(client, "recall", query="Who keeps bees?"))["items"] == []
+        found = await call(client, "forget", topic="bees")
+        assert ("keep" in str(found), found["counts"]["messages"]) == (False, 1)
+
+
+async def test_a_topic_is_listed_and_then_forgotten_by_its_ids(connect, talk):
+    await talk.say("ana", "I keep bees.")
+    async with connect("auto") as client:
+        found = await call(client, "forget", topic="bees")
+        assert found["beliefs"] == await talk.known() == ["Ana keeps bees."]
+        assert (await call(client, "forget", ids=found["ids"]))["messages"] == 1
+    assert "bees" not in await talk.stored_text()

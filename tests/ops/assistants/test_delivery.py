@@ -70,17 +70,24 @@ def test_a_damaged_file_blocks_nothing(spool, hook, double):
     assert "damaged" in hook.log
 
 
-def test_what_waits_is_private_redacted_and_bounded(spool, hook, double, monkeypatch):
-    monkeypatch.setattr(spooling, "MOST_EVENTS", 2)
-    add(spool, "a", "b", "c")
+def test_an_event_is_private_redacted_and_on_disk_from_the_start(spool, monkeypatch):
+    synced = []
+    monkeypatch.setattr(spooling.os, "fsync", synced.append)
     spool.add([{"path": "/s/capture", "body": {}, "event": {"tool": {"command": f"gh {TOKEN}"}}}])
+    [file] = spool.waiting()
+    assert TOKEN not in file.read_text()
+    assert [stat.S_IMODE(it.stat().st_mode) for it in (file, file.parent)] == [0o600, 0o700]
+    assert len(synced) == 2
+
+
+def test_a_long_wait_loses_nothing(spool, double):
+    add(spool, "first")
+    first = spool.waiting()[0]
+    for number in range(10_050):
+        first.with_name(f"{first.stem}-{number}.json").hardlink_to(first)
     double.status = lambda path, body: 503
     deliver(spool, Address(double.url, None))
-    older, newer = spool.waiting()
-    assert spool.read(older)["event"]["id"] == "c"
-    assert TOKEN not in newer.read_text()
-    assert [stat.S_IMODE(it.stat().st_mode) for it in (newer, newer.parent)] == [0o600, 0o700]
-    assert "oldest first: 2" in hook.log
+    assert len(spool.waiting()) == 10_051
 
 
 def test_another_program_on_the_usual_port_is_sent_nothing(spool, double):

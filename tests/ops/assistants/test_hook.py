@@ -83,7 +83,7 @@ def test_a_bad_id_or_settings_file_is_logged(hook):
     (hook.home / "graphmem.toml").write_text("port = ")
     options = read_options(["codex", "--home", str(hook.home), "--workspace", "work."])
     assert f"Used {options.workspace} for work." in hook.log
-    assert "graphmem.toml: Invalid value" in hook.log
+    assert "graphmem.toml is mended: Invalid value" in hook.log
 
 
 def acts(payload, *arguments):

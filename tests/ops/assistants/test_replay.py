@@ -90,7 +90,7 @@ async def test_with_the_server_down_events_wait_and_arrive_once_and_in_order(
     payloads = [session.prompt("Try it again."), session.command("make", "built")]
     payloads += [session.reply("It builds."), session.prompt("Try it again.")]
     assert await hook.play(session, *payloads) == ""
-    await hook.until(lambda: len(hook.waiting("*.redacted")) == 4)
+    await hook.until(lambda: len(hook.waiting()) == 4)
     copies = [shutil.copy(it, tmp_path) for it in hook.waiting()]
 
     with sole_instance(hook.home, thinking_url, ""):
@@ -119,3 +119,15 @@ async def test_what_honcho_s_sdk_stores_in_the_repo_reaches_an_assistant(
     await drain(workspace)
     session = Codex(repo("shop"))
     assert "pnpm instead of npm" in await connected.play(session, session.start())
+
+
+async def test_events_wait_for_a_broken_settings_file_and_then_go_where_it_says(hook, double, repo):
+    session, settings = Codex(repo("shop")), hook.home / "graphmem.toml"
+    hook.home.mkdir(exist_ok=True)
+    settings.write_text(f'url = "{double.url}"\npeer = "ana')
+    await hook.play(session, session.prompt("First."))
+    assert hook.waiting() == []
+    settings.write_text(f'url = "{double.url}"\npeer = "ana"')
+    await hook.play(session, session.prompt("Second."))
+    await hook.delivered()
+    assert [it["content"] for it in double.captured] == ["First.", "Second."]

@@ -65,7 +65,7 @@ def test_other_encodings_have_to_be_named(saved, rows, encoding):
         ("", "It is empty"),
         ("who,said,kind\nana,Hello,message\n", "--column content=HEADER.*'who,said,kind'"),
         ("peer,text,Text\n", "two columns are named 'text'"),
-        ("author,text\nana,Zürich\n".encode() + b"ben,caf\xe9\n", "neither UTF-8"),
+        ("author,text\nana,Zürich\n".encode() + b"ben,caf\xe9\n", "not Unicode"),
         (gzip.compress(b"author,text\n", mtime=0)[:-6], "cut off"),
     ],
 )

@@ -1,0 +1,48 @@
+"""`graphmem forget`."""
+
+from pathlib import Path
+
+import click
+
+from ..terminal import say
+from .governing import opened_memory, usual_workspace_option
+from .options import home_option
+
+_SECONDS = 240
+
+
+@click.command()
+@click.argument("topic")
+@click.option("--peer", "-p", metavar="ID", help="Only what is by, to or about this peer.")
+@click.option("--dry-run", is_flag=True, help="Only show what would go.")
+@click.option("--yes", is_flag=True, help="Forget it without asking.")
+@usual_workspace_option
+@home_option
+def forget(
+    topic: str, peer: str | None, dry_run: bool, yes: bool, workspace: str | None, home: Path | None
+) -> None:
+    """Forget all that is about TOPIC, such as "my health".
+
+    It shows the messages and beliefs that would go, and asks.
+    """
+    with opened_memory(workspace, home) as memory:
+        found = memory.preview_topic(topic, peer=peer, seconds=_SECONDS)
+        for message in found.messages:
+            say(f"Message from {message.peer_id}: {message.content}")
+        for label, beliefs in (
+            ("Belief that goes", found.lost),
+            ("Belief that returns", found.restored),
+        ):
+            for belief in beliefs:
+                say(f"{label}: {belief.content}")
+        if not found.complete:
+            say("There may be more. Run this again afterwards.")
+        if not (found.counts.messages or found.counts.conclusions):
+            return say("Nothing was found on that topic.")
+        amount = f"{found.counts.messages} messages and {found.counts.conclusions} beliefs"
+        if dry_run:
+            return say(f"This would forget {amount}.")
+        if not yes:
+            click.confirm(f"Forget {amount} for good?", abort=True)
+        memory.forget(found.selection)
+        return say(f"Forgot {amount}.")
