@@ -10,7 +10,8 @@ from graphmem.client import Client, Conclusion, Lens, RefusalError, Venue
 from graphmem.errors import InvalidInputError, UnavailableError
 
 EXPORTS = """Answer Briefing Chain Citation Client CodeFile Conclusion Difference Edge Entry Event
-Folder Forgotten Knower Lens Match Matches Memory Message RefusalError Selection Skill Topic Venue"""
+Folder Forgotten Knower Lens Match Matches Memory Message RefusalError Selection Skill Topic
+Venue"""
 
 
 def test_the_exports_stay_and_load_no_model_library():
