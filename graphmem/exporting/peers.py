@@ -63,7 +63,27 @@ async def _proofs(source: Source, workspace: Workspace, dossier: Dossier, ids: l
     lens = workspace.lens(dossier.peer.id)
     [seen] = await source.tx.run("exporting.witnessed", ids=cited, **asdict(lens))
     shown = {it.id for it in (*dossier.about, *dossier.own)}
-    return Proofs(observations, edges, shown, set(seen["ids"]))
+    return Proofs(_as_heard(observations, edges, dossier.peer.id), edges, shown, set(seen["ids"]))
+
+
+def _as_heard(observations: list[Node], edges: list[Edge], peer: str) -> list[Node]:
+    """A fact has the words and the time of its first saying, which the peer may have missed."""
+    wordings, missed, learned = defaultdict(list), set(), {}
+    for edge in edges:
+        its = edge.properties
+        if edge.type == "OBSERVES" and edge.source.id == peer:
+            learned[edge.target] = its.get("recorded_at", its["since"])
+        elif its.get("context") is False and peer not in its["observers"]:
+            missed.add(edge.source)
+        elif its.get("wording"):
+            wordings[edge.source].append(its["wording"])
+
+    def heard(node: Node) -> Json:
+        own = wordings[node.key] or [node.properties["content"]]
+        content = node.properties["content"] if node.properties["content"] in own else own[0]
+        return node.properties | {"content": content, "created_at": learned[node.key]}
+
+    return [replace(it, properties=heard(it)) if it.key in missed else it for it in observations]
 
 
 def _by_session(nodes: list[Node]) -> dict[Key, list[Node]]:
