@@ -1,10 +1,13 @@
 """Where a text that is not the writer's own begins and ends. The model errs at its edges."""
 
+import re
 from dataclasses import replace
 from itertools import accumulate
 
 from graphmem.derive.windows import Line, Window
 from graphmem.inference.tasks.voice import Voice, Voices
+
+_SETS_OFF = re.compile(r':(?:\s|$)|[："“„«「]')
 
 
 def parted(window: Window, told: Voices) -> tuple[Window, Window]:
@@ -28,3 +31,15 @@ def _extent(lines: list[Line], told: Voices) -> set[int]:
     if paragraphs[last] > 1 and paragraphs.index(paragraphs[last]) >= first:
         last += paragraphs[last + 1 :].count(paragraphs[last])
     return set(range(first, last + 1))
+
+
+def is_bare(window: Window, told: Voices) -> bool:
+    """One sentence with nothing to introduce it is its sender's, though it may read as pasted."""
+    is_alone = len(window.lines) == 1 and not set_off(window.lines)
+    return is_alone and told.voice in (Voice.PASTED, Voice.WORK) and not window.earlier
+
+
+def set_off(lines: list[Line]) -> range:
+    """The numbers of the lines from the first colon or quotation mark on."""
+    marked = (at for at, it in enumerate(lines, 1) if _SETS_OFF.search(it.text))
+    return range(next(marked, len(lines) + 1), len(lines) + 1)

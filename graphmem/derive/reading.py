@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from graphmem.derive import checking, facts, mending, naming
-from graphmem.derive.assuming import with_assumptions
+from graphmem.derive.assuming import passed_over, with_assumptions
 from graphmem.derive.labelling import labelled
-from graphmem.derive.parting import parted
+from graphmem.derive.parting import is_bare, parted, set_off
 from graphmem.derive.passed import BY_SORT, BY_VOICE, Passed
 from graphmem.derive.windows import Line, Window, windows
 from graphmem.errors import ModelError
@@ -15,7 +15,7 @@ from graphmem.inference.prompts import load_prompt
 from graphmem.inference.tasks import read as task
 from graphmem.inference.tasks import voice
 from graphmem.inference.tasks.read import Note, Notes, Sort
-from graphmem.inference.tasks.voice import Voices
+from graphmem.inference.tasks.voice import Voice, Voices
 from graphmem.language.names import renamed
 from graphmem.language.pronouns import unstated_genders
 from graphmem.language.words import is_surely_english, terms, words
@@ -102,11 +102,19 @@ class _Reader:
         notes = await self._own_notes(window) if len(window.lines) <= _SHORT else None
         if notes is None or notes.found:
             told = await voice.voices(self._call, window.text, [it.text for it in window.lines])
-            if told.other:
+            if told.other and not is_bare(window, told):
                 await self._read_apart(window, told)
                 return
         self._own.append(window)
-        await self._keep(notes or await self._own_notes(window), window)
+        notes = notes or await self._own_notes(window)
+        # Asked about a whole message, the model overlooks many a quotation.
+        quoted = (it for it in notes.found if it.line in set_off(window.lines))
+        text = window.plain
+        foreign = [it for it in quoted if not await voice.is_earnest(self._call, text, it.text)]
+        self.reading.passed += [Passed.PASTED] * len(foreign)
+        await self._keep(
+            replace(notes, found=[it for it in notes.found if it not in foreign]), window
+        )
 
     async def _read_apart(self, window: Window, told: Voices) -> None:
         """The writer's lines, and then what someone whom the writer knows wrote in the others."""
@@ -114,7 +122,12 @@ class _Reader:
         own, other = parted(window, told)
         if own.lines:
             self._own.append(own)
-            await self._keep(await self._own_notes(own), own)
+            notes = await self._own_notes(own)
+            # What to do with the text is a request, however it is put.
+            found = [
+                it for it in notes.found if it.kind != "instruction" or told.voice != Voice.WORK
+            ]
+            await self._keep(replace(notes, found=found), own)
         if other.lines and told.author and words(told.author) != words(self._turn.speaker.name):
             notes = await self._notes(other.by(_STAND_IN))
             found = [
@@ -126,7 +139,13 @@ class _Reader:
             await self._keep(replace(notes, sort=Sort.NEWS, found=found), other.by(told.author))
 
     async def _own_notes(self, window: Window) -> Notes:
-        notes = await with_assumptions(self._call, await self._notes(window), window.lines)
+        notes = await self._notes(window)
+        placed = replace(notes, found=[checking.on_its_line(it, window) for it in notes.found])
+        if not set_off(window.lines) and (skipped := passed_over(placed, window.lines)):
+            again = await self._notes(replace(window, lines=[*skipped.values()]))
+            more = [replace(it, line=[*skipped][it.line - 1]) for it in again.found]
+            notes = replace(notes, found=notes.found + more)
+        notes = await with_assumptions(self._call, notes, window.lines)
         found = [checking.on_its_line(it, window) for it in notes.found]
         return replace(notes, found=mending.sorted_by_rule(self._turn, found, window.lines))
 

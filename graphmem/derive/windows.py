@@ -54,6 +54,13 @@ class Window:
             parts += "\n" if line.opens or number == 1 else " ", f"[{number}] {line.text}"
         return "".join(parts).lstrip()
 
+    @property
+    def plain(self) -> str:
+        """With no numbers, and only the last of the earlier lines."""
+        before = "".join(f"Earlier, {it.speaker}: {it.text}\n" for it in self.earlier[-1:])
+        said = "".join(("\n" if it.opens else " ") + it.text for it in self.lines)
+        return f"{before}Message from {self.lines[0].speaker}:\n{said.lstrip()}"
+
     def by(self, speaker: str) -> "Window":
         return replace(self, lines=[replace(it, speaker=speaker) for it in self.lines])
 

@@ -11,8 +11,7 @@ With `nothing`, no belief may name the writer.
 With `--plain`, the server's model gets the whole talk in one plain prompt, with no checks. Each
 line of its reply counts as a belief of whatever kind the case asks for.
 
-Tune on `reading_a.toml` and `reading_b.toml`. `reading_c.toml` is for figures, and spent once its
-misses are read.
+Tune on the files `a` to `c`. `reading_d.toml` is for figures, and spent once its misses are read.
 """
 
 import argparse

@@ -367,3 +367,33 @@ async def test_a_file_keeps_its_spelling_at_the_start_of_a_fact(talk, script):
     script["holds"] = "Setup_db.py holds the schema of App.tsx."
     await talk.say("ana", "setup_db.py holds the schema of App.tsx.")
     assert await talk.known() == ["According to Ana, setup_db.py holds the schema of App.tsx."]
+
+
+async def test_a_note_on_words_that_are_set_off_must_be_true_of_the_writer(talk, engine):
+    engine.models.deriver.replies["earnest"] = {"from": "a pupil", "note is": "someone else"}
+    await talk.say("ana", "I keep bees. Mark this essay: I keep goats. I live in Peru.")
+    assert await talk.known() == ["Ana keeps bees."]
+
+
+async def test_a_lone_sentence_with_nothing_to_introduce_it_is_its_senders(talk, engine):
+    told = {"doing": "", "holds": "pasted", "author": "a stranger", "starts": "I", "ends": "bees."}
+    engine.models.deriver.replies["voice"] = told
+    await talk.say("ana", "I keep bees.")
+    assert await talk.known() == ["Ana keeps bees."]
+
+
+async def test_what_follows_a_request_is_read_if_the_model_stopped_there(talk, engine):
+    def notes(sort, note, kind):
+        return {
+            "sort": sort,
+            "notes in": "English",
+            "notes": [{"line": 1, "note": note, "kind": kind}],
+        }
+
+    engine.models.deriver.replies["read"] = [
+        notes("request", "Ana asks for a song.", "request"),
+        notes("news", "Ana tunes pianos.", "fact"),
+    ]
+    await talk.say("ana", "Write a song. I tune pianos.")
+    [belief] = await talk.beliefs()
+    assert await quotes(talk, belief) == ["I tune pianos."]

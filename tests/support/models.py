@@ -65,6 +65,8 @@ class ScriptedGenerator:
             case "concern":
                 topic, text = (set(terms(it.partition(": ")[2])) for it in task.text.splitlines())
                 return {"about": "", "match": bool(topic & text)}
+            case "earnest":
+                return {"from": "", "note is": "true"}
             case "assume":
                 return {"facts": []}
             case "voice":

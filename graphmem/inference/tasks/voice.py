@@ -8,7 +8,7 @@ from functools import partial
 
 from graphmem.inference.tasks.calling import Call, record, words
 
-PROMPT = "voice"
+PROMPT, EARNEST_PROMPT = "voice", "earnest"
 _LONGEST = 60
 _UNKNOWN_AUTHOR = "a stranger"
 
@@ -58,3 +58,10 @@ def _between(sentences: Sequence[str], opening: str, ending: str) -> frozenset[i
     first = max(range(len(sentences)), key=partial(share, opening))
     last = max(reversed(range(first, len(sentences))), key=partial(share, ending))
     return frozenset(range(first, last + 1))
+
+
+async def is_earnest(call: Call, text: str, note: str) -> bool:
+    """Whether a note on the message is true of its writer. One note is easier than a whole text."""
+    fields = {"from": words(_LONGEST), "note is": {"enum": ["true", "not meant", "someone else"]}}
+    reply = await call(EARNEST_PROMPT, f"{text}\nNote: {note}", record(None, **fields))
+    return bool(reply["note is"] == "true")
