@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.inquiry import Inquiry
 from graphmem.answer.pages import Page, Source, page_of
 from graphmem.answer.ranking import ANSWERS, LEAST, TO_THE_POINT
+from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.tasks import check
 from graphmem.inference.tasks.calling import Call
@@ -155,7 +157,10 @@ class Prover:
         return entailed >= _ENTAILED
 
     async def _refutes(self, premise: str, text: str) -> bool:
-        opposer = self.models.opposer
+        # To a model that knows only English, a translation looks like a contradiction.
+        can_read = partial(catalogue.can_read, self.models.verifier.name)
+        said = (line.partition(' said: "')[2] or line for line in premise.splitlines())
+        opposer = self.models.opposer if all(map(can_read, [*said, text])) else None
         found = await opposer.conflict([(premise, text)], Urgency.CHAT) if opposer else []
         return any(it >= _REFUTED for it in found)
 

@@ -77,7 +77,7 @@ class Keeper:
     async def _prepare_wipe(self, graph: "Graph") -> bool:
         try:
             await wiping.prepare(self._settings.home, graph)
-        except (SetupError, UnavailableError) as error:
+        except Exception as error:  # The server goes on, and tries again later.
             log.error("Deleted text is still in Neo4j's files. %s", error)
             return False
         return True
