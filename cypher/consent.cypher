@@ -42,8 +42,3 @@ RETURN m {{records.message}} AS item ORDER BY m.created_at, m.seq
 // name: cards
 MATCH (keeper:Peer)-[:KEEPS]->(card:Card)-[:ABOUT]->(:Peer {workspace: $workspace, id: $peer})
 RETURN keeper.id AS observer_id, card.lines AS lines ORDER BY observer_id
-
-// name: refusing
-UNWIND $ids AS id
-MATCH (p:Peer {workspace: $workspace, id: id}) WHERE coalesce(p.consent, $consent) = 'none'
-RETURN id

@@ -108,8 +108,8 @@ class _Reader:
         self._own.append(window)
         notes = notes or await self._own_notes(window)
         # Asked about a whole message, the model overlooks many a quotation.
-        quoted = (it for it in notes.found if it.line in set_off(window.lines))
-        text = window.plain
+        text, numbers = window.plain, set_off(window.lines)
+        quoted = (it for it in notes.found if it.line in numbers)
         foreign = [it for it in quoted if not await voice.is_earnest(self._call, text, it.text)]
         self.reading.passed += [Passed.PASTED] * len(foreign)
         await self._keep(

@@ -74,5 +74,5 @@ async def _erase_some(place: Json, tx: Transaction) -> bool:
 
 async def refusing(graph: Graph, lens: Lens, among: set[str]) -> list[str]:
     """Those of whom nothing may be remembered."""
-    wanted = {"workspace": lens.workspace, "consent": lens.consent, "ids": sorted(among)}
-    return [row["id"] for row in await graph.read("consent.refusing", **wanted)] if among else []
+    wanted = {"workspace": lens.workspace, "consent": lens.consent, "peers": sorted(among)}
+    return [row["id"] for row in await graph.read("consent.unwilling", **wanted)] if among else []

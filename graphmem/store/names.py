@@ -9,19 +9,15 @@ from typing import Any
 
 from graphmem.language.names import display_name, is_a_name, renamed
 from graphmem.records import Json
+from graphmem.store.values import maps_with
 
 
 def nameless(found: Any) -> Iterator[tuple[Json, str]]:
     """Each observation among a query's rows that has the id of such a peer, and that peer."""
-    if isinstance(found, list):
-        for item in found:
-            yield from nameless(item)
-    elif isinstance(found, dict) and "attribution" not in found:
-        yield from nameless([it for it in found.values() if isinstance(it, dict | list)])
-    elif isinstance(found, dict) and found["attribution"] != "stated":
-        for peer in dict.fromkeys([found["observed"], found["stated_by"]]):
-            if peer and not is_a_name(peer) and display_name(peer, None) in found["content"]:
-                yield found, peer
+    for item in (it for it in maps_with("attribution", found) if it["attribution"] != "stated"):
+        for peer in dict.fromkeys([item["observed"], item["stated_by"]]):
+            if peer and not is_a_name(peer) and display_name(peer, None) in item["content"]:
+                yield item, peer
 
 
 def put_in(wordings: list[tuple[Json, str]], names: Mapping[str, str]) -> None:

@@ -8,17 +8,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from graphmem.records import Json
+from graphmem.store.values import maps_with
 
 
 def marked(found: Any) -> Iterator[tuple[Json, str]]:
     """Each belief among a query's rows that records.retold marks, and its id. The marks go."""
-    if isinstance(found, list):
-        for item in found:
-            yield from marked(item)
-    elif isinstance(found, dict) and "retold" not in found:
-        yield from marked([it for it in found.values() if isinstance(it, dict | list)])
-    elif isinstance(found, dict) and (belief := found.pop("retold")):
-        yield found, belief
+    for item in maps_with("retold", found):
+        if belief := item.pop("retold"):
+            yield item, belief
 
 
 def put_in(beliefs: list[tuple[Json, str]], heard: Mapping[str, Json]) -> None:

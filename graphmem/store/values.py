@@ -1,5 +1,6 @@
 """Neo4j's values as Python's."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -35,3 +36,13 @@ def as_written(value: Any) -> Any:
         return [as_written(item) for item in value]
     is_utc = isinstance(value, DateTime) and value.tzinfo and not value.utcoffset()
     return value.replace(tzinfo=UTC) if is_utc else value
+
+
+def maps_with(key: str, found: Any) -> Iterator[dict[str, Any]]:
+    """The outermost maps that have `key`, at any depth of a query's rows."""
+    if isinstance(found, dict) and key in found:
+        yield found
+    elif isinstance(found, dict | list):
+        for item in found.values() if isinstance(found, dict) else found:
+            if isinstance(item, dict | list):
+                yield from maps_with(key, item)
