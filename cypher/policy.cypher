@@ -19,7 +19,7 @@ WHEN coalesce($venue, $thread) IS NOT NULL AND NOT coalesce($thread IN {{policy.
   AND any(part IN {{policy.venue}} WHERE part STARTS WITH 'session=' OR NOT part IN $venue) THEN false
 
 // name: expiry
-// Null for never. Each hearing starts the clock anew, and `lapses` has the end that its words named,
+// Null for never. Each assertion starts the clock anew, and `lapses` has the end that its words named,
 // or else its own time. A conclusion lasts no longer than the first of its premises.
 CASE
   WHEN coalesce(b.lapses, b.clocks) IS NULL AND NOT coalesce(o.clock IN $ageing, false) THEN null

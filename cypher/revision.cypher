@@ -42,7 +42,7 @@ UNWIND $conflicts AS conflict
 MATCH (later:Observation {workspace: $workspace, id: conflict.later})
 MATCH (earlier:Observation {workspace: $workspace, id: conflict.earlier})
 MERGE (later)-[c:CONFLICTS_WITH]->(earlier)
-ON CREATE SET c.bearing = conflict.bearing
+ON CREATE SET c.bearing = conflict.kind
 
 // name: dismiss
 // The observer has said that the two sides of this contradiction do not conflict.

@@ -1,6 +1,6 @@
-// Reading a web (graphmem/truth/web.py), and writing what it became.
+// Reading a subgraph (graphmem/truth/subgraph.py), and writing what it became.
 
-// name: web
+// name: subgraph
 // A change to an observation reaches those it conflicts with, and all that rests on any of them.
 UNWIND $ids AS id
 MATCH (:Observation {workspace: $workspace, id: id})-[:CONFLICTS_WITH]-{0,1}(near:Observation)
@@ -16,7 +16,7 @@ RETURN in_reach, o {
   .ages_from, .ends_at, .pinned, .imported, .category
 } AS node,
 [(observer:Peer)-[b:OBSERVES]->(o) | b {.*, observer: observer.id}] AS beliefs,
-[(by:Observation)-[c:CONFLICTS_WITH]->(o) | c {.bearing, .dismissed, by: by.id}] AS conflicts,
+[(by:Observation)-[c:CONFLICTS_WITH]->(o) | c {kind: c.bearing, .dismissed, by: by.id}] AS conflicts,
 [(o)-[s:DERIVED_FROM]->(m:Message)<-[:SENT]-(author:Peer) | s {
   .*, edge: elementId(s), quote: substring(m.content, s.start, s.end - s.start), name: author.name,
   message: m {.id, .session, .seq, .peer, .created_at, .received_at, .project, .venue, .off_card}

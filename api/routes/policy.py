@@ -10,7 +10,7 @@ from graphmem.domain.rules import USUAL_DAYS
 from graphmem.domain.types import Json
 from graphmem.store.beliefs import canon, promotions
 from graphmem.store.tenancy import audit
-from graphmem.store.tenancy.audit import Act
+from graphmem.store.tenancy.audit import AuditEntry
 
 from ..http.dependencies import TheGraph, ThePaging, TheWorkspace
 from ..http.fields import Filtered, PageOut, paged
@@ -75,7 +75,7 @@ async def export_canon_candidates(
 @post("/audit/list", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_acts(
     graph: TheGraph, named: TheWorkspace, paging: ThePaging, data: JSONBody[Filtered]
-) -> PageOut[Act]:
+) -> PageOut[AuditEntry]:
     """Newest first."""
     page = await audit.page(graph, await named.or_empty(), data.filters, paging)
     return paged(page, lambda act: act)

@@ -162,8 +162,8 @@ class Prover:
         can_read = partial(catalogue.can_read, self.models.verifier.name)
         said = (source.text for source in page_of(excerpts).sources)
         premise = self._premise(excerpts, text)
-        opposer = self.models.opposer if all(map(can_read, [*said, text])) else None
-        found = await opposer.conflict([(premise, text)], Urgency.CHAT) if opposer else []
+        scorer = self.models.contradiction_scorer if all(map(can_read, [*said, text])) else None
+        found = await scorer.conflict([(premise, text)], Urgency.CHAT) if scorer else []
         return any(it >= _REFUTED for it in found)
 
 

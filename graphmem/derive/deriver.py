@@ -22,7 +22,7 @@ from graphmem.store.beliefs.observations import Provenance, Turn, set_outcome
 from graphmem.store.messages import code_links
 from graphmem.store.tenancy import ledger
 from graphmem.store.tenancy.ledger import LedgerCounts
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 
 async def derive(engine: Engine, job: Job) -> Result | None:

@@ -19,7 +19,7 @@ async def labelled(
         return SkipReason.EXCLUDED
     # Only a wish can reach an agent at work, so only there does it matter whether it is private.
     if fact.kind in WISHES:
-        fact = replace(fact, sphere=await classify.sphere(call, fact.sentence or fact.claim))
+        fact = replace(fact, life_area=await classify.life_area(call, fact.sentence or fact.claim))
     if categories := turn.rules.categories:
         fact = replace(fact, category=await classify.category(call, categories, fact.claim))
     return fact

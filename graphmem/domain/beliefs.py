@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from graphmem.domain import venues
 from graphmem.domain.messages import Span
-from graphmem.domain.rules import Kind, Sphere
+from graphmem.domain.rules import Kind, LifeArea
 from graphmem.domain.types import Attribution, Ending, Json, Layer, Level, Withheld
 from graphmem.domain.venues import Venue
 from graphmem.text.mentions import EntityKind
@@ -33,7 +33,7 @@ class Fact:
     sentence: str | None = None
     names: tuple[str, ...] = ()
     gives_name: str | None = None
-    sphere: Sphere | None = None
+    life_area: LifeArea | None = None
     category: str | None = None
 
 

@@ -34,14 +34,14 @@ Kind = Literal[
 Consent = Literal["none", "stated", "inferred"]
 Topic = Literal["health", "sexuality", "religion", "politics", "money"]
 # The part of life that a statement belongs to.
-Sphere = Literal[Topic, "family", "leisure", "software", "replies", "work", "other"]
+LifeArea = Literal[Topic, "family", "leisure", "software", "replies", "work", "other"]
 Noise = Literal["heartbeats", "tool_dumps", "system_prompts"]
 TopicName = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", max_length=60)]
 
 WISHES: tuple[Kind, ...] = ("preference", "instruction")
 # These hold only in the venue where they were said.
 BOUND: tuple[Kind, ...] = (*WISHES, "role")
-PRIVATE_LIFE: tuple[Sphere, ...] = (*get_args(Topic), "family", "leisure")
+PRIVATE_LIFE: tuple[LifeArea, ...] = (*get_args(Topic), "family", "leisure")
 USUAL_DAYS = {"preference": 180, "instruction": 90, "role": 365, "plan": 90, "session": 7}
 
 

@@ -90,7 +90,7 @@ class _Dream:
         own = set(terms(wording)) - set(terms(self.run.subject.name))
         near = [it for it in among if it.is_a_case and 2 * len(own & it.terms) >= len(own) > 0]
         for belief in sorted(near, key=lambda it: -len(own & it.terms))[:_COMPARED]:
-            if await relate.bearing(self.models.dreamer, wording, belief.claim, Urgency.IDLE):
+            if await relate.conflict_kind(self.models.dreamer, wording, belief.claim, Urgency.IDLE):
                 return True
         return False
 

@@ -22,7 +22,7 @@ class Sensitivity:
     async def bars(self, text: str) -> bool:
         if text not in self._verdicts:
             self._verdicts[text] = bool(
-                (self._barred and await classify.sphere(self._call, text) in self._barred)
+                (self._barred and await classify.life_area(self._call, text) in self._barred)
                 or (self._ban and not await keep.is_kept(self._call, self._ban, text))
             )
         return self._verdicts[text]

@@ -108,7 +108,7 @@ class TransformerVerifier:
         self._contrary_column = labels.get("contradiction")
 
     @property
-    def can_oppose(self) -> bool:
+    def scores_contradiction(self) -> bool:
         return self._contrary_column is not None
 
     async def entailment(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:

@@ -77,7 +77,7 @@ class Verifier(Protocol):
         """For each (premise, claim), the probability that the premise entails the claim."""
 
 
-class Opposer(Protocol):
+class ContradictionScorer(Protocol):
     async def conflict(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
         """For each (premise, claim), the probability that the premise contradicts the claim."""
 
@@ -98,7 +98,7 @@ class Models:
     embedder: Embedder
     verifier: Verifier
     reranker: Reranker | None = None
-    opposer: Opposer | None = None
+    contradiction_scorer: ContradictionScorer | None = None
     routes: Mapping[str, Routed] = field(default_factory=dict, hash=False)
 
     @property

@@ -41,9 +41,9 @@ def load_models(settings: Settings, lane: Lane) -> Models:
         raise ModelError(f"Could not load the embedding or entailment model: {error}") from error
     routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     reranker = _reranker(settings, hardware, lane) if settings.rerank else None
-    opposer = verifier if verifier.can_oppose else None
+    contradiction_scorer = verifier if verifier.scores_contradiction else None
     deriver, answerer = routes["derive"], routes["chat"]
-    return Models(deriver, answerer, embedder, verifier, reranker, opposer, routes)
+    return Models(deriver, answerer, embedder, verifier, reranker, contradiction_scorer, routes)
 
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:

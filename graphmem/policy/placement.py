@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from graphmem.domain import rules, venues
-from graphmem.domain.rules import BOUND, PRIVATE_LIFE, WISHES, Kind, Sphere
+from graphmem.domain.rules import BOUND, PRIVATE_LIFE, WISHES, Kind, LifeArea
 from graphmem.domain.types import Profile
 from graphmem.domain.venues import Venue
 from graphmem.policy import durations, kinds, requests, topics
@@ -64,9 +64,9 @@ def sort(
     setting: Circumstances,
     kind: Kind | None = None,
     last_day: date | None = None,
-    sphere: Sphere | None = None,
+    life_area: LifeArea | None = None,
 ) -> Placement:
-    """`kind` is the model's or a client's, and `sphere` the model's. Without them, rules decide."""
+    """`kind` is the model's or a client's, and `life_area` the model's. Else rules decide."""
     said_in, is_own_word = setting.venue, attribution in ("self", "stated")
     text = text[:_CHARACTERS_READ]
     if not is_english(text):
@@ -86,7 +86,7 @@ def sort(
     return Placement(
         kind=kind,
         venue=venue,
-        profiles=_profiles(text, kind, is_own_word, said_in, sphere),
+        profiles=_profiles(text, kind, is_own_word, said_in, life_area),
         placed=bool(said_in),
         carries=carries,
         lapses_at=durations.end_of(text, setting.at) if is_temporary else None,
@@ -107,12 +107,12 @@ def _venue(text: str, kind: Kind, setting: Circumstances) -> Venue:
 
 
 def _profiles(
-    text: str, kind: Kind, is_own_word: bool, said_in: Venue, sphere: Sphere | None
+    text: str, kind: Kind, is_own_word: bool, said_in: Venue, life_area: LifeArea | None
 ) -> tuple[Profile, ...]:
     """Besides `assistant`, which gets everything."""
     is_a_wish = kind in WISHES and is_own_word
-    is_technical = sphere in ("software", "replies") or topics.is_technical(text)
-    is_private_life = sphere in PRIVATE_LIFE if sphere else _may_be_private(text)
+    is_technical = life_area in ("software", "replies") or topics.is_technical(text)
+    is_private_life = life_area in PRIVATE_LIFE if life_area else _may_be_private(text)
     at_work = kind == "instruction" and {"repo", "task"} & venues.as_fields(said_in).keys()
     is_about_work = is_technical or at_work or topics.count("manner", text)
     is_about_work = is_about_work or (kind in WISHES and topics.count("perhaps_software", text))

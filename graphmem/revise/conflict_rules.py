@@ -14,7 +14,7 @@ from graphmem.text.claims import Clause
 from graphmem.text.cues import LAUGHTER
 from graphmem.text.slots import PLACE, Slot, differ, slots_of
 from graphmem.text.words import lexicon, specifics, stems_of, terms, words
-from graphmem.truth.web import Bearing
+from graphmem.truth.subgraph import ConflictKind
 
 
 class RuleCheck(IntEnum):
@@ -30,7 +30,7 @@ class RuleCheck(IntEnum):
 class Proposal:
     """For `Proof.ENTAILMENT`, the claim `teller` must entail `statement`."""
 
-    bearing: Bearing
+    kind: ConflictKind
     proof: RuleCheck
     teller: str = ""
     statement: str = ""
@@ -145,9 +145,9 @@ def _by_paraphrase(later: Clause, earlier: Clause) -> Iterator[Proposal]:
     own, former = slots_of(later), slots_of(earlier)
     for slot in former:
         adds = slot.loose and not (changed and slot.name == "role")
-        bearing: Bearing = "corrects" if adds else "changes" if changed else "differs"
+        kind: ConflictKind = "corrects" if adds else "changes" if changed else "differs"
         for statement in paraphrases.with_another_value(slot, earlier, later):
-            yield Proposal(bearing, RuleCheck.ENTAILMENT, later.text, statement)
+            yield Proposal(kind, RuleCheck.ENTAILMENT, later.text, statement)
     for slot in own if not (former or earlier.is_past) else []:
         if slot.changed or not slot.loose:
             for statement in paraphrases.with_another_value(slot, later, earlier):

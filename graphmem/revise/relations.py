@@ -10,7 +10,7 @@ from graphmem.policy.statements import Statement
 from graphmem.revise import conflict_rules
 from graphmem.revise.conflict_rules import Proposal, RuleCheck
 from graphmem.text.claims import REPORTED, Clause, plain
-from graphmem.truth.web import Bearing
+from graphmem.truth.subgraph import ConflictKind
 
 _FAINT_CONFLICT, _LEAST_CONFLICT, _LEAST_ENTAILMENT = 0.05, 0.3, 0.85
 # The generating model's chance of an ending: worth a second look, and needing none.
@@ -19,7 +19,7 @@ _LIKELY, _SURE = 0.75, 0.95
 _MOST_QUESTIONS, _MOST_PARAPHRASES = 6, 12
 # A denial or a correction rests on words around the two statements, which the model does not see.
 _OPEN_TO_VETO = ("changes", "differs")
-_STRONGEST_FIRST: tuple[Bearing, ...] = ("denies", "changes", "differs", "clashes", "corrects")
+_STRONGEST_FIRST: tuple[ConflictKind, ...] = ("denies", "changes", "differs", "clashes", "corrects")
 
 
 @dataclass
@@ -32,9 +32,9 @@ class RelationJudge:
     _entailments: dict[tuple[str, str], float] = field(default_factory=dict)
     _glances: dict[tuple[str, str], float] = field(default_factory=dict)
 
-    async def bearing(
+    async def conflict_kind(
         self, later: Statement, earlier: Statement, is_near: bool = True
-    ) -> Bearing | None:
+    ) -> ConflictKind | None:
         """What hearing `later` does to `earlier`. The model reads only a pair that `is_near`."""
         if later.stated:
             return None  # A client looks after what it states. Only a message can end that.
@@ -45,7 +45,7 @@ class RelationJudge:
             found = await self._by_model(later, earlier) or found
         return found and _by_whose_word(found, later, earlier)
 
-    async def _by_model(self, later: Statement, earlier: Statement) -> Bearing | None:
+    async def _by_model(self, later: Statement, earlier: Statement) -> ConflictKind | None:
         """The cheapest check first. Each alone ends too much."""
         if later.claims and all(it.additive and not it.negated for it in later.claims):
             return None
@@ -59,22 +59,24 @@ class RelationJudge:
             return None
         if (chance := await self._chance(old, new)) < _LIKELY:
             return None
-        return await relate.bearing(self.models.deriver, old, new, self.urgency, chance >= _SURE)
+        return await relate.conflict_kind(
+            self.models.deriver, old, new, self.urgency, chance >= _SURE
+        )
 
-    async def _by_rule(self, later: Statement, earlier: Statement) -> Bearing | None:
+    async def _by_rule(self, later: Statement, earlier: Statement) -> ConflictKind | None:
         proposed = [
             (proposal, _as_read(new, later), _as_read(old, earlier))
             for new in later.beside(earlier)
             for old in earlier.beside(later)
             for proposal in conflict_rules.proposals(new, old)
-            if later.corrects or proposal.bearing != "corrects"
+            if later.corrects or proposal.kind != "corrects"
         ]
-        proposed.sort(key=lambda it: (_STRONGEST_FIRST.index(it[0].bearing), it[0].proof))
+        proposed.sort(key=lambda it: (_STRONGEST_FIRST.index(it[0].kind), it[0].proof))
         for proposal, new, old in proposed:
             if not await self._bears_out(proposal, new, old):
                 continue
-            if proposal.bearing not in _OPEN_TO_VETO or await self._chance(old, new) >= 0.5:
-                return proposal.bearing
+            if proposal.kind not in _OPEN_TO_VETO or await self._chance(old, new) >= 0.5:
+                return proposal.kind
         return None
 
     async def _bears_out(self, proposal: Proposal, new: str, old: str) -> bool:
@@ -95,8 +97,10 @@ class RelationJudge:
     async def _conflict(self, premise: str, claim: str, least: float = _LEAST_CONFLICT) -> bool:
         pair, models = (premise, claim), self.models
         if pair not in self._conflicts:
-            if models.opposer:
-                [self._conflicts[pair]] = await models.opposer.conflict([pair], self.urgency)
+            if models.contradiction_scorer:
+                [self._conflicts[pair]] = await models.contradiction_scorer.conflict(
+                    [pair], self.urgency
+                )
             else:
                 [entailed] = await models.verifier.entailment([pair], self.urgency)
                 self._conflicts[pair] = 1 - entailed
@@ -125,13 +129,13 @@ def _are_opposed_wishes(later: Statement, earlier: Statement) -> bool | None:
     return None
 
 
-def _by_whose_word(bearing: Bearing, later: Statement, earlier: Statement) -> Bearing:
+def _by_whose_word(kind: ConflictKind, later: Statement, earlier: Statement) -> ConflictKind:
     """Hearsay that is filed under its teller would pass for the teller's own word."""
     if earlier.beside(later) is not earlier.claims and not REPORTED.match(later.content):
         return "changes"
     if later.beside(earlier) is not later.claims and not REPORTED.match(earlier.content):
         return "clashes"
-    return bearing
+    return kind
 
 
 def _as_read(claim: Clause, statement: Statement) -> str:

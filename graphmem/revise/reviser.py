@@ -40,8 +40,8 @@ async def compare(
             not ended or _shares_a_word(candidate, [statement, *ended])
         )
         for later, earlier, happened in _both_ways(statement, candidate):
-            if bearing := await judge.bearing(later, earlier, is_near and happened):
-                findings.append(Relation(later.id, earlier.id, bearing))
+            if kind := await judge.conflict_kind(later, earlier, is_near and happened):
+                findings.append(Relation(later.id, earlier.id, kind))
                 ended.append(candidate)
     return Comparison(statement.id, statement.slot, findings)
 

@@ -19,7 +19,7 @@ async def tidy(graph: Graph, embedding_model: str | None) -> bool:
     [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
     [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
     await graph.write("receipts.sweep_parked", seconds=receipts.PARKED_SECONDS)
-    await graph.write("remains.sweep", limit=_BATCH)
+    await graph.write("wipes.sweep", limit=_BATCH)
     [traced] = await graph.write("traces.sweep", hours=traces.KEPT_HOURS, limit=_BATCH)
     [held] = await graph.write("review.sweep", hours=review_lane.KEPT_HOURS, limit=_BATCH)
     return any(swept["removed"] == _BATCH for swept in (jobs, kept, traced, held))

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from graphmem.domain.rules import BOUND
-from graphmem.truth.web import Bearing, Hearing, WebNode
+from graphmem.truth.subgraph import Assertion, ConflictKind, Node
 
 Effect = Literal["superseded", "retracted", "disputed"]
 
@@ -14,9 +14,9 @@ _CORRECTED_WITHIN = timedelta(days=1)
 
 
 def effect(
-    bearing: Bearing, new: WebNode, later: Hearing, old: WebNode, earlier: Hearing
+    kind: ConflictKind, new: Node, later: Assertion, old: Node, earlier: Assertion
 ) -> Effect | None:
-    """What the `later` hearing of `new` does to the `earlier` one of `old`."""
+    """What the `later` assertion of `new` does to the `earlier` one of `old`."""
     if later.moment <= earlier.moment or _in_other_projects(new, later, old, earlier):
         return None
     if _only_overrules(new, later, old, earlier):
@@ -24,24 +24,24 @@ def effect(
     own_word = new.stated_by == old.stated_by and old.attribution != "stated"
     first_hand = new.attribution == "self" and new.about == old.about
     has_the_say = own_word or first_hand
-    if bearing == "corrects":
+    if kind == "corrects":
         promptly = later.at - earlier.at <= _CORRECTED_WITHIN
         return "retracted" if later.corrects and has_the_say and promptly else None
-    if bearing == "denies" or (later.corrects and bearing != "changes"):
+    if kind == "denies" or (later.corrects and kind != "changes"):
         return "retracted" if has_the_say else "disputed"
-    if bearing == "clashes":
+    if kind == "clashes":
         if has_the_say and new.first_day and new.first_day > earlier.at.date():
             return "superseded"
         return "retracted" if first_hand and old.attribution == "hearsay" else "disputed"
-    if bearing == "changes" and _is_a_memory(new, old, earlier):
+    if kind == "changes" and _is_a_memory(new, old, earlier):
         return None
     if has_the_say:
         return "superseded"
     against_the_subject = new.about == old.about and old.attribution in ("self", "stated")
-    return "superseded" if bearing == "changes" and not against_the_subject else "disputed"
+    return "superseded" if kind == "changes" and not against_the_subject else "disputed"
 
 
-def _is_a_memory(new: WebNode, old: WebNode, earlier: Hearing) -> bool:
+def _is_a_memory(new: Node, old: Node, earlier: Assertion) -> bool:
     if new.last_day is None:
         return False
     said_on = earlier.at.date()
@@ -49,13 +49,13 @@ def _is_a_memory(new: WebNode, old: WebNode, earlier: Hearing) -> bool:
     return bool(before_the_other) or said_on - new.last_day > _STILL_NEWS
 
 
-def _in_other_projects(new: WebNode, later: Hearing, old: WebNode, earlier: Hearing) -> bool:
+def _in_other_projects(new: Node, later: Assertion, old: Node, earlier: Assertion) -> bool:
     """Each project may have its own "build server"."""
     both_placed = later.project and earlier.project and later.project != earlier.project
     return bool(both_placed) and "world" in (new.attribution, old.attribution)
 
 
-def _only_overrules(new: WebNode, later: Hearing, old: WebNode, earlier: Hearing) -> bool:
+def _only_overrules(new: Node, later: Assertion, old: Node, earlier: Assertion) -> bool:
     """Each venue keeps its own wishes and roles, and "this week" does not end "always"."""
     kinds = {new.kind, old.kind}
     if "project_fact" in kinds or kinds.isdisjoint(BOUND):

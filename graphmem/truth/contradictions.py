@@ -8,18 +8,18 @@ from graphmem.domain.ids import fingerprint
 from graphmem.text.sentences import one_line
 from graphmem.truth.authority import effect
 from graphmem.truth.grounds import resting_on
-from graphmem.truth.timelines import hearings_of, revoked
-from graphmem.truth.web import Belief, Premise, Web, WebNode
+from graphmem.truth.subgraph import Belief, Node, Premise, Subgraph
+from graphmem.truth.timelines import assertions_of, revoked
 
 _LONGEST_SIDE = 500
 
 
-def contradictions(web: Web) -> list[WebNode]:
+def contradictions(subgraph: Subgraph) -> list[Node]:
     """All that are within reach, or have a side that is."""
-    found: dict[str, WebNode] = {}
-    for old, new, observer in _disputes(web):
+    found: dict[str, Node] = {}
+    for old, new, observer in _disputes(subgraph):
         key = _key(old, new)
-        stored = web.nodes.get(key)
+        stored = subgraph.nodes.get(key)
         node = found.setdefault(key, _contradiction(key, old, new, stored))
         known = {belief.id: belief for belief in stored.beliefs} if stored else {}
         for belief in _overlaps(old, new, observer, known):
@@ -28,51 +28,49 @@ def contradictions(web: Web) -> list[WebNode]:
     return [node for node in found.values() if node.beliefs]
 
 
-def opposites(web: Web, node: WebNode, observer: str) -> list[WebNode]:
+def opposites(subgraph: Subgraph, node: Node, observer: str) -> list[Node]:
     """Those that the observer cannot hold beside `node`, whichever was said first."""
 
-    def opposes(new: WebNode, old: WebNode) -> bool:
-        hearings = [*product(hearings_of(new, observer), hearings_of(old, observer))]
+    def opposes(new: Node, old: Node) -> bool:
+        assertions = [*product(assertions_of(new, observer), assertions_of(old, observer))]
         open_ones = (it for it in old.conflicts if it.by == new.id and observer not in it.dismissed)
-        return any(effect(it.bearing, new, a, old, b) for it in open_ones for a, b in hearings)
+        return any(effect(it.kind, new, a, old, b) for it in open_ones for a, b in assertions)
 
-    return [it for it in web.nodes.values() if opposes(it, node) or opposes(node, it)]
+    return [it for it in subgraph.nodes.values() if opposes(it, node) or opposes(node, it)]
 
 
-def _key(old: WebNode, new: WebNode) -> str:
+def _key(old: Node, new: Node) -> str:
     return fingerprint("contradiction", sorted((old.id, new.id)))
 
 
-def _disputes(web: Web) -> Iterator[tuple[WebNode, WebNode, str]]:
-    for key in sorted(web.nodes):
-        old = web.nodes[key]
+def _disputes(subgraph: Subgraph) -> Iterator[tuple[Node, Node, str]]:
+    for key in sorted(subgraph.nodes):
+        old = subgraph.nodes[key]
         for conflict in old.conflicts:
-            new = web.nodes.get(conflict.by)
-            if new is None or web.reach.isdisjoint((old.id, new.id, _key(old, new))):
+            new = subgraph.nodes.get(conflict.by)
+            if new is None or subgraph.reach.isdisjoint((old.id, new.id, _key(old, new))):
                 continue
             for observer in (peer for peer in old.observers if peer not in conflict.dismissed):
                 if any(
-                    effect(conflict.bearing, new, later, old, earlier) == "disputed"
-                    for later in hearings_of(new, observer)
-                    for earlier in hearings_of(old, observer)
+                    effect(conflict.kind, new, later, old, earlier) == "disputed"
+                    for later in assertions_of(new, observer)
+                    for earlier in assertions_of(old, observer)
                 ):
                     yield old, new, observer
 
 
-def _contradiction(key: str, old: WebNode, new: WebNode, stored: WebNode | None) -> WebNode:
+def _contradiction(key: str, old: Node, new: Node, stored: Node | None) -> Node:
     first, second = (f"“{one_line(side.content, _LONGEST_SIDE)}”" for side in (old, new))
     wordings = [f"These conflict: {a} and {b}" for a, b in ((first, second), (second, first))]
     content = stored.content if stored and stored.content in wordings else wordings[0]
     about = stored.about if stored and stored.about in (old.about, new.about) else new.about
     depth = max(old.depth, new.depth) + 1
-    node = WebNode(key, content, about, about, "inferred", "contradiction", depth)
+    node = Node(key, content, about, about, "inferred", "contradiction", depth)
     side = old if old.kind == "project_fact" else new
     return replace(node, kind=side.kind, placed=side.placed, pinned=bool(stored and stored.pinned))
 
 
-def _overlaps(
-    old: WebNode, new: WebNode, observer: str, known: dict[str, Belief]
-) -> Iterator[Belief]:
+def _overlaps(old: Node, new: Node, observer: str, known: dict[str, Belief]) -> Iterator[Belief]:
     for first in old.held_by(observer):
         for second in new.held_by(observer):
             since = max(first.since, second.since)

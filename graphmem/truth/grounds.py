@@ -5,8 +5,8 @@ from datetime import datetime
 
 from graphmem.text.words import terms
 from graphmem.truth.inheritance import Support, limited_by
+from graphmem.truth.subgraph import Belief, Ground, Node, Premise, Subgraph
 from graphmem.truth.timelines import revoked
-from graphmem.truth.web import Belief, Ground, Premise, Web, WebNode
 
 LEAST_SUPPORTS, LEAST_SESSIONS = 3, 2
 
@@ -16,13 +16,13 @@ def confidence_of(supports: int, sessions: int) -> float:
     return round((supports + sessions) / (supports + sessions + 3), 2)
 
 
-def beliefs_of(web: Web, node: WebNode, observer: str) -> list[Belief]:
+def beliefs_of(subgraph: Subgraph, node: Node, observer: str) -> list[Belief]:
     """One whose premises are gone, not merely ended, is gone too."""
     found: list[Belief] = []
     for stored in sorted(node.held_by(observer), key=lambda belief: belief.since):
         if found and not found[-1].revoked_at and found[-1].holds_at(stored.since):
             stored = replace(found[-1], grounds=found.pop().grounds + stored.grounds)
-        if belief := _standing(web, node, stored):
+        if belief := _standing(subgraph, node, stored):
             found.append(belief)
     return found
 
@@ -53,19 +53,21 @@ def resting_on(belief: Belief, supports: list[Support]) -> Belief:
     )
 
 
-def _standing(web: Web, node: WebNode, belief: Belief) -> Belief | None:
+def _standing(subgraph: Subgraph, node: Node, belief: Belief) -> Belief | None:
     observer = belief.observer
-    left = (_what_is_left(web, node, ground, observer) for ground in belief.grounds)
-    begun = [(ground, start) for ground in left if (start := _start(web, node, ground, observer))]
+    left = (_what_is_left(subgraph, node, ground, observer) for ground in belief.grounds)
+    begun = [
+        (ground, start) for ground in left if (start := _start(subgraph, node, ground, observer))
+    ]
     if not begun:
         return None
     grounds = tuple(ground for ground, _ in begun)
     first, since = min(begun, key=lambda it: it[1])
-    until = None if node.amends else _end(web, node, grounds, observer, since)
+    until = None if node.amends else _end(subgraph, node, grounds, observer, since)
     if until and belief.confirmed_at and belief.confirmed_at <= until:
         until = None
-    opening = [_support(web, it, observer) for it in first if it.at <= since]
-    every = {it.node: _support(web, it, observer) for ground in grounds for it in ground}
+    opening = [_support(subgraph, it, observer) for it in first if it.at <= since]
+    every = {it.node: _support(subgraph, it, observer) for ground in grounds for it in ground}
     held = [it for _, it in every.values() if until or it.until is None]
     belief = replace(
         resting_on(belief, opening),
@@ -84,19 +86,23 @@ def _standing(web: Web, node: WebNode, belief: Belief) -> Belief | None:
     return revoked(belief)
 
 
-def _what_is_left(web: Web, node: WebNode, ground: Ground, observer: str) -> Ground:
+def _what_is_left(subgraph: Subgraph, node: Node, ground: Ground, observer: str) -> Ground:
     """A pattern can lose a support, and a deduction cannot."""
     left = tuple(
-        it for it in ground if it.node in web.nodes and web.nodes[it.node].held_by(observer)
+        it
+        for it in ground
+        if it.node in subgraph.nodes and subgraph.nodes[it.node].held_by(observer)
     )
     return left if left == ground or node.is_a_pattern else ()
 
 
-def _start(web: Web, node: WebNode, ground: Ground, observer: str) -> datetime | None:
+def _start(subgraph: Subgraph, node: Node, ground: Ground, observer: str) -> datetime | None:
     """When it first had enough premises, and all the words that it took from premises."""
     missing, held = set(node.borrowed), []
     for moment in sorted({it.at for it in ground}):
-        for premise, belief in (_support(web, it, observer) for it in ground if it.at == moment):
+        for premise, belief in (
+            _support(subgraph, it, observer) for it in ground if it.at == moment
+        ):
             missing.difference_update(terms(premise.content))
             held.append(belief)
         if not missing and _enough(node, ground, held):
@@ -105,14 +111,14 @@ def _start(web: Web, node: WebNode, ground: Ground, observer: str) -> datetime |
 
 
 def _end(
-    web: Web, node: WebNode, grounds: tuple[Ground, ...], observer: str, since: datetime
+    subgraph: Subgraph, node: Node, grounds: tuple[Ground, ...], observer: str, since: datetime
 ) -> datetime | None:
     def held(ground: Ground, moment: datetime) -> list[Belief]:
-        stints = (web.nodes[it.node].held_by(observer) for it in ground if it.at <= moment)
+        stints = (subgraph.nodes[it.node].held_by(observer) for it in ground if it.at <= moment)
         now = (next((one for one in its if one.holds_at(moment)), None) for its in stints)
         return [belief for belief in now if belief]
 
-    premises = (web.nodes[it.node] for ground in grounds for it in ground)
+    premises = (subgraph.nodes[it.node] for ground in grounds for it in ground)
     ends = {max(it.until, since) for one in premises for it in one.held_by(observer) if it.until}
     for moment in sorted(ends):
         if not any(_enough(node, ground, held(ground, moment)) for ground in grounds):
@@ -120,7 +126,7 @@ def _end(
     return None
 
 
-def _enough(node: WebNode, ground: Ground, held: list[Belief]) -> bool:
+def _enough(node: Node, ground: Ground, held: list[Belief]) -> bool:
     if node.is_a_pattern:
         return len(held) >= LEAST_SUPPORTS and len(_sessions(held)) >= LEAST_SESSIONS
     return len(held) == len(ground)
@@ -130,7 +136,7 @@ def _sessions(beliefs: list[Belief]) -> set[str]:
     return {belief.session for belief in beliefs if belief.session}
 
 
-def _support(web: Web, premise: Premise, observer: str) -> Support:
-    node = web.nodes[premise.node]
+def _support(subgraph: Subgraph, premise: Premise, observer: str) -> Support:
+    node = subgraph.nodes[premise.node]
     stints = node.held_by(observer)
     return node, next((it for it in reversed(stints) if it.since <= premise.at), stints[0])

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem.domain import venues
-from graphmem.truth.web import Belief, WebNode
+from graphmem.truth.subgraph import Belief, Node
 
-Support = tuple[WebNode, Belief]
+Support = tuple[Node, Belief]
 
 
 def limited_by(belief: Belief, supports: list[Support]) -> Belief:
@@ -39,7 +39,7 @@ def _lapses(held: Belief) -> list[datetime]:
     return [held.lapses[-1]] if held.lapses and named else []
 
 
-def _clocks(node: WebNode, held: Belief) -> list[tuple[str, datetime]]:
+def _clocks(node: Node, held: Belief) -> list[tuple[str, datetime]]:
     if held.rests_on is not None:
         return list(zip(held.clocks or (), held.clocks_from or (), strict=True))
     if node.clock is None or _lapses(held):

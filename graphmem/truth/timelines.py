@@ -11,7 +11,7 @@ from datetime import datetime
 from graphmem.domain.ids import new_id
 from graphmem.domain.types import Ending
 from graphmem.truth.authority import effect
-from graphmem.truth.web import Belief, Hearing, Moment, Web, WebNode
+from graphmem.truth.subgraph import Assertion, Belief, Moment, Node, Subgraph
 
 _LAST = 2**62
 # The later ones are only for a lens that sees none of the first, and a thing can move for ever.
@@ -20,9 +20,9 @@ _MOST_ENDERS = 30
 
 @dataclass(frozen=True)
 class EndingEvent:
-    """A hearing of `node` that ends an earlier one, until the time at which it was `rejected`."""
+    """An assertion of `node` that ends an earlier one, until the time when it was `rejected`."""
 
-    hearing: Hearing
+    assertion: Assertion
     node: str
     because: Ending
     rejected: datetime | None = None
@@ -31,63 +31,71 @@ class EndingEvent:
 @dataclass
 class _Stint:
     since: datetime
-    hearings: list[Hearing] = field(default_factory=list)
+    assertions: list[Assertion] = field(default_factory=list)
     ender: EndingEvent | None = None
 
 
-def hearings_of(node: WebNode, observer: str) -> list[Hearing]:
+def assertions_of(node: Node, observer: str) -> list[Assertion]:
     """What a client stated counts as heard at that time."""
     if node.attribution != "stated":
         return node.heard_by(observer)
     return [
-        Hearing("", it.session or "", (it.since, it.since, 0, 0), (observer,), project=node.project)
+        Assertion(
+            "", it.session or "", (it.since, it.since, 0, 0), (observer,), project=node.project
+        )
         for it in node.held_by(observer)
     ]
 
 
-def enders(web: Web, node: WebNode, earlier: Hearing, observer: str | None) -> list[EndingEvent]:
+def enders(
+    subgraph: Subgraph, node: Node, earlier: Assertion, observer: str | None
+) -> list[EndingEvent]:
     """In their order. With no `observer`, all that anyone heard and did not reject."""
     found = []
     for conflict in node.conflicts:
-        opposite = web.nodes.get(conflict.by)
+        opposite = subgraph.nodes.get(conflict.by)
         if opposite is None:
             continue
         rejected = _rejections(opposite)
-        for later in opposite.hearings:
+        for later in opposite.assertions:
             rejections = {peer: rejected.get((peer, later.message)) for peer in later.observers}
             counts = observer in rejections if observer else None in rejections.values()
-            result = counts and effect(conflict.bearing, opposite, later, node, earlier)
+            result = counts and effect(conflict.kind, opposite, later, node, earlier)
             if result and result != "disputed":
                 found.append(
                     EndingEvent(later, opposite.id, result, rejections.get(observer or ""))
                 )
-    return sorted(found, key=lambda ender: ender.hearing.moment)[:_MOST_ENDERS]
+    return sorted(found, key=lambda ender: ender.assertion.moment)[:_MOST_ENDERS]
 
 
-def beliefs_of(web: Web, node: WebNode, observer: str) -> list[Belief]:
+def beliefs_of(subgraph: Subgraph, node: Node, observer: str) -> list[Belief]:
     """Each keeps the id of the stored belief that it continues."""
-    stored, heard = node.held_by(observer), hearings_of(node, observer)
+    stored, heard = node.held_by(observer), assertions_of(node, observer)
     if node.attribution == "stated":
-        return [_pinned(web, node, it, heard) for it in stored]
+        return [_pinned(subgraph, node, it, heard) for it in stored]
     revoked = [(it, [h for h in heard if h.message in (it.heard_in or ())]) for it in stored]
     revoked = [(belief, its) for belief, its in revoked if belief.revoked_at and its]
-    free = [hearing for hearing in heard if not any(hearing in its for _, its in revoked)]
-    ending = {hearing: enders(web, node, hearing, observer) for hearing in free}
-    stints = list(_stints({hearing: _up_to_the_last_word(its) for hearing, its in ending.items()}))
+    free = [assertion for assertion in heard if not any(assertion in its for _, its in revoked)]
+    ending = {assertion: enders(subgraph, node, assertion, observer) for assertion in free}
+    stints = list(
+        _stints({assertion: _up_to_the_last_word(its) for assertion, its in ending.items()})
+    )
     continued = _matched(stints, [it for it in stored if not it.revoked_at])
     beliefs = []
     for index, stint in enumerate(stints):
-        belief = _heard(continued[index] or Belief(new_id(), observer, stint.since), stint.hearings)
-        belief = _ended(belief, stint, ending[stint.hearings[-1]], stints[index + 1 :])
+        belief = _heard(
+            continued[index] or Belief(new_id(), observer, stint.since), stint.assertions
+        )
+        belief = _ended(belief, stint, ending[stint.assertions[-1]], stints[index + 1 :])
         alone = len(stints) == 1 and not revoked
         beliefs.append(
             replace(belief, since=stint.since, heard_in=None if alone else belief.heard_in)
         )
-    beliefs += [_pinned(web, node, _heard(belief, its), its) for belief, its in revoked]
+    beliefs += [_pinned(subgraph, node, _heard(belief, its), its) for belief, its in revoked]
     return sorted(beliefs, key=lambda belief: belief.since)
 
 
-def _rejections(node: WebNode) -> dict[tuple[str, str], datetime | None]:
+def _rejections(node: Node) -> dict[tuple[str, str], datetime | None]:
     """By observer and message."""
     rejected = (it for it in reversed(node.beliefs) if it.revoked_as == "rejected")
     return {(it.observer, said): it.revoked_at for it in rejected for said in it.heard_in or ()}
@@ -99,19 +107,19 @@ def _up_to_the_last_word(found: list[EndingEvent]) -> list[EndingEvent]:
     return found[: last + 1]
 
 
-def _stints(ending: dict[Hearing, list[EndingEvent]]) -> Iterator[_Stint]:
+def _stints(ending: dict[Assertion, list[EndingEvent]]) -> Iterator[_Stint]:
     every = [ender for its in ending.values() for ender in its]
-    moments = {it.moment for it in (*ending, *(ender.hearing for ender in every))}
+    moments = {it.moment for it in (*ending, *(ender.assertion for ender in every))}
     moments |= {(it.rejected, it.rejected, _LAST, 0) for it in every if it.rejected}
     stint: _Stint | None = None
     for now in sorted(moments):
         live = [it for it, its in ending.items() if it.moment <= now and not _in_force(its, now)]
         if live:
             stint = stint or _Stint(now[0])
-            stint.hearings = list(dict.fromkeys([*stint.hearings, *live]))
+            stint.assertions = list(dict.fromkeys([*stint.assertions, *live]))
         elif stint:
-            stint.hearings.sort(key=lambda hearing: hearing.moment)
-            stint.ender = _in_force(ending[stint.hearings[-1]], now)[0]
+            stint.assertions.sort(key=lambda it: it.moment)
+            stint.ender = _in_force(ending[stint.assertions[-1]], now)[0]
             yield stint
             stint = None
     if stint:
@@ -122,7 +130,7 @@ def _in_force(found: list[EndingEvent], now: Moment) -> list[EndingEvent]:
     return [
         ender
         for ender in found
-        if ender.hearing.moment <= now
+        if ender.assertion.moment <= now
         and not (ender.rejected and (ender.rejected, ender.rejected, _LAST, 0) <= now)
     ]
 
@@ -133,7 +141,7 @@ def _matched(stints: list[_Stint], stored: list[Belief]) -> list[Belief | None]:
     unused = list(stored)
 
     def fit(stint: _Stint, belief: Belief) -> int:
-        shares = any(it.message in (belief.heard_in or ()) for it in stint.hearings)
+        shares = any(it.message in (belief.heard_in or ()) for it in stint.assertions)
         same_start = belief.since == stint.since
         return 4 * same_start + 2 * shares + (belief.heard_in is None)
 
@@ -147,17 +155,17 @@ def _matched(stints: list[_Stint], stored: list[Belief]) -> list[Belief | None]:
     return found
 
 
-def _heard(belief: Belief, hearings: list[Hearing]) -> Belief:
-    first = min(hearings, key=lambda hearing: hearing.moment)
-    times = {hearing.message: hearing.at for hearing in hearings}
-    lapses = {hearing.message: hearing.lapses_at or hearing.at for hearing in hearings}
+def _heard(belief: Belief, assertions: list[Assertion]) -> Belief:
+    first = min(assertions, key=lambda it: it.moment)
+    times = {assertion.message: assertion.at for assertion in assertions}
+    lapses = {assertion.message: assertion.lapses_at or assertion.at for assertion in assertions}
     return replace(
         belief,
         since=first.at,
         session=first.session,
         position=first.moment[3],
         times_derived=len(times),
-        off_card=all(hearing.off_card for hearing in hearings) or None,
+        off_card=all(assertion.off_card for assertion in assertions) or None,
         heard_in=tuple(times),
         heard_at=tuple(times.values()) if len(times) > 1 else None,
         lapses=tuple(lapses.values()) if lapses != times else None,
@@ -166,14 +174,16 @@ def _heard(belief: Belief, hearings: list[Hearing]) -> Belief:
 
 def _ended(belief: Belief, stint: _Stint, found: list[EndingEvent], later: list[_Stint]) -> Belief:
     """For a lens that sees no ender, a later stint still takes this one's place."""
-    ender, own = stint.ender, set(stint.hearings)
-    again = [hearing.message for it in later for hearing in it.hearings if hearing not in own]
-    resumed = next((it.since for it in later if own.intersection(it.hearings)), None)
+    ender, own = stint.ender, set(stint.assertions)
+    again = [
+        assertion.message for it in later for assertion in it.assertions if assertion not in own
+    ]
+    resumed = next((it.since for it in later if own.intersection(it.assertions)), None)
     standing = [it for it in found if not (it.rejected and it.rejected <= stint.since)]
-    messages = dict.fromkeys([*(it.hearing.message for it in standing), *again[:_MOST_ENDERS]])
+    messages = dict.fromkeys([*(it.assertion.message for it in standing), *again[:_MOST_ENDERS]])
     return replace(
         belief,
-        until=max(ender.hearing.at, stint.since) if ender else None,
+        until=max(ender.assertion.at, stint.since) if ender else None,
         ended_because=ender.because if ender else None,
         ended_by=ender.node if ender else None,
         ended_in=tuple(messages) if ender else None,
@@ -181,10 +191,12 @@ def _ended(belief: Belief, stint: _Stint, found: list[EndingEvent], later: list[
     )
 
 
-def _pinned(web: Web, node: WebNode, belief: Belief, hearings: list[Hearing]) -> Belief:
+def _pinned(subgraph: Subgraph, node: Node, belief: Belief, assertions: list[Assertion]) -> Belief:
     """One that a user stated or revoked stays one belief, whatever else is heard."""
-    found = [it for it in enders(web, node, hearings[-1], belief.observer) if not it.rejected]
-    stint = _Stint(belief.since, hearings, found[0] if found else None)
+    found = [
+        it for it in enders(subgraph, node, assertions[-1], belief.observer) if not it.rejected
+    ]
+    stint = _Stint(belief.since, assertions, found[0] if found else None)
     return revoked(_ended(belief, stint, found, []))
 
 

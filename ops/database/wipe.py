@@ -34,18 +34,18 @@ def _plan_file(home: Path) -> Path:
 
 async def is_due(home: Path, graph: "Graph", after: float) -> bool:
     """Whether something was deleted at least `after` seconds ago, and is still in the files."""
-    from graphmem.store.deletion import remains
+    from graphmem.store.deletion import wipes
 
-    return _plan_file(home).exists() or (await remains.age(graph) or -1) >= after
+    return _plan_file(home).exists() or (await wipes.age(graph) or -1) >= after
 
 
 async def prepare(home: Path, graph: "Graph") -> None:
     """Neo4j's next checkpoint, as when it stops, then deletes the transaction logs of the past."""
-    from graphmem.store.deletion import remains
+    from graphmem.store.deletion import wipes
 
     from .records import is_known
 
-    found, every_index = await remains.layout(graph)
+    found, every_index = await wipes.layout(graph)
     if not is_known(data_folder(home) / STORE, found):
         raise SetupError(f"A store in the format {found} cannot be wiped.")
     root = data_folder(home) / STORE / "schema" / "index"
@@ -57,7 +57,7 @@ async def prepare(home: Path, graph: "Graph") -> None:
     ]
 
     async def plan(tx: "Transaction") -> int:
-        await remains.clear(tx)
+        await wipes.clear(tx)
         last = max(_log_numbers(home))
         write_private(_plan_file(home), json.dumps({"last_log": last, "indexes": indexes}))
         return last
@@ -67,8 +67,8 @@ async def prepare(home: Path, graph: "Graph") -> None:
     for _ in range(_MOST_PADDING):
         if max(_log_numbers(home)) > last + 1:
             break
-        await remains.pad_log(graph, secrets.token_bytes(LOG_BYTES // 4))
-    await remains.pad_log(graph, None)
+        await wipes.pad_log(graph, secrets.token_bytes(LOG_BYTES // 4))
+    await wipes.pad_log(graph, None)
 
 
 def finish(home: Path) -> None:

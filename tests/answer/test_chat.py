@@ -9,7 +9,7 @@ from graphmem.domain.answers import Question
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
 from graphmem.store.tenancy import peers
-from tests.support.models import ScriptedOpposer
+from tests.support.models import ScriptedContradictionScorer
 from tests.support.talk import Talk, day
 
 
@@ -34,7 +34,9 @@ async def test_an_answer_cites_what_it_used_down_to_the_message(talk):
 async def test_what_one_person_said_is_no_ground_for_a_guess_about_another(talk, model):
     await talk.join("ana", "ben")
     await talk.say("ana", "I ran a marathon.")
-    talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer()))
+    talk.engine.use_models(
+        replace(talk.engine.models, contradiction_scorer=ScriptedContradictionScorer())
+    )
     model.replies["answer"] = {"sources": [1], "answer": "Ben ran a marathon."}
     model.replies["check"] = {"follows": True}
     for question, options in [
@@ -191,7 +193,9 @@ async def test_an_inference_needs_a_second_look_and_is_marked_as_likely(talk, mo
     model.replies["answer"] = {"sources": [1], "answer": "Ana would refuse a kitten."}
 
     async def asked(follows, *contrary):
-        talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer(*contrary)))
+        talk.engine.use_models(
+            replace(talk.engine.models, contradiction_scorer=ScriptedContradictionScorer(*contrary))
+        )
         model.replies["check"] = {"follows": follows}
         answer = await talk.ask("ana", "Would Ana take a kitten?")
         return answer.content, answer.status
@@ -203,7 +207,9 @@ async def test_an_inference_needs_a_second_look_and_is_marked_as_likely(talk, mo
 async def test_a_yes_that_a_later_message_speaks_against_gives_way_to_both(talk, model):
     await talk.post("ana", "I am vegetarian.")
     await talk.post("ana", "I eat fish now.", at=day(9))
-    talk.engine.use_models(replace(talk.engine.models, opposer=ScriptedOpposer("fish")))
+    talk.engine.use_models(
+        replace(talk.engine.models, contradiction_scorer=ScriptedContradictionScorer("fish"))
+    )
     model.replies["plan"] = {"kind": "yes or no"}
     model.replies["answer"] = {"sources": [1], "answer": "Ana is vegetarian."}
     answer = await talk.ask("ana", "Is Ana vegetarian?")

@@ -26,7 +26,7 @@ async def test_without_categories_the_model_is_not_asked(talk):
 
 
 async def test_the_model_decides_whether_a_wish_is_too_private_for_a_briefing(desk, engine):
-    engine.models.deriver.replies["sphere"] = [{"area": "software"}, {"area": "health"}]
+    engine.models.deriver.replies["life_area"] = [{"area": "software"}, {"area": "health"}]
     await desk.work("s", prompt(RULE), prompt("Never send me long diffs, they bring on my aura."))
     text = (await desk.briefing())["text"]
     assert ("RATE" in text, "aura" in text) == (True, False)

@@ -264,7 +264,7 @@ async def test_an_answer_from_a_likely_conclusion_is_only_likely(talk, on_nights
 
 async def test_a_rejected_wording_does_not_give_away_a_sensitive_premise(talk, model):
     model.replies |= {"infer": {"follows": "Ana needs rice."}, "sound": {"it is": "a guess"}}
-    model.replies["sphere"] = [{"area": "leisure"}, {"area": "health"}]
+    model.replies["life_area"] = [{"area": "leisure"}, {"area": "health"}]
     await talk.say("ana", "I have coeliac disease.")
     await talk.dream("ana")
     assert [it.wording for run in await runs(talk) for it in run.attempts] == [None]

@@ -74,7 +74,7 @@ async def govern(house, chance, said):
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 async def test_no_read_gives_what_does_not_apply(house, engine, seed):
-    engine.models = replace(engine.models, opposer=Peaceable())
+    engine.models = replace(engine.models, contradiction_scorer=Peaceable())
     chance = random.Random(seed)
     for session, venue in VENUES.items():
         await house.open(session, **venue)

@@ -52,7 +52,9 @@ The billing service runs on port 7040. | The search service now runs on port 808
 async def test_what_a_later_statement_does_to_an_earlier(line):
     *texts, expected = (part.strip() for part in line.split("|"))
     earlier, later = (Statement(text, text, Person("ana", "Ana")) for text in texts)
-    assert await RelationJudge(scripted_models()).bearing(later, earlier) == (expected or None)
+    assert await RelationJudge(scripted_models()).conflict_kind(later, earlier) == (
+        expected or None
+    )
 
 
 def said(text):
@@ -72,13 +74,13 @@ async def test_the_model_says_what_no_rule_can(how, expected):
     models = scripted_models()
     models.deriver.endings["Emacs"] = how
     later, earlier = said("Ana benutzt jetzt Emacs."), said("Ana uses Vim.")
-    assert await RelationJudge(models).bearing(later, earlier) == expected
-    assert await RelationJudge(models).bearing(later, earlier, is_near=False) is None
+    assert await RelationJudge(models).conflict_kind(later, earlier) == expected
+    assert await RelationJudge(models).conflict_kind(later, earlier, is_near=False) is None
 
 
 async def test_the_model_overrules_a_rule():
     models = scripted_models()
     models.deriver.replies["relate"] = {"old note": "still true"}
     later, earlier = said("Ana moved to Billing."), said("Ana moved to Oslo.")
-    assert await RelationJudge(scripted_models()).bearing(later, earlier) == "changes"
-    assert await RelationJudge(models).bearing(later, earlier) is None
+    assert await RelationJudge(scripted_models()).conflict_kind(later, earlier) == "changes"
+    assert await RelationJudge(models).conflict_kind(later, earlier) is None

@@ -60,8 +60,8 @@ class ScriptedGenerator:
             case "name":
                 given = re.search(r"(?:Call me|My name is) (\w+)", task.text)
                 return {"own_name_given": bool(given), "name": given and given[1]}
-            case "sphere":
-                return {"area": noting.sphere(task.text)}
+            case "life_area":
+                return {"area": noting.life_area(task.text)}
             case "concern":
                 topic, text = (set(terms(it.partition(": ")[2])) for it in task.text.splitlines())
                 return {"about": "", "match": bool(topic & text)}
@@ -165,7 +165,7 @@ def _denies(text):
 def scripted_models():
     """One for each part that the server loads."""
     generator = ScriptedGenerator()
-    readers = OverlapVerifier(), OverlapReranker(), OverlapOpposer()
+    readers = OverlapVerifier(), OverlapReranker(), OverlapContradictionScorer()
     return Models(generator, generator, HashingEmbedder(), *readers)
 
 
@@ -183,14 +183,14 @@ class OverlapReranker:
         return [20 * share - 10 for share in shares]
 
 
-class OverlapOpposer:
+class OverlapContradictionScorer:
     """Whatever the premise does not entail, it contradicts."""
 
     async def conflict(self, pairs, urgency):
         return [1 - it for it in await OverlapVerifier().entailment(pairs, urgency)]
 
 
-class ScriptedOpposer:
+class ScriptedContradictionScorer:
     """A premise contradicts every claim if it has one of `words`, and otherwise none."""
 
     def __init__(self, *words):

@@ -47,7 +47,7 @@ def kind(line, note):
     return WORD_FOR[kinds.kind_of(trimmed(line, []), is_of_the_world)]
 
 
-def sphere(text):
+def life_area(text):
     if topics.count("leisure", text):
         return "leisure"
     is_of_kin = {"wife", "husband", "son", "daughter", "kids", "mother"} & set(words(text))

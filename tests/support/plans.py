@@ -23,7 +23,8 @@ policy.screen recall.by_entity recall.by_passage recall.by_summary_words recall.
 recall.messages_awaiting_vectors recall.messages_by_date recall.messages_by_meaning
 recall.messages_one_by_one recall.observations recall.observations_by_meaning receipts.parked
 rederivation.listed rederivation.sayings review.matching review.states revision.candidates
-scopes.members settlement.set_beliefs settlement.web skills.all skills.draft skills.latest_sessions
+scopes.members settlement.set_beliefs settlement.subgraph skills.all skills.draft
+skills.latest_sessions
 skills.material summaries.add summaries.latest summaries.material traces.add tree.entities
 tree.files tree.peers tree.repos tree.sessions usage.add usage.totals vectors.stale
 webhooks.lock_all webhooks.strand_is_busy webhooks.wanting work.calls work.failures

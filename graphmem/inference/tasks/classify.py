@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import get_args
 
-from graphmem.domain.rules import Sphere
+from graphmem.domain.rules import LifeArea
 from graphmem.inference.tasks.base import Call, record, words
 from graphmem.text.sentences import one_line
 
-SPHERE_PROMPT, CATEGORY_PROMPT = "sphere", "category"
+LIFE_AREA_PROMPT, CATEGORY_PROMPT = "life_area", "category"
 _NONE = "none of these"
 
 
-async def sphere(call: Call, text: str) -> Sphere:
-    schema = record(area={"enum": [*get_args(Sphere)]})
-    found: Sphere = (await call(SPHERE_PROMPT, one_line(text), schema))["area"]
+async def life_area(call: Call, text: str) -> LifeArea:
+    schema = record(area={"enum": [*get_args(LifeArea)]})
+    found: LifeArea = (await call(LIFE_AREA_PROMPT, one_line(text), schema))["area"]
     return found
 
 

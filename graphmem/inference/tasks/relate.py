@@ -41,7 +41,7 @@ async def chance_of_ending(model: Generator, old: str, new: str, urgency: Urgenc
     return chance_that(reply, _VERDICT, _FALSE, if_untold=_FAIRLY_SURE)
 
 
-async def bearing(
+async def conflict_kind(
     model: Generator, old: str, new: str, urgency: Urgency, is_ended: bool = False
 ) -> Ending | None:
     """If it `is_ended` for sure, only the way is asked: a small model talks itself out of many."""

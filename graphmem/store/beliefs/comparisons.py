@@ -7,7 +7,7 @@ from graphmem.db.graph import Graph, Transaction
 from graphmem.domain.types import Json
 from graphmem.policy.statements import Statement
 from graphmem.text.names import Person, display_name
-from graphmem.truth.web import Bearing
+from graphmem.truth.subgraph import ConflictKind
 
 _CANDIDATES, _BATCH = 30, 50
 
@@ -16,7 +16,7 @@ _CANDIDATES, _BATCH = 30, 50
 class Relation:
     later: str
     earlier: str
-    bearing: Bearing
+    kind: ConflictKind
 
 
 @dataclass(frozen=True)

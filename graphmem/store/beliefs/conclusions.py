@@ -16,7 +16,7 @@ from graphmem.errors import NotFoundError
 from graphmem.store.beliefs import settlement
 from graphmem.store.messages.messages import as_message
 from graphmem.store.tenancy import audit, ledger, tombstones
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 FIELDS = {
     "id": Field("b.id"),

@@ -13,13 +13,13 @@ from graphmem.domain.tenancy import Workspace
 from graphmem.errors import ConflictError, NotFoundError
 from graphmem.policy.card_labels import card_fields
 from graphmem.queue import jobs
-from graphmem.store.beliefs import conclusions, settlement, webs
+from graphmem.store.beliefs import conclusions, settlement, subgraphs
 from graphmem.store.tenancy import audit, ledger, webhook_events
 from graphmem.store.tenancy.audit import Action
 from graphmem.text.credentials import redacted
 from graphmem.text.words import terms
 from graphmem.truth import contradictions
-from graphmem.truth.web import Belief, Premise, Web, WebNode
+from graphmem.truth.subgraph import Belief, Node, Premise, Subgraph
 
 _KEPT_BY_EDITS = (
     "kind",
@@ -36,11 +36,13 @@ _KEPT_BY_EDITS = (
 
 
 class _Subject:
-    """One conclusion with its web, under the ledger's lock."""
+    """One conclusion with its subgraph, under the ledger's lock."""
 
-    def __init__(self, tx: Transaction, workspace: str, web: Web, node: str, belief: str) -> None:
-        self.tx, self.workspace, self.web = tx, workspace, web
-        self.node = web.nodes[node]
+    def __init__(
+        self, tx: Transaction, workspace: str, subgraph: Subgraph, node: str, belief: str
+    ) -> None:
+        self.tx, self.workspace, self.subgraph = tx, workspace, subgraph
+        self.node = subgraph.nodes[node]
         self.belief = next(it for it in self.node.beliefs if it.id == belief)
         self.now = datetime.now(UTC)
         self.changed = {node}
@@ -49,7 +51,7 @@ class _Subject:
         others = (it for it in self.node.beliefs if it.until is None and it != self.belief)
         return [self.belief, *(others if everyone else ())]
 
-    async def set(self, node: WebNode, belief: Belief, **fields: object) -> None:
+    async def set(self, node: Node, belief: Belief, **fields: object) -> None:
         given = {"id": belief.id, **fields}
         entry = {"node": node.id, "observer": belief.observer, "is_new": False, "fields": given}
         await self.tx.run("settlement.set_beliefs", workspace=self.workspace, beliefs=[entry])
@@ -57,7 +59,7 @@ class _Subject:
 
     async def revoke(
         self,
-        node: WebNode,
+        node: Node,
         belief: Belief,
         how: Literal["rejected", "edited"],
         into: str | None = None,
@@ -70,7 +72,7 @@ class _Subject:
     async def amend(self, held: list[Belief], content: str) -> list[str]:
         """The user's words, resting on the original so that they share its reach and its fate."""
         old, ids = self.node, [new_id() for _ in held]
-        original = self.web.nodes.get(old.amends or "") or old
+        original = self.subgraph.nodes.get(old.amends or "") or old
         is_stated = original.attribution == "stated"
         grounds = () if is_stated else ((Premise(original.id, self.now),),)
         fields = {
@@ -89,7 +91,10 @@ class _Subject:
         } | card_fields(content, "stated", kind=old.kind)
         fields |= venues.stored(old.venue) | {name: getattr(old, name) for name in _KEPT_BY_EDITS}
         beliefs = [
-            {"observer": it.observer, "fields": webs.properties_of(replace(new, lapses=it.lapses))}
+            {
+                "observer": it.observer,
+                "fields": subgraphs.properties_of(replace(new, lapses=it.lapses)),
+            }
             for key, it in zip(ids, held, strict=True)
             for new in [Belief(key, it.observer, self.now, session=it.session, grounds=grounds)]
         ]
@@ -105,9 +110,11 @@ class _Subject:
     async def _hand_on_conflicts(self, heir: str) -> None:
         """But not those that had no effect, such as that of a memory with the present."""
         observer = self.belief.observer
-        opposites = contradictions.opposites(self.web, self.node, observer)
+        opposites = contradictions.opposites(self.subgraph, self.node, observer)
         spared = [
-            it.id for it in self.web.nodes.values() if it.held_by(observer) and it not in opposites
+            it.id
+            for it in self.subgraph.nodes.values()
+            if it.held_by(observer) and it not in opposites
         ]
         nodes = {"old": self.node.id, "new": heir, "spared": spared}
         await self.tx.run("revision.inherit", workspace=self.workspace, **nodes)
@@ -183,7 +190,9 @@ async def _opened(
 ) -> _Subject:
     await ledger.lock(tx, workspace.uid)
     node = await conclusions.node_of(tx, workspace, conclusion)
-    it = _Subject(tx, workspace.uid, await webs.load(tx, workspace.uid, [node]), node, conclusion)
+    it = _Subject(
+        tx, workspace.uid, await subgraphs.load(tx, workspace.uid, [node]), node, conclusion
+    )
     if done and it.node.level == "contradiction":
         raise ConflictError(
             f"A contradiction cannot be {done}. Confirm or reject one of its sides, or reject it."
@@ -191,8 +200,8 @@ async def _opened(
     return it
 
 
-def _other_sides(it: _Subject) -> list[tuple[WebNode, Belief]]:
-    observer, nodes = it.belief.observer, it.web.nodes.values()
+def _other_sides(it: _Subject) -> list[tuple[Node, Belief]]:
+    observer, nodes = it.belief.observer, it.subgraph.nodes.values()
     disputes = (one for node in nodes if node.level == "contradiction" for one in node.beliefs)
     sides = {
         side
@@ -215,14 +224,14 @@ async def _reject_its_edit(tx: Transaction, workspace: Workspace, conclusion: st
             await settlement.settle(tx, workspace.uid, it.changed)
 
 
-def _held_opposites(it: _Subject) -> list[tuple[WebNode, Belief]]:
+def _held_opposites(it: _Subject) -> list[tuple[Node, Belief]]:
     observer = it.belief.observer
-    nodes = contradictions.opposites(it.web, it.node, observer)
+    nodes = contradictions.opposites(it.subgraph, it.node, observer)
     return [(node, one) for node in nodes for one in node.held_by(observer) if one.until is None]
 
 
 def _restatement(it: _Subject) -> str | None:
     """The belief in the same words that its observer holds now, as after an earlier request."""
-    same = (node for node in it.web.nodes.values() if node.content == it.node.content)
+    same = (node for node in it.subgraph.nodes.values() if node.content == it.node.content)
     held = (one for node in same for one in node.held_by(it.belief.observer))
     return next((belief.id for belief in held if belief.until is None), None)

@@ -26,7 +26,7 @@ from graphmem.policy import kinds
 from graphmem.policy.card_labels import card_fields
 from graphmem.queue import jobs
 from graphmem.queue.jobs import Job
-from graphmem.store.beliefs import corrections, settlement, webs
+from graphmem.store.beliefs import corrections, settlement, subgraphs
 from graphmem.store.messages import code_links, entities
 from graphmem.store.tenancy import ledger, webhook_events, workspaces
 from graphmem.store.tenancy.seeds import seed_of
@@ -34,7 +34,7 @@ from graphmem.text.claims import REPORTED
 from graphmem.text.mentions import common_in, named_in
 from graphmem.text.names import Person, display_name
 from graphmem.text.words import terms
-from graphmem.truth.web import Belief, Premise
+from graphmem.truth.subgraph import Belief, Premise
 
 MOST_READ = 2000
 
@@ -222,7 +222,7 @@ async def _conclude(tx: Transaction, run: DreamRun, finding: Inference, key: str
     workspace, supports = run.job.workspace, finding.draft.supports
     now = max(datetime.now(UTC), *(belief.since for belief in supports))
     ground = tuple(Premise(belief.id, now) for belief in supports)
-    node = (await webs.load(tx, workspace, [key])).nodes.get(key)
+    node = (await subgraphs.load(tx, workspace, [key])).nodes.get(key)
     stored = node.held_by(run.observer) if node else []
     held = next((belief for belief in stored if belief.until is None), None)
     if any(belief.revoked_at for belief in stored) or (finding.known and not held):
@@ -260,7 +260,7 @@ async def _store(
         | card_fields(finding.content, "inferred")
         | finding.makers
     )
-    entry = {"observer": run.observer, "fields": webs.properties_of(belief)}
+    entry = {"observer": run.observer, "fields": subgraphs.properties_of(belief)}
     given = {"workspace": workspace, "fields": fields, "label": finding.level.title()}
     premises = [support.id for support in supports]
     await tx.run("conclusions.infer", premises=premises, beliefs=[entry] * is_new, **given)

@@ -26,7 +26,7 @@ class Pair:
     async def rows(self, graph: Graph, order: str, limit: int, **parameters: Any) -> list[Row]:
         """`order` names a query in beliefs.cypher."""
         lens = self.lens
-        # The indexes have today's counts of hearings.
+        # The indexes have today's counts of assertions.
         if lens.reader and order in _INDEXED and (lens.as_of is None or order == "newest"):
             return await self.from_index(graph, order, limit, **parameters)
         whose = "beliefs.of_reader" if lens.reader else "beliefs.of_anyone"

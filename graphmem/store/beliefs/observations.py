@@ -57,7 +57,7 @@ class Turn:
         setting = Circumstances(said.local_time, self.venue, said.session, bool(said.private))
         last_day = fact.period[1] if fact.period else None
         text = fact.sentence or fact.claim
-        return sort(text, fact.attribution, setting, fact.kind, last_day, fact.sphere)
+        return sort(text, fact.attribution, setting, fact.kind, last_day, fact.life_area)
 
     def person(self, peer: str) -> Person:
         return next((one for one in self.others if one.id == peer), self.speaker)

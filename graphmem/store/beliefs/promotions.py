@@ -9,10 +9,10 @@ from graphmem.domain.tenancy import Workspace
 from graphmem.domain.types import Json
 from graphmem.domain.venues import Venue
 from graphmem.errors import ConflictError, InvalidInputError
-from graphmem.store.beliefs import conclusions, settlement, webs
+from graphmem.store.beliefs import conclusions, settlement, subgraphs
 from graphmem.store.tenancy import audit, ledger
 from graphmem.store.tenancy.audit import Action
-from graphmem.truth.web import WebNode
+from graphmem.truth.subgraph import Node
 
 
 async def widen(graph: Graph, workspace: Workspace, conclusion: str, venue: Venue) -> Conclusion:
@@ -75,18 +75,18 @@ async def dismiss_suggestion(graph: Graph, workspace: Workspace, conclusion: str
 
 async def _live(
     tx: Transaction, workspace: Workspace, conclusion: str, may_have_ended: bool = False
-) -> tuple[WebNode, WebNode]:
+) -> tuple[Node, Node]:
     """Its observation, and the original of that if it is an edit."""
     await ledger.lock(tx, workspace.uid)
     key = await conclusions.node_of(tx, workspace, conclusion)
-    nodes = (await webs.load(tx, workspace.uid, [key])).nodes
+    nodes = (await subgraphs.load(tx, workspace.uid, [key])).nodes
     belief = next(it for it in nodes[key].beliefs if it.id == conclusion)
     if belief.until and not may_have_ended:
         raise ConflictError(f"The conclusion has ended ({belief.ended_because}). Confirm it first.")
     return nodes[key], nodes[nodes[key].amends or key]
 
 
-def _widened(node: WebNode, venue: Venue) -> Json:
+def _widened(node: Node, venue: Venue) -> Json:
     fields = venues.as_fields(venue)
     clock = (
         node.clock if "session" in fields else rules.clock(node.kind or "attribute", node.placed)

@@ -10,43 +10,43 @@ from graphmem.db.graph import Transaction
 from graphmem.domain.types import Json
 from graphmem.policy.card_labels import card_fields
 from graphmem.queue import jobs
-from graphmem.store.beliefs import webs
+from graphmem.store.beliefs import subgraphs
 from graphmem.store.messages import entities, messages, summaries
 from graphmem.store.tenancy import webhook_events
 from graphmem.truth.settlement import settled
-from graphmem.truth.web import Belief, Loss, Web, WebNode
+from graphmem.truth.subgraph import Belief, Loss, Node, Subgraph
 
 _NO_LOSS = Loss()
 
 
 @dataclass
 class BeliefChange:
-    before: Web
-    after: Web
+    before: Subgraph
+    after: Subgraph
 
     @cached_property
-    def gone(self) -> list[WebNode]:
+    def gone(self) -> list[Node]:
         return [
             self.before.nodes[key] for key in sorted(self.before.reach - self.after.nodes.keys())
         ]
 
     @cached_property
-    def kept(self) -> list[tuple[WebNode | None, WebNode]]:
+    def kept(self) -> list[tuple[Node | None, Node]]:
         """Each node within reach as it was, if it was, and as it is."""
         keys = sorted(self.after.reach & self.after.nodes.keys())
         return [(self.before.nodes.get(key), self.after.nodes[key]) for key in keys]
 
     @cached_property
-    def reworded(self) -> list[WebNode]:
+    def reworded(self) -> list[Node]:
         """As they were."""
         pairs = ((old, new) for old, new in self.kept if old)
         return [old for old, new in pairs if (old.content, old.about) != (new.content, new.about)]
 
     @cached_property
-    def unworded(self) -> list[WebNode]:
+    def unworded(self) -> list[Node]:
         """Those gone or reworded, with the sources that have no words for them but the former."""
-        shared = ((it, [h for h in it.hearings if h.wording is None]) for it in self.reworded)
-        return self.gone + [replace(node, hearings=hearings) for node, hearings in shared]
+        shared = ((it, [h for h in it.assertions if h.wording is None]) for it in self.reworded)
+        return self.gone + [replace(node, assertions=assertions) for node, assertions in shared]
 
     @cached_property
     def lost(self) -> list[Belief]:
@@ -74,10 +74,10 @@ class BeliefChange:
         return [it.id for it in self.lost] + [b.id for it in self.reworded for b in it.beliefs]
 
     @cached_property
-    def restored(self) -> list[tuple[WebNode, list[str]]]:
+    def restored(self) -> list[tuple[Node, list[str]]]:
         """Each observation with the observers who hold it again, after it had ended for them."""
 
-        def holders(node: WebNode) -> set[str]:
+        def holders(node: Node) -> set[str]:
             return {belief.observer for belief in node.beliefs if belief.until is None}
 
         pairs = ((old, new) for old, new in self.kept if old)
@@ -89,7 +89,7 @@ async def foresee(
     tx: Transaction, workspace: str, seeds: Iterable[str], loss: Loss
 ) -> BeliefChange:
     """What `settle` would do. This needs no lock."""
-    before = await webs.load(tx, workspace, seeds)
+    before = await subgraphs.load(tx, workspace, seeds)
     return BeliefChange(before, await asyncio.to_thread(settled, before, loss))
 
 
@@ -109,9 +109,9 @@ def unlearned(change: BeliefChange, loss: Loss) -> list[Json]:
     spans = set()
     for node in change.before.nodes.values():
         deleted = [it for it in node.beliefs if node.id in loss.nodes or it.id in loss.beliefs]
-        for hearing in node.hearings if deleted else ():
-            start = hearing.moment[3]
-            spans.add((hearing.message, start, start + len(hearing.quote)))
+        for assertion in node.assertions if deleted else ():
+            start = assertion.moment[3]
+            spans.add((assertion.message, start, start + len(assertion.quote)))
         spans |= {(said, 0, messages.WHOLE_MESSAGE) for it in deleted for said in it.rests_on or ()}
     return [{"message": said, "start": start, "end": end} for said, start, end in sorted(spans)]
 
@@ -134,7 +134,7 @@ async def write(tx: Transaction, workspace: str, change: BeliefChange) -> None:
     await run("add_contradictions", nodes=[_fields(node) for node in made])
     await run("reword", nodes=[_fields(node) for node in reworded])
     await run("set_beliefs", beliefs=[it for pair in change.kept for it in _beliefs(change, *pair)])
-    heard = [new for old, new in change.kept if old and old.hearings != new.hearings]
+    heard = [new for old, new in change.kept if old and old.assertions != new.assertions]
     await run("set_sources", nodes=[_sources(node) for node in heard])
     linked = [new for old, new in change.kept if _is_relinked(old, new)]
     await run("set_links", nodes=[{"id": node.id, "links": _links(node)} for node in linked])
@@ -145,21 +145,21 @@ async def write(tx: Transaction, workspace: str, change: BeliefChange) -> None:
     await webhook_events.announce(tx, workspace, "conclusion.deleted", lost)
 
 
-def _fields(node: WebNode) -> Json:
+def _fields(node: Node) -> Json:
     own = {name: getattr(node, name) for name in ("id", "content", "about", "stated_by", "level")}
     own |= {"attribution": node.attribution, "depth": node.depth or None}
     own |= {"kind": node.kind, "placed": node.placed or None}
     return own | card_fields(node.content, node.attribution, node.first_day is not None, node.kind)
 
 
-def _beliefs(change: BeliefChange, old: WebNode | None, new: WebNode) -> list[Json]:
+def _beliefs(change: BeliefChange, old: Node | None, new: Node) -> list[Json]:
     stored = {belief.id: belief for belief in old.beliefs} if old else {}
     return [
         {
             "node": new.id,
             "observer": belief.observer,
             "is_new": belief.id not in stored,
-            "fields": webs.properties_of(belief) | {"replaced_by": _successor(change, belief)},
+            "fields": subgraphs.properties_of(belief) | {"replaced_by": _successor(change, belief)},
         }
         for belief in new.beliefs
         if belief != stored.get(belief.id)
@@ -172,26 +172,26 @@ def _successor(change: BeliefChange, belief: Belief) -> str | None:
     return next((it.id for it in reversed(held) if belief.until and it.since <= belief.until), None)
 
 
-def _sources(node: WebNode) -> Json:
+def _sources(node: Node) -> Json:
     sources = {
         edge: {
-            "observers": hearing.observers,
-            "ended_in": hearing.ended_in or None,
-            "retracted_in": hearing.retracted_in or None,
+            "observers": assertion.observers,
+            "ended_in": assertion.ended_in or None,
+            "retracted_in": assertion.retracted_in or None,
         }
-        for hearing in node.hearings
-        for edge in hearing.edges
+        for assertion in node.assertions
+        for edge in assertion.edges
     }
     return {"id": node.id, "ended_in": node.ended_in or None, "sources": sources}
 
 
-def _is_relinked(old: WebNode | None, new: WebNode) -> bool:
+def _is_relinked(old: Node | None, new: Node) -> bool:
     if old is None or new.depth:
         return old is None or old.beliefs != new.beliefs
     return _links(old) != _links(new)
 
 
-def _links(node: WebNode) -> list[Json]:
+def _links(node: Node) -> list[Json]:
     found: dict[tuple[str, bool], set[str]] = defaultdict(set)
     for belief in node.beliefs:
         for premise in (it for ground in belief.grounds for it in ground):

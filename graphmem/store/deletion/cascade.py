@@ -13,7 +13,7 @@ from graphmem.store.beliefs import settlement
 from graphmem.store.deletion import impact
 from graphmem.store.messages import entities, review_lane, summaries, tool_calls
 from graphmem.store.tenancy import audit, keys, ledger, peers, tombstones
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 BATCH = 200
 # The request erases a peer itself. The job is for a request that does not live to finish.

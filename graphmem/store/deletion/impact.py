@@ -11,7 +11,7 @@ from graphmem.domain.tenancy import Workspace
 from graphmem.store.beliefs import settlement
 from graphmem.store.beliefs.settlement import BeliefChange
 from graphmem.store.messages import messages, sessions, summaries, tool_calls
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 _ALL = 2**31 - 1
 

@@ -13,7 +13,7 @@ from graphmem.store.deletion import cascade, impact
 from graphmem.store.deletion.impact import Impact
 from graphmem.store.messages.messages import COPIED
 from graphmem.store.tenancy import audit
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 
 async def prospect(

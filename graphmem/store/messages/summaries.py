@@ -13,7 +13,7 @@ from graphmem.queue import jobs
 from graphmem.store.messages.messages import LAST_POSSIBLE_SEQ
 from graphmem.store.messages.visibility import screen
 from graphmem.text.sentences import one_line
-from graphmem.truth.web import WebNode
+from graphmem.truth.subgraph import Node
 
 LONGEST_LINE = 300
 
@@ -101,27 +101,27 @@ async def drop_lines_of(tx: Transaction, workspace: str, messages: Iterable[str]
     await _drop(tx, workspace, _doomed(messages, []))
 
 
-async def drop_wordings(tx: Transaction, workspace: str, nodes: Iterable[WebNode]) -> None:
+async def drop_wordings(tx: Transaction, workspace: str, nodes: Iterable[Node]) -> None:
     """The lines that are these observations' words."""
     await _drop(tx, workspace, _doomed([], nodes))
 
 
 async def count_lines(
-    tx: Transaction, workspace: str, messages: Iterable[str], nodes: Iterable[WebNode]
+    tx: Transaction, workspace: str, messages: Iterable[str], nodes: Iterable[Node]
 ) -> int:
     doomed = _doomed(messages, nodes)
     [row] = await tx.run("summaries.count_lines", workspace=workspace, doomed=doomed)
     return int(row["lines"])
 
 
-def _doomed(messages: Iterable[str], nodes: Iterable[WebNode]) -> list[Json]:
+def _doomed(messages: Iterable[str], nodes: Iterable[Node]) -> list[Json]:
     return [{"message": message} for message in messages] + [
         {
-            "message": hearing.message,
-            "text": one_line(hearing.wording or node.content, LONGEST_LINE),
+            "message": assertion.message,
+            "text": one_line(assertion.wording or node.content, LONGEST_LINE),
         }
         for node in nodes
-        for hearing in node.hearings
+        for assertion in node.assertions
     ]
 
 

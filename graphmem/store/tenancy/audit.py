@@ -1,4 +1,4 @@
-"""Who did what to memory. Each act is written in the transaction that does it."""
+"""Who did what to memory. Each entry is written in the transaction that does it."""
 
 import json
 from contextvars import ContextVar
@@ -39,7 +39,7 @@ actor: ContextVar[Grant | None] = ContextVar("actor", default=None)
 
 
 @dataclass(frozen=True)
-class Act:
+class AuditEntry:
     """A peer or a session is named by its `uid`. `peer` is the id of one that still exists.
 
     `content` is how a message that still exists begins.
@@ -58,12 +58,12 @@ class Act:
     created_at: datetime
 
 
-def _as_act(details: str, **stored: Any) -> Act:
-    return Act(details=json.loads(details), **stored)
+def _as_entry(details: str, **stored: Any) -> AuditEntry:
+    return AuditEntry(details=json.loads(details), **stored)
 
 
 _FIELDS = {name: Field(f"n.{name}") for name in ("action", "subject", "subject_id", "key_id")}
-_ALL = Listing("audit.matching", _FIELDS | {"created_at": CREATED_AT}, _as_act, newest_first=True)
+_ALL = Listing("audit.matching", _FIELDS | {"created_at": CREATED_AT}, _as_entry, newest_first=True)
 
 
 async def record(
@@ -82,6 +82,6 @@ async def record(
 
 async def page(
     graph: Graph, workspace: Workspace, filters: Json | None, paging: Paging
-) -> Page[Act]:
+) -> Page[AuditEntry]:
     hidden = list(workspace.erasing)
     return await _ALL.page(graph, filters, paging, workspace=workspace.uid, hidden=hidden)

@@ -55,7 +55,7 @@ async def put(tx: Transaction, tombstone: Tombstone) -> None:
 
 async def note_remains(tx: Transaction) -> None:
     """This transaction deletes something, which then has to be wiped from Neo4j's files."""
-    await tx.run("remains.note")
+    await tx.run("wipes.note")
 
 
 async def listed(graph: Graph, only_new: bool) -> list[Tombstone]:

@@ -12,11 +12,11 @@ from graphmem.domain.times import in_utc
 from graphmem.domain.types import Json
 from graphmem.policy.card_labels import card_fields
 from graphmem.queue import jobs
-from graphmem.store.beliefs import settlement, stated, webs
+from graphmem.store.beliefs import settlement, stated, subgraphs
 from graphmem.store.tenancy import ledger, webhook_events
 from graphmem.store.transfer.import_intake import Intake, KeyedRow
 from graphmem.text.words import terms
-from graphmem.truth.web import Belief, Premise
+from graphmem.truth.subgraph import Belief, Premise
 
 NO_CONSENT = "The peer that it is about has not consented to that being remembered."
 
@@ -58,7 +58,7 @@ def _fact(intake: Intake, row: ImportRow) -> Json:
     key = str(row.source_id) if row.keeps_id else new_id()
     belief = Belief(key, observer, since, session=row.session)
     belief = replace(belief, off_card=found["off_card"], lapses=_expiry(row) or found["lapses"])
-    return {"fields": fields, "belief": webs.properties_of(belief), "label": row.level.title()}
+    return {"fields": fields, "belief": subgraphs.properties_of(belief), "label": row.level.title()}
 
 
 def _expiry(row: ImportRow) -> tuple[datetime] | None:
@@ -88,7 +88,7 @@ async def _infer(intake: Intake, keyed: KeyedRow, fact: Json) -> list[str]:
     since = max(fact["belief"]["since"], *(it["since"] for it in found))
     ground = tuple(Premise(it["node"], since) for it in found)
     taken = {term for it in found for term in terms(it["content"])}
-    fact["belief"] |= {"grounds": webs.as_text((ground,))}
+    fact["belief"] |= {"grounds": subgraphs.as_text((ground,))}
     fact["fields"] |= {
         "attribution": "inferred",
         "imported": True,

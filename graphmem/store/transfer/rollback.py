@@ -12,7 +12,7 @@ from graphmem.store.deletion import cascade, impact
 from graphmem.store.messages import entities
 from graphmem.store.tenancy import audit, ledger
 from graphmem.store.transfer import import_batches
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 
 _ALL = 2**31 - 1
 

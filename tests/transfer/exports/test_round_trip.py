@@ -5,7 +5,7 @@ import os
 import pytest
 
 from graphmem.store.beliefs import settlement
-from graphmem.truth.web import Loss
+from graphmem.truth.subgraph import Loss
 from tests.support.exports import lines_of
 from tests.support.jobs import cypher, run_jobs
 from tests.support.talk import Talk

@@ -13,13 +13,13 @@ from graphmem.domain.types import Attribution, Ending, Level
 #   clashes   gives another value to something that cannot
 #   denies    says that the other was never so
 #   corrects  could be true as well, and so counts only in a correction
-Bearing = Literal["changes", "differs", "clashes", "denies", "corrects"]
+ConflictKind = Literal["changes", "differs", "clashes", "denies", "corrects"]
 # When it was said, and then what orders messages of one time, and the sentences of one message.
 Moment = tuple[datetime, datetime, int, int]
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Assertion:
     """One message's saying of an observation, and the `observers` who learned it there.
 
     `leans_on` are the other messages that its `wording` took words from. `ended_in` are the later
@@ -107,12 +107,12 @@ class ConflictEdge:
     """On the observation that `by` bears on. Some observers have `dismissed` it as no conflict."""
 
     by: str
-    bearing: Bearing
+    kind: ConflictKind
     dismissed: tuple[str, ...] = ()
 
 
 @dataclass
-class WebNode:
+class Node:
     """An observation. One with premises has a `depth`, which is greater than theirs.
 
     `borrowed` are the terms of its content that came from them. One that was widened has the venue
@@ -143,13 +143,13 @@ class WebNode:
     ends_at: datetime | None = None
     category: str | None = None
     pinned: bool = False
-    hearings: list[Hearing] = field(default_factory=list)
+    assertions: list[Assertion] = field(default_factory=list)
     beliefs: list[Belief] = field(default_factory=list)
     conflicts: list[ConflictEdge] = field(default_factory=list)
     imported: bool = False
 
-    def heard_by(self, observer: str) -> list[Hearing]:
-        return [hearing for hearing in self.hearings if observer in hearing.observers]
+    def heard_by(self, observer: str) -> list[Assertion]:
+        return [assertion for assertion in self.assertions if observer in assertion.observers]
 
     def held_by(self, observer: str) -> list[Belief]:
         return [belief for belief in self.beliefs if belief.observer == observer]
@@ -166,15 +166,15 @@ class WebNode:
 
     @property
     def observers(self) -> list[str]:
-        heard = {peer for hearing in self.hearings for peer in hearing.observers}
+        heard = {peer for assertion in self.assertions for peer in assertion.observers}
         return sorted(heard | {belief.observer for belief in self.beliefs})
 
 
 @dataclass
-class Web:
+class Subgraph:
     """The nodes in `reach` are worked out anew. The others are what those depend on."""
 
-    nodes: dict[str, WebNode]
+    nodes: dict[str, Node]
     reach: set[str]
 
 

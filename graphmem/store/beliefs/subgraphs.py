@@ -1,4 +1,4 @@
-"""Between the rows of the graph and the records of a web."""
+"""Between the rows of the graph and the records of a subgraph."""
 
 import json
 from collections.abc import Iterable
@@ -9,21 +9,21 @@ from typing import Any
 from graphmem.db.graph import Row, Transaction
 from graphmem.domain.types import Json
 from graphmem.text.names import display_name
-from graphmem.truth.web import Belief, ConflictEdge, Ground, Hearing, Premise, Web, WebNode
+from graphmem.truth.subgraph import Assertion, Belief, ConflictEdge, Ground, Node, Premise, Subgraph
 
 _SEEDS_AT_ONCE = 500
 _BELIEF_FIELDS = [it.name for it in fields(Belief)]
 
 
-async def load(tx: Transaction, workspace: str, seeds: Iterable[str]) -> Web:
-    ids, web = sorted(set(seeds)), Web({}, set())
+async def load(tx: Transaction, workspace: str, seeds: Iterable[str]) -> Subgraph:
+    ids, subgraph = sorted(set(seeds)), Subgraph({}, set())
     for start in range(0, len(ids), _SEEDS_AT_ONCE):
         some = ids[start : start + _SEEDS_AT_ONCE]
-        for row in await tx.run("settlement.web", workspace=workspace, ids=some):
+        for row in await tx.run("settlement.subgraph", workspace=workspace, ids=some):
             node = _node(row)
-            web.nodes[node.id] = node
-            web.reach |= {node.id} if row["in_reach"] else set()
-    return web
+            subgraph.nodes[node.id] = node
+            subgraph.reach |= {node.id} if row["in_reach"] else set()
+    return subgraph
 
 
 def properties_of(belief: Belief) -> Json:
@@ -35,11 +35,11 @@ def as_text(grounds: tuple[Ground, ...]) -> str:
     return json.dumps([[(it.node, it.at.isoformat()) for it in ground] for ground in grounds])
 
 
-def _node(row: Row) -> WebNode:
+def _node(row: Row) -> Node:
     beliefs = sorted(row["beliefs"], key=lambda it: (it["since"], it["recorded_at"], it["id"]))
-    return WebNode(
+    return Node(
         **_given(row["node"]),
-        hearings=_hearings(row["sources"]),
+        assertions=_assertions(row["sources"]),
         beliefs=[_belief(stored) for stored in beliefs],
         conflicts=[
             ConflictEdge(**_given(it)) for it in sorted(row["conflicts"], key=lambda it: it["by"])
@@ -56,13 +56,13 @@ def _belief(stored: Json) -> Belief:
     return replace(Belief(**given), grounds=tuple(grounds))
 
 
-def _hearings(sources: list[Json]) -> list[Hearing]:
+def _assertions(sources: list[Json]) -> list[Assertion]:
     found = []
     spoken = [source for source in sources if not source["context"]]
     for source in spoken:
         said = source["message"]
         context = [it for it in sources if it["context"] and _explains(it, spoken) == said["id"]]
-        hearing = Hearing(
+        assertion = Assertion(
             message=said["id"],
             session=said["session"],
             moment=(said["created_at"], said["received_at"], said["seq"], source["start"]),
@@ -80,8 +80,8 @@ def _hearings(sources: list[Json]) -> list[Hearing]:
             lapses_at=source.get("lapses_at"),
             venue=tuple(said["venue"] or ()),
         )
-        found.append(hearing)
-    return sorted(found, key=lambda hearing: hearing.moment)
+        found.append(assertion)
+    return sorted(found, key=lambda it: it.moment)
 
 
 def _explains(context: Json, spoken: list[Json]) -> str | None:
