@@ -6,7 +6,6 @@ import difflib
 import json
 import os
 import stat
-import tempfile
 import tomllib
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from graphmem.errors import SetupError
 
-from ..system.files import writing_in
+from ..system.files import drafting
 from .json_edits import respelled
 
 Table = MutableMapping[str, Any]
@@ -62,12 +61,11 @@ def planned(path: Path, edit: Callable[[Table], None]) -> ConfigChange:
 def apply(changes: list[ConfigChange]) -> None:
     """Every file is drafted before any is replaced, so that a failure leaves them all alone."""
     with contextlib.ExitStack() as stack:
-        drafts = [stack.enter_context(_drafted(it)) for it in changes]
+        for change in changes:
+            stack.enter_context(_drafted(change))
         for change in changes:
             if _text(change.path) != change.before:
                 raise SetupError(f"{change.path} changed meanwhile. {_UNTOUCHED} Try again.")
-        for draft, target in drafts:
-            draft.replace(target)
 
 
 def _text(path: Path) -> str:
@@ -118,23 +116,18 @@ def _filled(table: dict[str, Any]) -> str:
 
 
 @contextlib.contextmanager
-def _drafted(change: ConfigChange) -> Iterator[tuple[Path, Path]]:
-    """The draft, and the file that it will replace: a link's target, so that the link stays."""
+def _drafted(change: ConfigChange) -> Iterator[None]:
+    """The draft is synced before the block. It then replaces a link's target, not the link."""
     target = Path(os.path.realpath(change.path))
     old = target.stat() if target.exists() else None
     if old and not (old.st_mode & stat.S_IWUSR and os.access(target, os.W_OK)):
         raise SetupError(f"{target} is read-only. {_UNTOUCHED} --dry-run shows what it needs.")
-    with writing_in(target.parent):
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(change.after.encode())
-                file.flush()
-                os.fsync(descriptor)
-                if old:
-                    with contextlib.suppress(PermissionError):
-                        os.fchown(descriptor, old.st_uid, old.st_gid)
-                    os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-            yield Path(draft), target
-        finally:
-            Path(draft).unlink(missing_ok=True)
+    with drafting(target) as file:
+        file.write(change.after.encode())
+        file.flush()
+        os.fsync(file.fileno())
+        if old:
+            with contextlib.suppress(PermissionError):
+                os.fchown(file.fileno(), old.st_uid, old.st_gid)
+            os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+        yield

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from graphmem.identity import short_hash
 
+from ..system.files import write_private
 from . import log
 from .dialects import Json
 from .events import LONGEST_CONTENT
@@ -39,7 +40,7 @@ class Spool:
         file.unlink(missing_ok=True)
 
     def waiting(self) -> list[Path]:
-        return _entries(self._folder)
+        return sorted(self._folder.glob("[0-9]*.json"), key=lambda it: it.name)
 
     def is_empty(self) -> bool:
         try:
@@ -90,7 +91,7 @@ class Spool:
 
     def tidy(self) -> None:
         """Remove what a hook that was killed left half written."""
-        for draft in self._folder.glob(".*.draft"):
+        for draft in self._folder.glob(".*.json.*"):
             with contextlib.suppress(FileNotFoundError):
                 if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
                     draft.unlink()
@@ -104,30 +105,18 @@ def lane_of(url: str | None) -> str:
 def store(path: Path, value: object) -> None:
     """In one step, for its owner alone, and on the disk by the time it returns."""
     _make_private(path.parent)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    write_private(path, json.dumps(value))
+    folder = os.open(path.parent, os.O_RDONLY)
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(json.dumps(value).encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        os.fsync(folder)
     finally:
-        draft.unlink(missing_ok=True)
+        os.close(folder)
 
 
 def _make_private(folder: Path) -> None:
     if not folder.is_dir():
         _make_private(folder.parent)
         folder.mkdir(mode=0o700, exist_ok=True)
-
-
-def _entries(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[0-9]*.json"), key=lambda it: it.name)
 
 
 def _redacted(entry: Json) -> Json:
