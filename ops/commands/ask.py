@@ -1,6 +1,5 @@
 """`graphmem ask`."""
 
-import json
 from pathlib import Path
 from typing import get_args
 
@@ -8,11 +7,10 @@ import click
 
 from graphmem.domain.answers import ReasoningLevel
 
-from ..system.instance import server_address
 from ..system.terminal import console
 from .chain_tree import answer_tree
-from .options import configure, home_option
-from .workspace import profile_option, venue_option
+from .options import client_for, configure, home_option
+from .workspace import profile_option, show_json, venue_option
 
 
 @click.command()
@@ -46,11 +44,9 @@ def ask(
 
     Under the answer is each conclusion that it cites, and under that the messages it rests on.
     """
-    from graphmem.client import Client
-
     from .answers import proved_answer
 
-    with Client(*server_address(configure(home=home))) as client:
+    with client_for(configure(home=home)) as client:
         if client.readiness()["status"] == "loading":
             click.echo("Waiting for the server to load its models.", err=True)
         client.wait_until_ready()
@@ -58,6 +54,6 @@ def ask(
             client, workspace, peer, question, lens, about=target, session=session, level=level
         )
     if as_json:
-        click.echo(json.dumps(reply, indent=2))
+        show_json(reply)
     else:
         console().print(answer_tree(reply))

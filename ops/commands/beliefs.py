@@ -1,6 +1,5 @@
 """`graphmem beliefs` and `graphmem canon`."""
 
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -10,9 +9,9 @@ from graphmem.domain.types import Json
 
 from ..system.terminal import echo_text, say
 from .workspace import (
+    RemoteWorkspace,
     in_a_workspace,
     json_option,
-    opened,
     profile_option,
     show,
     venue_option,
@@ -38,6 +37,7 @@ def beliefs() -> None:
 @json_option
 @in_a_workspace
 def list_beliefs(
+    place: RemoteWorkspace,
     peer: str | None,
     target: str | None,
     kind: str | None,
@@ -46,15 +46,12 @@ def list_beliefs(
     suggested: bool,
     ended: bool,
     as_json: bool,
-    workspace: str,
-    home: Path | None,
 ) -> None:
     """List beliefs, with where and how long each holds."""
     given = {"observer_id": peer, "observed_id": target, "kind": kind, "suggested": suggested}
     filters = {name: value for name, value in given.items() if value}
     body = {"filters": filters, "venue": venue, "profile": profile, "include_ended": ended}
-    with opened(workspace, home) as place:
-        found = place.listed("conclusions", body=body)
+    found = place.listed("conclusions", body=body)
     show(found, as_json, ("id", "belief"), _row)
 
 
@@ -63,14 +60,11 @@ def list_beliefs(
 @venue_option("A level of its venue to keep.")
 @click.option("--everywhere", is_flag=True, help="Keep none.")
 @in_a_workspace
-def widen(
-    conclusion: str, venue: Json, everywhere: bool, workspace: str, home: Path | None
-) -> None:
+def widen(place: RemoteWorkspace, conclusion: str, venue: Json, everywhere: bool) -> None:
     """Let a belief hold beyond where it was said."""
     if bool(venue) == everywhere:
         raise click.UsageError("Give either --venue or --everywhere.")
-    with opened(workspace, home) as place:
-        found = place.call("POST", "conclusions", conclusion, "widen", body={"venue": venue})
+    found = place.call("POST", "conclusions", conclusion, "widen", body={"venue": venue})
     say(f"Its venue is now: {where(found['venue'])}")
 
 
@@ -78,20 +72,18 @@ def widen(
 @_ID
 @click.option("--undo", is_flag=True, help="Let it expire again.")
 @in_a_workspace
-def pin(conclusion: str, undo: bool, workspace: str, home: Path | None) -> None:
+def pin(place: RemoteWorkspace, conclusion: str, undo: bool) -> None:
     """Keep a belief from expiring."""
-    with opened(workspace, home) as place:
-        found = place.call("DELETE" if undo else "POST", "conclusions", conclusion, "pin")
+    found = place.call("DELETE" if undo else "POST", "conclusions", conclusion, "pin")
     say(f"It lasts: {_lasts(found)}")
 
 
 @beliefs.command()
 @_ID
 @in_a_workspace
-def reject(conclusion: str, workspace: str, home: Path | None) -> None:
+def reject(place: RemoteWorkspace, conclusion: str) -> None:
     """End a belief or a canon candidate, for everyone who holds it."""
-    with opened(workspace, home) as place:
-        place.call("POST", "conclusions", conclusion, "reject", body={"all_observers": True})
+    place.call("POST", "conclusions", conclusion, "reject", body={"all_observers": True})
     say("It is rejected.")
 
 
@@ -104,10 +96,9 @@ def canon() -> None:
 @click.option("--repo", metavar="NAME", help="Only those of this repository.")
 @json_option
 @in_a_workspace
-def list_candidates(repo: str | None, as_json: bool, workspace: str, home: Path | None) -> None:
+def list_candidates(place: RemoteWorkspace, repo: str | None, as_json: bool) -> None:
     """List the canon candidates."""
-    with opened(workspace, home) as place:
-        found = place.listed("canon", body={"venue": {"repo": repo}})
+    found = place.listed("canon", body={"venue": {"repo": repo}})
     show(
         found,
         as_json,
@@ -120,10 +111,9 @@ def list_candidates(repo: str | None, as_json: bool, workspace: str, home: Path 
 @_ID
 @click.option("--undo", is_flag=True, help="Take the approval back.")
 @in_a_workspace
-def approve(conclusion: str, undo: bool, workspace: str, home: Path | None) -> None:
+def approve(place: RemoteWorkspace, conclusion: str, undo: bool) -> None:
     """Mark a candidate as fit for the docs."""
-    with opened(workspace, home) as place:
-        place.call("DELETE" if undo else "POST", "conclusions", conclusion, "approve")
+    place.call("DELETE" if undo else "POST", "conclusions", conclusion, "approve")
     say("It is no longer approved." if undo else "It is approved.")
 
 
@@ -131,10 +121,9 @@ def approve(conclusion: str, undo: bool, workspace: str, home: Path | None) -> N
 @click.option("--repo", metavar="NAME", help="Only those of this repository.")
 @click.option("--approved", is_flag=True, help="Only those that were approved.")
 @in_a_workspace
-def export(repo: str | None, approved: bool, workspace: str, home: Path | None) -> None:
+def export(place: RemoteWorkspace, repo: str | None, approved: bool) -> None:
     """Print the candidates as lines for an AGENTS.md."""
-    with opened(workspace, home) as place:
-        text = place.client.text(place.path("canon", "export"), repo=repo, approved=approved)
+    text = place.client.text(place.path("canon", "export"), repo=repo, approved=approved)
     echo_text(text)
 
 

@@ -9,9 +9,8 @@ import click
 from graphmem.errors import SetupError
 from graphmem.settings import Settings
 
-from ..system.instance import server_address
 from ..system.terminal import console, plain
-from .options import configure, home_option, port_option
+from .options import client_for, configure, home_option, port_option
 
 if TYPE_CHECKING:
     from ..diagnostics.checks import Diagnosis
@@ -47,12 +46,11 @@ def doctor(home: Path | None, port: int | None, graph: bool = False) -> None:
 
 
 def _of_the_graph(settings: Settings) -> Iterator["Diagnosis"]:
-    from graphmem.client import Client
     from graphmem.client.connection import workspace_path
 
     from ..diagnostics.checks import Diagnosis
 
-    with Client(*server_address(settings)) as client:
+    with client_for(settings) as client:
         own = client.call("GET", "/v3/whoami")["workspace_id"]
         for name in [own] if own else client.workspaces():
             checks = client.call("GET", workspace_path(name, "invariants"))

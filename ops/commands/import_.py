@@ -15,14 +15,11 @@ from graphmem.errors import InvalidInputError
 from graphmem.settings import Settings
 
 from ..importing.formats.options import FORMATS
-from ..system.instance import server_address
 from ..system.terminal import console, say
-from .options import configure, home_option
+from .options import client_for, configure, home_option
 from .workspace import json_option, show_json, usual_workspace_option
 
 if TYPE_CHECKING:
-    from rich.progress import Progress, TaskID
-
     from ..importing.row_store import RowStore
 
 
@@ -123,10 +120,10 @@ def import_(
             raise click.UsageError("An export of graphmem's is imported whole, with no plan.")
         return _import_graph(settings, Path(source), workspace, as_json)
     with RowStore() as stage:
-        with _progress("Reading", None, "Nothing was imported.") as advance:
+        with _progress("Reading", None, "Nothing was imported.") as update:
             for row in sources.read(source, kind, options):
                 stage.add(row)
-                advance(1)
+                update(advance=1)
         outcome: Json = {"format": kind}
         if plan:
             stage.sort(timedelta(days=stale_after) if stale_after else None)
@@ -162,15 +159,14 @@ def _held_by_sorting(stage: "RowStore") -> int:
 
 
 def _send(settings: Settings, stage: "RowStore", name: str, kind: str, derive: bool | None) -> Json:
-    from graphmem.client import Client
-
     from ..importing.upload import Sender
 
     with (
-        Client(*server_address(settings)) as client,
-        _progress("Importing", stage.counts()["approved"], _RESUMES) as advance,
+        client_for(settings) as client,
+        _progress("Importing", stage.counts()["approved"], _RESUMES) as update,
     ):
-        report = Sender(client, settings.workspace, name, kind, derive).send(stage, advance)
+        sender = Sender(client, settings.workspace, name, kind, derive)
+        report = sender.send(stage, lambda rows: update(advance=rows))
     counts = {fate: report.fates[fate] for fate in _FATES}
     checked = {
         "stored": report.stored,
@@ -181,16 +177,14 @@ def _send(settings: Settings, stage: "RowStore", name: str, kind: str, derive: b
 
 
 def _import_graph(settings: Settings, path: Path, workspace: str | None, as_json: bool) -> None:
-    from graphmem.client import Client
-
     from ..importing.graphs import import_graph
 
     with (
-        Client(*server_address(settings)) as client,
-        _bar("Importing", None, _RESUMES) as (bar, task),
+        client_for(settings) as client,
+        _progress("Importing", None, _RESUMES) as update,
     ):
         outcome = import_graph(
-            client, path, workspace, lambda done, of: bar.update(task, completed=done, total=of)
+            client, path, workspace, lambda done, of: update(completed=done, total=of)
         )
     if as_json:
         return show_json(outcome)
@@ -198,20 +192,15 @@ def _import_graph(settings: Settings, path: Path, workspace: str | None, as_json
 
 
 @contextmanager
-def _progress(doing: str, total: int | None, if_stopped: str) -> Iterator[Callable[[int], None]]:
-    with _bar(doing, total, if_stopped) as (bar, task):
-        yield partial(bar.advance, task)
-
-
-@contextmanager
-def _bar(doing: str, total: int | None, if_stopped: str) -> Iterator[tuple["Progress", "TaskID"]]:
+def _progress(doing: str, total: int | None, if_stopped: str) -> Iterator[Callable[..., None]]:
+    """Yields a function that takes the options of rich's `Progress.update`."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     shown = console(stderr=True)
     columns = doing, BarColumn(), MofNCompleteColumn(), "rows"
     with Progress(*columns, console=shown, transient=True, disable=not shown.is_terminal) as bar:
         try:
-            yield bar, bar.add_task(doing, total=total)
+            yield partial(bar.update, bar.add_task(doing, total=total))
         except KeyboardInterrupt:
             [task] = bar.tasks
             done = f"{task.completed:,.0f}" + (f" of {task.total:,.0f}" if task.total else "")

@@ -1,15 +1,13 @@
 """`graphmem imports`."""
 
 import time
-from pathlib import Path
 
 import click
 
 from graphmem.domain.types import Json
 
 from ..system.terminal import say
-from .options import home_option
-from .workspace import json_option, opened, show, show_json, usual_workspace_option
+from .workspace import RemoteWorkspace, in_the_usual_workspace, json_option, show, show_json
 
 _POLL_SECONDS = 0.3
 
@@ -21,23 +19,19 @@ def imports() -> None:
 
 @imports.command("list")
 @json_option
-@usual_workspace_option
-@home_option
-def list_imports(as_json: bool, workspace: str | None, home: Path | None) -> None:
+@in_the_usual_workspace
+def list_imports(place: RemoteWorkspace, as_json: bool) -> None:
     """List a workspace's imports, with the rows that each added."""
-    with opened(workspace, home) as place:
-        found = place.listed("imports")
+    found = place.listed("imports")
     show(found, as_json, ("id", "date", "source", "state", "rows"), _row)
 
 
 @imports.command()
 @click.argument("subject", metavar="ID")
-@usual_workspace_option
-@home_option
-def origin(subject: str, workspace: str | None, home: Path | None) -> None:
+@in_the_usual_workspace
+def origin(place: RemoteWorkspace, subject: str) -> None:
     """Say where an imported message or conclusion came from."""
-    with opened(workspace, home) as place:
-        found = place.call("GET", "origins", subject)
+    found = place.call("GET", "origins", subject)
     say(f"{found['source']} ({found['format']}), {found['place']}, import {found['import_id']}")
 
 
@@ -45,18 +39,14 @@ def origin(subject: str, workspace: str | None, home: Path | None) -> None:
 @click.argument("batch", metavar="ID")
 @click.option("--dry-run", is_flag=True, help="Only count what would go.")
 @json_option
-@usual_workspace_option
-@home_option
-def rollback(
-    batch: str, dry_run: bool, as_json: bool, workspace: str | None, home: Path | None
-) -> None:
+@in_the_usual_workspace
+def rollback(place: RemoteWorkspace, batch: str, dry_run: bool, as_json: bool) -> None:
     """Erase an import's rows, and all that was derived from them."""
-    with opened(workspace, home) as place:
-        counts = place.client.call("DELETE", place.path("imports", batch), dry_run=dry_run)
+    counts = place.client.call("DELETE", place.path("imports", batch), dry_run=dry_run)
+    left = place.call("GET", "imports", batch)
+    while left["state"] == "rolling_back" and not dry_run:
+        time.sleep(_POLL_SECONDS)
         left = place.call("GET", "imports", batch)
-        while left["state"] == "rolling_back" and not dry_run:
-            time.sleep(_POLL_SECONDS)
-            left = place.call("GET", "imports", batch)
     if as_json:
         return show_json(counts | {"dry_run": dry_run, "rows_left": sum(left["rows"].values())})
     gone = f"{counts['messages']:,} messages and {counts['conclusions']:,} beliefs"

@@ -1,6 +1,5 @@
 """`graphmem index`."""
 
-import json
 import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +8,9 @@ import click
 
 from graphmem.domain.types import Json
 
-from ..system.instance import server_address
 from ..system.terminal import say
-from .options import configure, home_option
+from .options import client_for, configure, home_option
+from .workspace import show_json
 
 if TYPE_CHECKING:
     from ..codebase.upload import Changes
@@ -50,22 +49,20 @@ def index(
     PATH is the repo, or a folder or file in it; by default, the current folder. Only what has
     changed is sent, and never a file's contents or anything that git ignores.
     """
-    from graphmem.client import Client
-
     from ..assistants.repos import repo_of
     from ..codebase.upload import ServerCopy
 
     settings = configure(home=home, workspace=workspace)
     name, root = repo_of(path)
     name = _checked(name if repo is None else repo)
-    with Client(*server_address(settings)) as client:
+    with client_for(settings) as client:
         copy = ServerCopy(client, settings.workspace, name)
         changes = copy.compare(root, "/".join(path.resolve().relative_to(root).parts))
         if not dry_run:
             copy.apply(changes)
     outcome = {"repo": name, "workspace": settings.workspace, "dry_run": dry_run} | _counts(changes)
     if as_json:
-        click.echo(json.dumps(outcome, indent=2))
+        show_json(outcome)
     else:
         _show(outcome)
     if not (changes.changed or changes.unchanged):

@@ -1,6 +1,5 @@
 """`graphmem keys`."""
 
-import json
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -10,16 +9,15 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import click
-from rich.table import Column, Table
 
 from graphmem.domain.types import Json
 from graphmem.settings import Settings
 
-from ..system.instance import running_instance, server_address
+from ..system.instance import running_instance
 from ..system.ports import LOOPBACK, free_port
 from ..system.tasks import in_thread, run_until_signalled
-from ..system.terminal import console, plain
-from .options import configure, home_option
+from .options import client_for, configure, home_option
+from .workspace import show
 
 if TYPE_CHECKING:
     from graphmem.client import Client
@@ -96,14 +94,11 @@ def create(
 def list_keys(as_json: bool, home: Path | None) -> None:
     """List the keys, revoked and expired ones too."""
 
-    def show(client: "Client") -> None:
-        found = list(client.items("GET", _PATH))
-        if as_json:
-            click.echo(json.dumps(found, indent=2))
-        else:
-            console().print(_table(found) if found else "There are no keys.")
+    def tell(client: "Client") -> None:
+        titles = ("id", "kind", "reach", "state", "name")
+        show(list(client.items("GET", _PATH)), as_json, titles, _row, "There are no keys.")
 
-    _on_server(configure(home=home), show)
+    _on_server(configure(home=home), tell)
 
 
 @keys.command()
@@ -122,12 +117,10 @@ def revoke(key_id: str, alone: bool, home: Path | None) -> None:
 
 def _on_server(settings: Settings, act: Callable[["Client"], None]) -> None:
     """The first key must be made before a server may listen beyond loopback."""
-    from graphmem.client import Client
-
     from ..server.server import serve
 
     def call(reaching: Settings) -> None:
-        with Client(*server_address(reaching)) as client:
+        with client_for(reaching) as client:
             act(client)
 
     if settings.url or running_instance(settings.home):
@@ -146,15 +139,10 @@ def _moment(expires: str | None) -> str | None:
     return expires
 
 
-def _table(found: list[Json]) -> Table:
-    columns = [Column(title, overflow="fold") for title in ("kind", "reach", "state", "name")]
-    table = Table(Column("id", no_wrap=True), *columns, box=None, pad_edge=False)
-    for key in found:
-        parts = (key[part] for part in ("organization", "workspace_id", "peer_id", "session_id"))
-        kind = key["kind"] + " (read-only)" * key["read_only"] + " (untrusted)" * key["untrusted"]
-        cells = key["id"], kind, "/".join(filter(None, parts)), _state(key), key["name"] or ""
-        table.add_row(*map(plain, cells))
-    return table
+def _row(key: Json) -> tuple[str, ...]:
+    parts = (key[part] for part in ("organization", "workspace_id", "peer_id", "session_id"))
+    kind = key["kind"] + " (read-only)" * key["read_only"] + " (untrusted)" * key["untrusted"]
+    return key["id"], kind, "/".join(filter(None, parts)), _state(key), key["name"] or ""
 
 
 def _state(key: Json) -> str:

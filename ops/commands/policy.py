@@ -1,7 +1,6 @@
 """`graphmem policy`, `peer`, `review` and `audit`."""
 
 import tomllib
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -10,7 +9,7 @@ from graphmem.domain.rules import KEY, Consent
 from graphmem.domain.types import Json
 
 from ..system.terminal import say
-from .workspace import in_a_workspace, json_option, opened, show, show_json
+from .workspace import RemoteWorkspace, in_a_workspace, json_option, show, show_json
 
 _IDS = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
@@ -18,7 +17,7 @@ _IDS = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.command()
 @click.argument("changes", metavar="[SETTING=VALUE]...", nargs=-1)
 @in_a_workspace
-def policy(changes: tuple[str, ...], workspace: str, home: Path | None) -> None:
+def policy(place: RemoteWorkspace, changes: tuple[str, ...]) -> None:
     """Show or change a workspace's memory policy.
 
     Each change is a line of TOML, such as lifetimes.role=30 or 'noise=["heartbeats"]'.
@@ -27,13 +26,12 @@ def policy(changes: tuple[str, ...], workspace: str, home: Path | None) -> None:
         given = tomllib.loads("\n".join(changes))
     except tomllib.TOMLDecodeError as error:
         raise click.BadParameter(f"It is not TOML. Text needs quotes. {error}") from error
-    with opened(workspace, home) as place:
-        rules = place.call("GET", "policy")["policy"]
-        if isinstance(given.get("lifetimes"), dict):
-            given["lifetimes"] = rules["lifetimes"] | given["lifetimes"]
-        if given:
-            place.call("PUT", body={"configuration": {KEY: rules | given}})
-        show_json(place.call("GET", "policy"))
+    rules = place.call("GET", "policy")["policy"]
+    if isinstance(given.get("lifetimes"), dict):
+        given["lifetimes"] = rules["lifetimes"] | given["lifetimes"]
+    if given:
+        place.call("PUT", body={"configuration": {KEY: rules | given}})
+    show_json(place.call("GET", "policy"))
 
 
 @click.group()
@@ -46,7 +44,7 @@ def peer() -> None:
 @click.argument("level", type=click.Choice(get_args(Consent)), required=False)
 @click.option("--yes", is_flag=True, help="Do not ask before erasing.")
 @in_a_workspace
-def consent(name: str, level: str | None, yes: bool, workspace: str, home: Path | None) -> None:
+def consent(place: RemoteWorkspace, name: str, level: str | None, yes: bool) -> None:
     """Show or set what may be remembered of a peer.
 
     A lower level erases what it does not cover.
@@ -54,19 +52,17 @@ def consent(name: str, level: str | None, yes: bool, workspace: str, home: Path 
     if level in ("none", "stated") and not yes:
         what = "believed" if level == "none" else "inferred"
         click.confirm(f"Erase all that is {what} about this peer, for good?", abort=True)
-    with opened(workspace, home) as place:
-        body = {"consent": level} if level else None
-        found = place.call("PUT" if level else "GET", "peers", name, "consent", body=body)
+    body = {"consent": level} if level else None
+    found = place.call("PUT" if level else "GET", "peers", name, "consent", body=body)
     say(found["consent"] + " (the workspace's default)" * (not found["given"]))
 
 
 @peer.command()
 @click.argument("name", metavar="PEER")
 @in_a_workspace
-def export(name: str, workspace: str, home: Path | None) -> None:
+def export(place: RemoteWorkspace, name: str) -> None:
     """Print everything that is held about a peer, as JSON."""
-    with opened(workspace, home) as place:
-        show_json(place.call("GET", "peers", name, "export"))
+    show_json(place.call("GET", "peers", name, "export"))
 
 
 @click.group()
@@ -77,10 +73,9 @@ def review() -> None:
 @review.command("list")
 @json_option
 @in_a_workspace
-def list_writes(as_json: bool, workspace: str, home: Path | None) -> None:
+def list_writes(place: RemoteWorkspace, as_json: bool) -> None:
     """List the writes that wait."""
-    with opened(workspace, home) as place:
-        found = place.listed("review")
+    found = place.listed("review")
     fields = ("id", "type", "session_id", "peer_id", "content")
     show(found, as_json, fields, lambda it: [it[name] or "" for name in fields])
 
@@ -88,28 +83,25 @@ def list_writes(as_json: bool, workspace: str, home: Path | None) -> None:
 @review.command()
 @_IDS
 @in_a_workspace
-def approve(ids: tuple[str, ...], workspace: str, home: Path | None) -> None:
+def approve(place: RemoteWorkspace, ids: tuple[str, ...]) -> None:
     """Let writes into memory."""
-    with opened(workspace, home) as place:
-        say(f"Approved {place.call('POST', 'review', 'approve', body={'ids': ids})['approved']}.")
+    say(f"Approved {place.call('POST', 'review', 'approve', body={'ids': ids})['approved']}.")
 
 
 @review.command()
 @_IDS
 @in_a_workspace
-def reject(ids: tuple[str, ...], workspace: str, home: Path | None) -> None:
+def reject(place: RemoteWorkspace, ids: tuple[str, ...]) -> None:
     """Delete writes that wait."""
-    with opened(workspace, home) as place:
-        say(f"Rejected {place.call('POST', 'review', 'reject', body={'ids': ids})['rejected']}.")
+    say(f"Rejected {place.call('POST', 'review', 'reject', body={'ids': ids})['rejected']}.")
 
 
 @click.command()
 @json_option
 @in_a_workspace
-def audit(as_json: bool, workspace: str, home: Path | None) -> None:
+def audit(place: RemoteWorkspace, as_json: bool) -> None:
     """List who widened, pinned, approved, rejected or forgot what."""
-    with opened(workspace, home) as place:
-        found = place.listed("audit")
+    found = place.listed("audit")
     show(found, as_json, ("when (UTC)", "key", "act", "of", "details"), _row)
 
 

@@ -1,12 +1,9 @@
 """`graphmem rederive`."""
 
-from pathlib import Path
-
 import click
 
 from ..system.terminal import say
-from .options import home_option
-from .workspace import opened, usual_workspace_option
+from .workspace import RemoteWorkspace, in_the_usual_workspace
 
 _WAIT_SECONDS = 30
 
@@ -16,29 +13,22 @@ _WAIT_SECONDS = 30
 @click.option("--peer", "-p", metavar="ID", help="Only that peer's messages.")
 @click.option("--dry-run", is_flag=True, help="Only count them.")
 @click.option("--wait", is_flag=True, help="Return once the queue is empty. 1 if a job failed.")
-@usual_workspace_option
-@home_option
+@in_the_usual_workspace
 def rederive(
-    session: str | None,
-    peer: str | None,
-    dry_run: bool,
-    wait: bool,
-    workspace: str | None,
-    home: Path | None,
+    place: RemoteWorkspace, session: str | None, peer: str | None, dry_run: bool, wait: bool
 ) -> None:
     """Derive messages again, with the model that the server has now.
 
     What users have corrected or deleted stays as they left it. New messages go first.
     """
-    with opened(workspace, home) as place:
-        body = {"session_id": session, "peer_id": peer, "dry_run": dry_run}
-        count = place.call("POST", "rederive", body=body)["messages"]
-        say(f"{count:,} messages {'would be' if dry_run else 'are'} queued to be derived again.")
-        while wait and not dry_run:
-            queue = place.call("POST", "queue", "wait", body={"timeout": _WAIT_SECONDS})
-            if queue["drained"] and queue["failed_work_units"]:
-                raise click.ClickException("Some jobs failed. `graphmem status` has the causes.")
-            if queue["drained"]:
-                return say("They are done.")
-            click.echo(f"{queue['pending_work_units']:,} jobs wait.", err=True)
+    body = {"session_id": session, "peer_id": peer, "dry_run": dry_run}
+    count = place.call("POST", "rederive", body=body)["messages"]
+    say(f"{count:,} messages {'would be' if dry_run else 'are'} queued to be derived again.")
+    while wait and not dry_run:
+        queue = place.call("POST", "queue", "wait", body={"timeout": _WAIT_SECONDS})
+        if queue["drained"] and queue["failed_work_units"]:
+            raise click.ClickException("Some jobs failed. `graphmem status` has the causes.")
+        if queue["drained"]:
+            return say("They are done.")
+        click.echo(f"{queue['pending_work_units']:,} jobs wait.", err=True)
     return None

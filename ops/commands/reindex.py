@@ -10,9 +10,8 @@ import click
 from graphmem.domain.types import Json
 from graphmem.errors import ModelError
 
-from ..system.instance import server_address
 from ..system.terminal import console, plain, say
-from .options import configure, home_option
+from .options import client_for, configure, home_option
 from .workspace import json_option, show_json
 
 if TYPE_CHECKING:
@@ -34,9 +33,7 @@ def reindex(model: str | None, no_wait: bool, as_json: bool, home: Path | None) 
     The server loads MODEL, switches to it, writes it into its graphmem.toml and rebuilds every
     vector. With no MODEL, it rebuilds those that are stale. Ctrl-C stops only the watching.
     """
-    from graphmem.client import Client
-
-    with Client(*server_address(configure(home=home))) as client:
+    with client_for(configure(home=home)) as client:
         client.wait_until_ready()
         first = client.call("POST", _ROUTE, {"model": model and _as_the_server_knows(model)})
         last = _watched(_updates(client, first, ("loading",) + ("rebuilding",) * (not no_wait)))

@@ -8,8 +8,7 @@ import click
 from graphmem.errors import ConflictError, NotFoundError, SetupError
 
 from ..system.terminal import echo_text, say
-from .options import home_option
-from .workspace import json_option, opened_memory, show, usual_workspace_option
+from .workspace import json_option, show, with_memory
 
 if TYPE_CHECKING:
     from graphmem.client import Memory, Skill
@@ -28,17 +27,12 @@ def skills() -> None:
 @skills.command("list")
 @click.option("--state", type=click.Choice(["draft", "approved", "rejected"]), help="Only those.")
 @json_option
-@usual_workspace_option
-@home_option
+@with_memory
 def list_skills(
-    state: Literal["draft", "approved", "rejected"] | None,
-    as_json: bool,
-    workspace: str | None,
-    home: Path | None,
+    memory: "Memory", state: Literal["draft", "approved", "rejected"] | None, as_json: bool
 ) -> None:
     """List the drafts and the approved skills."""
-    with opened_memory(workspace, home) as memory:
-        found = [skill.as_json for skill in memory.skills(state)]
+    found = [skill.as_json for skill in memory.skills(state)]
     show(
         found,
         as_json,
@@ -49,12 +43,10 @@ def list_skills(
 
 @skills.command("show")
 @_SKILL
-@usual_workspace_option
-@home_option
-def show_skill(skill: str, workspace: str | None, home: Path | None) -> None:
+@with_memory
+def show_skill(memory: "Memory", skill: str) -> None:
     """Print a skill, and the sessions that it rests on."""
-    with opened_memory(workspace, home) as memory:
-        found = _named(memory, skill)
+    found = _named(memory, skill)
     sources = "".join(f"- /sessions/{it.session_id}.md\n" for it in found.sources)
     echo_text(f"{found.content}\n## Sources\n\n{sources}")
 
@@ -64,33 +56,24 @@ def show_skill(skill: str, workspace: str | None, home: Path | None) -> None:
 @click.option("--name", metavar="NAME", help="A better name: small letters, digits and hyphens.")
 @click.option("--description", metavar="TEXT", help="A better account of when to use it.")
 @click.option("--undo", is_flag=True, help="Make it a draft again.")
-@usual_workspace_option
-@home_option
+@with_memory
 def approve(
-    skill: str,
-    name: str | None,
-    description: str | None,
-    undo: bool,
-    workspace: str | None,
-    home: Path | None,
+    memory: "Memory", skill: str, name: str | None, description: str | None, undo: bool
 ) -> None:
     """Let assistants recall a skill. Read its commands first."""
-    with opened_memory(workspace, home) as memory:
-        found = _named(memory, skill).id
-        if undo:
-            return say(f"{memory.unapprove_skill(found).name} is a draft again.")
-        approved = memory.approve_skill(found, name=name, description=description)
+    found = _named(memory, skill).id
+    if undo:
+        return say(f"{memory.unapprove_skill(found).name} is a draft again.")
+    approved = memory.approve_skill(found, name=name, description=description)
     return say(f"{approved.name} is approved.")
 
 
 @skills.command()
 @_SKILL
-@usual_workspace_option
-@home_option
-def reject(skill: str, workspace: str | None, home: Path | None) -> None:
+@with_memory
+def reject(memory: "Memory", skill: str) -> None:
     """Put a skill aside, so that it is not drafted again."""
-    with opened_memory(workspace, home) as memory:
-        say(f"{memory.reject_skill(_named(memory, skill).id).name} is rejected.")
+    say(f"{memory.reject_skill(_named(memory, skill).id).name} is rejected.")
 
 
 @skills.command()
@@ -102,15 +85,11 @@ def reject(skill: str, workspace: str | None, home: Path | None) -> None:
     help="Write DIR/NAME/SKILL.md, as for .claude/skills. Default: print it.",
 )
 @click.option("--force", is_flag=True, help="Replace a file that differs.")
-@usual_workspace_option
-@home_option
-def export(
-    skill: str, to: Path | None, force: bool, workspace: str | None, home: Path | None
-) -> None:
+@with_memory
+def export(memory: "Memory", skill: str, to: Path | None, force: bool) -> None:
     """Give an approved skill as a SKILL.md."""
-    with opened_memory(workspace, home) as memory:
-        found = _named(memory, skill)
-        text = memory.export_skill(found.id)
+    found = _named(memory, skill)
+    text = memory.export_skill(found.id)
     if to is None:
         return echo_text(text)
     file = to / Path(found.name).name / "SKILL.md"

@@ -11,9 +11,8 @@ from graphmem.domain.types import Json
 from graphmem.errors import GraphmemError
 from graphmem.inference.usage import COUNTS
 
-from ..system.instance import server_address
 from ..system.terminal import console, plain, say
-from .options import configure, home_option
+from .options import client_for, configure, home_option
 
 _COUNTS = ("pending", "in_progress", "completed", "failed")
 
@@ -25,10 +24,9 @@ def status(home: Path | None) -> None:
 
     Exits with 1 if no server answers.
     """
-    from graphmem.client import Client
     from graphmem.client.connection import workspace_path
 
-    with Client(*server_address(configure(home=home))) as client:
+    with client_for(configure(home=home)) as client:
         readiness = client.readiness()
         if not client.takes_writes():
             say(f"graphmem at {client.url} takes no writes now. {readiness.get('detail', '')}")

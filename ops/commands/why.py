@@ -1,14 +1,13 @@
 """`graphmem why`."""
 
-import json
 from pathlib import Path
 
 import click
 
-from ..system.instance import server_address
 from ..system.terminal import console, echo_text
 from .chain_tree import chain_tree
-from .options import configure, home_option
+from .options import client_for, configure, home_option
+from .workspace import show_json
 
 
 @click.command()
@@ -27,15 +26,14 @@ def why(conclusion: str, workspace: str | None, notation: str, home: Path | None
 
     ID is in the address of the explorer's chain view, and in an answer's citations.
     """
-    from graphmem.client import Client
     from graphmem.client.connection import workspace_path
 
-    with Client(*server_address(configure(home=home))) as client:
+    with client_for(configure(home=home)) as client:
         workspace = workspace or client.workspace_of(conclusion)
         if notation == "tree":
             console().print(chain_tree(client.memory(workspace).chain(conclusion).as_json))
         elif notation == "json":
-            click.echo(json.dumps(client.memory(workspace).chain(conclusion).as_json, indent=2))
+            show_json(client.memory(workspace).chain(conclusion).as_json)
         else:
             echo_text(
                 client.text(workspace_path(workspace, "conclusions", conclusion, "chain", notation))

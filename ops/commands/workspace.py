@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,24 +12,22 @@ from rich.table import Column, Table
 
 from graphmem.domain.types import Json
 
-from ..system.instance import server_address
 from ..system.terminal import console, plain
-from .options import configure, home_option
+from .options import client_for, configure, home_option
 
 if TYPE_CHECKING:
     from graphmem.client import Client, Memory
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+Body = Callable[..., None]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 usual_workspace_option = click.option(
     "--workspace", "-w", metavar="ID", help="Default: the `workspace` setting."
 )
-
-
-def in_a_workspace(command: Command) -> Command:
-    named = click.option("--workspace", "-w", required=True, metavar="ID", help="The workspace.")
-    return named(home_option(command))
+_named_workspace_option = click.option(
+    "--workspace", "-w", required=True, metavar="ID", help="The workspace."
+)
 
 
 def venue_option(explanation: str) -> Callable[[Command], Command]:
@@ -69,22 +68,40 @@ class RemoteWorkspace:
 
 
 @contextmanager
-def opened(workspace: str | None, home: Path | None) -> Iterator[RemoteWorkspace]:
+def _opened(workspace: str | None, home: Path | None) -> Iterator[RemoteWorkspace]:
     """With no `workspace`, that of the settings."""
-    from graphmem.client import Client
-
     settings = configure(home=home)
-    with Client(*server_address(settings)) as client:
+    with client_for(settings) as client:
         yield RemoteWorkspace(client, settings.workspace if workspace is None else workspace)
 
 
 @contextmanager
 def opened_memory(workspace: str | None, home: Path | None) -> Iterator["Memory"]:
-    from graphmem.client import Client
-
     settings = configure(home=home, workspace=workspace)
-    with Client(*server_address(settings)) as client:
+    with client_for(settings) as client:
         yield client.memory(settings.workspace)
+
+
+def _passing(
+    workspace_option: Callable[[Body], Body],
+    opener: Callable[[str | None, Path | None], AbstractContextManager[object]],
+) -> Callable[[Body], Body]:
+    """Adds --workspace and --home to a command, whose first argument is then what they open."""
+
+    def decorate(command: Body) -> Body:
+        @wraps(command)
+        def run(workspace: str | None, home: Path | None, **given: Any) -> None:
+            with opener(workspace, home) as opened:
+                command(opened, **given)
+
+        return workspace_option(home_option(run))
+
+    return decorate
+
+
+in_a_workspace = _passing(_named_workspace_option, _opened)
+in_the_usual_workspace = _passing(usual_workspace_option, _opened)
+with_memory = _passing(usual_workspace_option, opened_memory)
 
 
 def show_json(found: object) -> None:
@@ -92,7 +109,11 @@ def show_json(found: object) -> None:
 
 
 def show(
-    found: list[Json], as_json: bool, titles: Sequence[str], row: Callable[[Json], Iterable[str]]
+    found: list[Json],
+    as_json: bool,
+    titles: Sequence[str],
+    row: Callable[[Json], Iterable[str]],
+    if_empty: str = "There are none.",
 ) -> None:
     """The first column is never cut, so that an id can be copied from it."""
     if as_json:
@@ -101,7 +122,7 @@ def show(
     table = Table(Column(titles[0], no_wrap=True), *columns, box=None, pad_edge=False)
     for item in found:
         table.add_row(*map(plain, row(item)))
-    return console().print(table if found else "There are none.")
+    return console().print(table if found else if_empty)
 
 
 def where(venue: Json | None) -> str:
