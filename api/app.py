@@ -108,19 +108,20 @@ _FEATURES = (
 )
 
 
-class _Observed(paths.Application):
-    """Outside Litestar's own handling, so that it sees refusals and unknown routes too."""
+class _Application(Litestar):
+    """The observer is outside Litestar's own handling, to see refusals and unknown routes too."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await super().__call__(scope, receive, send)
+        scope["path"] = paths.disguised(scope["path"], scope["method"])
         return await cast("Observer", self.state.observer).watch(
             super().__call__, scope, receive, send
         )
 
 
 def create_app(engine: Engine, operator_token: str | None = None) -> Litestar:
-    return _Observed(
+    return _Application(
         route_handlers=[feature.router for feature in _FEATURES],
         state=State({"engine": engine, "parked_keys": ParkedKeys(), "observer": Observer()}),
         dependencies=dependencies.PROVIDERS,

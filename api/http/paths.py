@@ -1,21 +1,9 @@
 """The ids in a path: checked, and routed correctly even when one is the word `list`."""
 
 import re
-from typing import cast
 
-from litestar import Litestar
-from litestar.enums import ScopeType
 from litestar.middleware import ASGIMiddleware
-from litestar.types import (
-    ASGIApp,
-    HTTPScope,
-    LifeSpanReceive,
-    LifeSpanScope,
-    LifeSpanSend,
-    Receive,
-    Scope,
-    Send,
-)
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from .errors import SchemaError, Violation
 from .fields import ID_PATTERN, MAX_ID_LENGTH
@@ -30,22 +18,10 @@ _DISGUISED_LIST = "<list>"
 _COLLECTIONS = ("workspaces", "peers", "sessions", "scopes", "imports")
 
 
-class Application(Litestar):
+def disguised(path: str, method: str) -> str:
     """Litestar's router never backtracks, so `/peers/list` would hide a peer of that name."""
-
-    async def __call__(
-        self,
-        scope: Scope | LifeSpanScope,
-        receive: Receive | LifeSpanReceive,
-        send: Send | LifeSpanSend,
-    ) -> None:
-        request = cast("HTTPScope", scope)
-        if request["type"] == ScopeType.HTTP and request["path"].startswith(WORKSPACES):
-            request["path"] = _disguised(request["path"], request["method"])
-        await super().__call__(scope, receive, send)
-
-
-def _disguised(path: str, method: str) -> str:
+    if not path.startswith(WORKSPACES):
+        return path
     parts = path.strip("/").split("/")
     for index in range(2, len(parts), 2):
         asks_for_a_list = method == "POST" and index == len(parts) - 1

@@ -64,14 +64,14 @@ class ParkedKeys:
         request: AnyRequest,
         fingerprint: str,
         write: Callable[[str], Awaitable[T]],
-        graph: Graph | None = None,
+        graph: Graph,
     ) -> T:
         """Run `write` to its end with a key that this request's retry, if any, will get too."""
         arrived = self._clock()
-        parked = await self._take_anywhere(graph, fingerprint) if graph else self.take(fingerprint)
+        parked = await self._take_anywhere(graph, fingerprint)
         key = parked or f"random:{new_id()}"
         is_sdk = _SDK_HEADER in request.headers
-        if graph and is_sdk:
+        if is_sdk:
             await self._note_under_way(graph, fingerprint, key)
         writing = asyncio.ensure_future(write(key))
         # The key is parked as the client leaves, since the retry may overtake the commit.
@@ -81,9 +81,8 @@ class ParkedKeys:
             is_lost = _failed_on_our_side(writing)
         if is_lost:
             self.park(fingerprint, key)
-        if graph and is_lost:
             self._meanwhile(fingerprint, self._move_to(graph, self._parked[-1]))
-        elif graph and is_sdk:
+        elif is_sdk:
             self._meanwhile(fingerprint, _note_answered(graph, fingerprint, key))
         return await asyncio.shield(writing)
 
@@ -127,7 +126,7 @@ class Once:
     request: AnyRequest
     parked: ParkedKeys
     idempotency_key: str | None
-    graph: Graph | None = None
+    graph: Graph
 
     async def write(
         self,

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from itertools import islice
 from typing import Annotated, Any, ClassVar
 
@@ -164,11 +163,12 @@ TOOLS: dict[str, type[OpenBrainTool]] = {
     "thought_stats": ThoughtStats,
     "capture_thought": CaptureThought,
 }
+_DESCRIBED = described(TOOLS)
 
 
 def create_server(find_caller: Callable[[], Caller]) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=_described())
+        return types.ListToolsResult(tools=_DESCRIBED)
 
     async def call_tool(
         _: ServerRequestContext[Any], call: types.CallToolRequestParams
@@ -184,11 +184,6 @@ def create_server(find_caller: Callable[[], Caller]) -> Server[Any]:
     return Server(
         "open-brain", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool
     )
-
-
-@cache
-def _described() -> list[types.Tool]:
-    return described(TOOLS)
 
 
 def _cited(thought: Conclusion) -> Json:

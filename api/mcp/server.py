@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
@@ -32,6 +31,7 @@ _INSTRUCTIONS = (
 )
 _LISTED_FOLDERS = ("/skills", "/repos", "/peers", "/sessions", "/entities")
 _ENOUGH_FOR_A_PAGE = 200
+_DESCRIBED = described(TOOLS)
 
 
 def create_server(find_caller: Callable[[], Caller]) -> Server[Any]:
@@ -46,7 +46,7 @@ def create_server(find_caller: Callable[[], Caller]) -> Server[Any]:
             raise MCPError(code, str(error)) from error
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=_described())
+        return types.ListToolsResult(tools=_DESCRIBED)
 
     async def call_tool(_: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -91,11 +91,6 @@ def create_server(find_caller: Callable[[], Caller]) -> Server[Any]:
         on_list_resource_templates=list_templates,
         on_read_resource=read_resource,
     )
-
-
-@cache
-def _described() -> list[types.Tool]:
-    return described(TOOLS)
 
 
 def _resources(caller: Caller, cursor: str | None) -> types.ListResourcesResult:

@@ -32,14 +32,8 @@ class CardOut(BaseModel):
 
     @classmethod
     def of(cls, card: Card | None) -> Self:
-        return cls(**card_fields(card))
-
-
-def card_fields(card: Card | None) -> dict[str, list[str] | None]:
-    return {
-        "peer_card": card.lines if card else None,
-        "peer_card_sources": card.sources if card else None,
-    }
+        lines, sources = (card.lines, card.sources) if card else (None, None)
+        return cls(peer_card=lines, peer_card_sources=sources)
 
 
 @get(opt=reads(Reach.PEER), dependencies=VIEWPOINT)

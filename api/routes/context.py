@@ -34,7 +34,7 @@ from ..schemas.representations import (
     TheOptions,
     TheViewpoint,
 )
-from .cards import CardOut, card_fields
+from .cards import CardOut
 
 
 class ContextIn(RepresentationIn):
@@ -147,7 +147,7 @@ async def get_session_context(
         messages=[MessageOut.of(workspace, message) for message in found.messages],
         summary=SummaryOut.of(found.summary),
         peer_representation=found.portrait.representation.text if found.portrait else None,
-        **card_fields(found.portrait.card if found.portrait else None),
+        **vars(CardOut.of(found.portrait.card if found.portrait else None)),
     )
 
 

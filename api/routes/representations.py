@@ -16,7 +16,7 @@ from ..http.fields import IdInQuery
 from ..http.paths import PEER
 from ..http.reach import Reach, reads
 from ..schemas.representations import OPTIONS, RepresentationIn, TheOptions
-from .cards import CardOut, card_fields
+from .cards import CardOut
 
 
 class RepresentationOut(BaseModel):
@@ -63,7 +63,7 @@ async def get_peer_context(
         peer_id=peer_id,
         target_id=subject.about,
         representation=drawn.representation.text,
-        **card_fields(drawn.card),
+        **vars(CardOut.of(drawn.card)),
     )
 
 

@@ -33,13 +33,6 @@ class Response(NamedTuple):
         return f"{self.status} {said}".strip()
 
 
-def _is_local(url: str) -> bool:
-    try:
-        return is_loopback(urlsplit(url).hostname or "")
-    except ValueError:
-        return False
-
-
 def post(address: Address, path: str, body: Json, seconds: float) -> Response:
     """Raises OSError if graphmem does not answer. Redirects are not followed."""
     if address.is_guess:
@@ -72,7 +65,7 @@ def _send(
 
     # Only these handlers, so that no status raises and no redirect takes the key elsewhere.
     opener = request.OpenerDirector()
-    proxies = {} if _is_local(url) else request.getproxies_environment()
+    proxies = {} if is_loopback(urlsplit(url).hostname or "") else request.getproxies_environment()
     for handler in request.ProxyHandler(proxies), request.HTTPHandler(), request.HTTPSHandler():
         opener.add_handler(handler)
     try:

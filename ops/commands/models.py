@@ -107,7 +107,7 @@ def _local_targets(settings: Settings) -> list[tuple[str, RouteTarget]]:
 def _local_choices(settings: Settings, only: str | None) -> list[tuple[CatalogueEntry, ...]]:
     hardware = detect(settings)
     wanted = (
-        tuple(role_choices(role, settings, hardware, target))
+        tuple(role_choices(role, target, hardware))
         for role, target in _local_targets(settings)
         if only in (None, role, INHERITS.get(role), catalogue_role(role))
     )
@@ -119,7 +119,7 @@ def _in_use(settings: Settings) -> dict[CatalogueEntry, list[str]]:
     hardware, in_use = detect(settings), dict[CatalogueEntry, list[str]]()
     for role, target in _local_targets(settings):
         try:
-            choices = role_choices(role, settings, hardware, target)
+            choices = role_choices(role, target, hardware)
         except ModelError as error:  # This list is where that error sends the user.
             say(f"No model for {role}: {error}", "yellow")
         else:

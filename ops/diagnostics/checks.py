@@ -139,7 +139,7 @@ def _target(role: str, target: RouteTarget, settings: Settings, hardware: Hardwa
         if target.url:
             target.key()
             return "ok", f"{target.model or ''} served at {shown(target.url)}".lstrip()
-        choices = role_choices(role, settings, hardware, target)
+        choices = role_choices(role, target, hardware)
     except ModelError as error:
         return "problem", f"{target.label} will not load ({error})"
     if cached := downloads.best_cached(choices, settings.cache):

@@ -13,6 +13,8 @@ from graphmem.errors import InvalidInputError
 from graphmem.transfer.exports.parser import parsed
 from graphmem.transfer.exports.validation import Checked, Checker
 
+from ..system.batches import batches
+
 _MOST_LINES = 1000
 # Quoted again in a request, this many stay within the limit on a body.
 _MOST_CHARACTERS = 1_000_000
@@ -41,7 +43,8 @@ def import_graph(
     reply = send(0, [next(_lines(path))[1]])
     skipped = total if reply["position"] is None else reply["position"] - 1
     while (position := reply["position"]) is not None:
-        for lines in _batches(path, position):
+        rest = (text for _, text in islice(_lines(path), position, None))
+        for lines in batches(rest, _MOST_LINES, len, _MOST_CHARACTERS):
             reply, position = send(position, lines), position + len(lines)
             report(min(position - 1, total), total)
             if reply["position"] != position:
@@ -82,16 +85,3 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         ) from error
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def _batches(path: Path, position: int) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for _, text in islice(_lines(path), position, None):
-        if batch and (len(batch) == _MOST_LINES or size + len(text) > _MOST_CHARACTERS):
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text)
-    if batch:
-        yield batch

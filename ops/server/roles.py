@@ -38,14 +38,8 @@ def served_roles(settings: Settings) -> dict[str, tuple[RouteTarget, ...]]:
     }
 
 
-def role_choices(
-    role: str, settings: Settings, hardware: Hardware, target: RouteTarget | None = None
-) -> list[CatalogueEntry]:
-    """What a server would try for a local `target` of `role`, or for its setting, in order."""
+def role_choices(role: str, target: RouteTarget, hardware: Hardware) -> list[CatalogueEntry]:
+    """What a server would try for a local `target` of `role`, in order."""
     from graphmem.inference.loader import choices_for
 
-    kind = catalogue_role(role)
-    if target:
-        return choices_for(kind, target.model, hardware)
-    chosen = getattr(settings, SETTING_OF[role]) or getattr(settings, SETTING_OF[kind])
-    return choices_for(kind, chosen, hardware)
+    return choices_for(catalogue_role(role), target.model, hardware)

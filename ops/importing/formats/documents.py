@@ -37,21 +37,16 @@ def objects(file: File, lists: Sequence[str], encoding: str | None) -> Iterator[
     if is_json_lines(file, head):
         yield from lines(file, encoding)
     elif head.startswith("["):
-        yield from _items(file, "", {}, encoding)
+        yield from items(file, "", {}, encoding)
     elif head.startswith("{"):
         outer, found = _outline(file, lists, encoding)
         for name in found:
-            yield from _items(file, name, outer, encoding)
+            yield from items(file, name, outer, encoding)
         if not found:
             yield SourceEntry("item 1", outer)
     else:
         seen = f"It begins {shown(head[:40])}" if head else "It is empty"
         raise InvalidInputError(f"{file.name} needs to be a JSON array or object. {seen}.")
-
-
-def items(file: File, path: str, encoding: str | None) -> Iterator[SourceEntry]:
-    """Those of the array at a dotted `path`."""
-    return _items(file, path, {}, encoding)
 
 
 def lines(file: File, encoding: str | None) -> Iterator[SourceEntry]:
@@ -79,7 +74,8 @@ def _parsed(place: str, line: str) -> SourceEntry:
     return entry_of(place, value, {})
 
 
-def _items(file: File, name: str, outer: Json, encoding: str | None) -> Iterator[SourceEntry]:
+def items(file: File, name: str, outer: Json, encoding: str | None) -> Iterator[SourceEntry]:
+    """Those of the array with this `name`, which may be a dotted path."""
     with _stream(file, encoding) as stream:
         found = ijson.items(stream, f"{name}.item".lstrip("."), use_float=True)
         for number, value in enumerate(found, 1):

@@ -28,7 +28,7 @@ from . import (
 from .bundles import files_in
 from .cleanup import tidied
 from .entries import SourceEntry
-from .options import FORMATS, ImportOptions
+from .options import ImportOptions
 from .texts import File
 
 __all__ = ["ImportOptions", "detect", "read"]
@@ -59,8 +59,6 @@ def detect(source: str, options: ImportOptions) -> str:
 
 def read(source: str, format: str, options: ImportOptions) -> Iterator[ImportRow]:
     """In the order to import them in. Nothing is opened until the first row is asked for."""
-    if format not in FORMATS or format == "graphmem":
-        raise InvalidInputError(f"{format!r} is not one of {', '.join(FORMATS[:-1])}.")
     return tidied(_rows(source, format, options))
 
 

@@ -35,7 +35,7 @@ def _chats(file: File, options: ImportOptions) -> Iterator[tuple[str, Json]]:
     if _ACCOUNT.search(beginning(file, options.encoding)):
         for path in ("chats.list", "left_chats.list"):
             yield from (
-                (it.place, it.fields) for it in documents.items(file, path, options.encoding)
+                (it.place, it.fields) for it in documents.items(file, path, {}, options.encoding)
             )
     else:
         yield from ((file.name, it.fields) for it in documents.objects(file, (), options.encoding))
