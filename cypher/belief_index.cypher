@@ -25,10 +25,6 @@ UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
 {{belief_index.put_all}}
 
-// name: items
-WITH {item: {{records.conclusion}}} AS row
-{{records.bundled}}
-
 // name: newest
 MATCH (observer)-[b:OBSERVES]->(o) USING INDEX b:OBSERVES(shelf, since)
 WHERE b.shelf = $shelf AND b.since IS NOT NULL

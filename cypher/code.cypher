@@ -112,10 +112,5 @@ RETURN m {{records.message}} AS item
 // name: visible_beliefs
 UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
-// With no reader, any one observer's belief stands for the observation; its own source comes first.
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 RETURN id, {{records.conclusion}} AS item

@@ -15,13 +15,7 @@ MATCH (o:Observation)-[source:DERIVED_FROM]->(said:Message {workspace: $workspac
 WHERE NOT source.context
 RETURN said.id AS message, source.start AS start, coalesce(source.wording, o.content) AS content,
   {{history.revoked}} AS revoked, COLLECT {
-    // The later messages `m` that end the saying (o)-[source]->(said).
-    UNWIND source.ended_in AS ending
-    MATCH (m:Message {workspace: $workspace, id: ending})
-    WHERE {{lens.message}} AND NOT EXISTS {
-      (o)<-[:CONFLICTS_WITH]-(:Observation)<-[rejected:OBSERVES]-(rejecter:Peer)
-      WHERE rejecter.id = $reader AND rejected.revoked_as = 'rejected' AND m.id IN rejected.heard_in
-    }
+    {{lens.endings}}
     RETURN {
       message: m.id, at: m.created_at, retracts: coalesce(m.id IN source.retracted_in, false),
       start: head([(m)<-[span:DERIVED_FROM {context: false}]-()-[:CONFLICTS_WITH]->(o) | span.start])

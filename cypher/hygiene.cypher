@@ -3,7 +3,7 @@
 // name: facts
 // A fact is an observation that someone still holds. Each of its copies has the same wording.
 MATCH (observer:Peer {workspace: $workspace})-[b:OBSERVES]->(o)
-WHERE observer.id IS NOT NULL AND {{lens.belief}} AND {{filter}}
+WHERE observer.id IS NOT NULL AND {{lens.belief}}
 WITH o, count(DISTINCT observer) AS observers
 WITH o.about AS about, coalesce(o.venue, []) AS venue,
   [word IN split(rtrim(toLower(trim(o.content)), '.!'), [' ', '\n', '\t']) WHERE word <> ''] AS wording,

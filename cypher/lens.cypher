@@ -113,6 +113,24 @@ CALL (observer, b, o) { FILTER {{lens.belief}} RETURN true AS is_held }
   })
 )
 
+// name: holder
+// The `observer` and belief `b` by which `o` is seen, and no row if it is not. With no reader, any one
+// observer's belief stands for the observation; that of its own source comes first.
+CALL (o) {
+  MATCH (observer:Peer)-[b:OBSERVES]->(o)
+  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
+  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
+}
+
+// name: endings
+// The later messages `m` in sight that end the assertion (o)-[source]->(), unless the reader rejected them.
+UNWIND source.ended_in AS ending
+MATCH (m:Message {workspace: $workspace, id: ending})
+WHERE {{lens.message}} AND NOT EXISTS {
+  (o)<-[:CONFLICTS_WITH]-(:Observation)<-[rejected:OBSERVES]-(rejecter:Peer)
+  WHERE rejecter.id = $reader AND rejected.revoked_as = 'rejected' AND m.id IN rejected.heard_in
+}
+
 // name: source
 // Whether the belief `b` was learned from the edge `source` to `m`. Others heard it elsewhere.
 CASE

@@ -62,6 +62,11 @@ CALL (n) {
 }
 RETURN n.content AS content
 
+// name: set
+UNWIND $nodes AS node
+MATCH (o:Observation {workspace: $workspace, id: node.id})
+SET o += node
+
 // name: support
 // The sources of one saying, if none was forgotten since it was read. Settling makes the beliefs.
 // One who rejected or edited what these words gave before does not learn from them again.

@@ -18,6 +18,10 @@ WHEN $personal AND o.kind = 'project_fact'
 WHEN coalesce($venue, $thread) IS NOT NULL AND NOT coalesce($thread IN {{policy.venue}}, false)
   AND any(part IN {{policy.venue}} WHERE part STARTS WITH 'session=' OR NOT part IN $venue) THEN false
 
+// name: asker_consents
+// Of the tool call `m`.
+NOT EXISTS { (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none' }
+
 // name: expiry
 // Null for never. Each assertion starts the clock anew, and `lapses` has the end that its words named,
 // or else its own time. A conclusion lasts no longer than the first of its premises.
@@ -73,11 +77,6 @@ RETURN id, coalesce(m.venue, []) AS venue, m.session AS session, m.created_at AS
         ELSE true END
     }
   } AS learned
-
-// name: set
-UNWIND $nodes AS node
-MATCH (o:Observation {workspace: $workspace, id: node.id})
-SET o += node
 
 // name: close
 // `closed_at` is for what has been posted and not yet derived.

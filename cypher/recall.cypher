@@ -22,21 +22,6 @@ AND ($about IS NULL OR m.peer IN $about OR EXISTS {
   MATCH (m)<-[:DERIVED_FROM]-(o:Observation) WHERE o.about IN $about
 })
 
-// name: visible_messages
-// Of `hits`, as `n`.
-UNWIND hits AS m
-WITH m WHERE {{lens.message}} AND {{recall.message_suits}}
-WITH m AS n
-
-// name: visible_observations
-UNWIND hits AS o
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
-WITH o AS n
-
 // name: messages_by_meaning
 MATCH (m:Message)
 SEARCH m IN (
@@ -60,11 +45,7 @@ SEARCH o IN (
 WITH o ORDER BY score DESC
 WITH collect(o) AS hits
 RETURN size(hits) AS hits, COLLECT { UNWIND hits AS o
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 WITH o AS n LIMIT $limit * 5 / 4 + 5
 RETURN n.id ORDER BY {{recall.cosine}} DESC LIMIT $limit } AS ids
 
@@ -95,11 +76,7 @@ CALL db.index.fulltext.queryNodes('observation_words', $words, {limit: $breadth}
 {{recall.rescored}}
 WITH collect(node) AS hits
 WITH hits, COLLECT { UNWIND hits AS o
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 WITH o AS n RETURN n LIMIT $limit } AS visible
 RETURN size(hits) AS hits, [n IN visible | n.id] AS ids,
   head([at IN range(1, size(hits)) WHERE hits[at - 1] = visible[$limit - 1]]) AS depth
@@ -146,11 +123,7 @@ WITH m AS n
 
 // name: observations_one_by_one
 {{source}}
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 WITH o AS n
 {{recall.closest}}
 
@@ -213,11 +186,7 @@ UNWIND $entities AS id
 MATCH (:Entity {workspace: $workspace, id: id})-[:SAME_AS]-*(e:Entity)
 CALL (e) {
   MATCH (e)<-[:MENTIONS]-(o:Observation)
-  CALL (o) {
-    MATCH (observer:Peer)-[b:OBSERVES]->(o)
-    WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-    RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-  }
+  {{lens.holder}}
   RETURN o.id AS found LIMIT $few
 }
 RETURN found AS id
@@ -261,11 +230,7 @@ WITH {
 // With the messages that their observer learned them from.
 UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 WITH observer, b, o, o AS n
 WITH {
   id: o.id, item: {{records.conclusion}}, cosine: {{recall.cosine}},

@@ -32,11 +32,6 @@ WHERE o.id > $after AND o.compared IS NULL AND o.level = 'explicit' AND o.attrib
 WITH o ORDER BY o.workspace, o.id LIMIT $limit
 RETURN {{revision.statement}} AS item, o.embedding AS vector
 
-// name: mark
-UNWIND $nodes AS node
-MATCH (o:Observation {workspace: $workspace, id: node.id})
-SET o += node
-
 // name: add_conflicts
 UNWIND $conflicts AS conflict
 MATCH (later:Observation {workspace: $workspace, id: conflict.later})

@@ -20,9 +20,7 @@ head(COLLECT {
 // The latest tool calls of a session, by the prompt that they followed.
 MATCH (m:Event {workspace: $workspace, session: $session}) WHERE m.number > 0 AND NOT m.kind IN ['read', 'search']
 WITH m ORDER BY m.workspace DESC, m.session DESC, m.number DESC LIMIT $limit
-WITH m WHERE NOT EXISTS {
-  (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none'
-}
+WITH m WHERE {{policy.asker_consents}}
 WITH m ORDER BY m.number
 WITH m.prompt AS seq, collect(m) AS calls
 WITH calls, calls[0] AS m
@@ -63,9 +61,7 @@ CALL (k, runs) {
 MATCH (k:Skill {workspace: $workspace})
 WHERE k.id IS NOT NULL AND coalesce(k.id = $id, true) AND k.state IN $states
 RETURN k {.id, .state, .project, .steps, .name, .description, .created_at, .approved_at} AS skill, COLLECT {
-  MATCH (k)-[source:DERIVED_FROM]->(m:Event) WHERE {{lens.event}} AND NOT EXISTS {
-    (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none'
-  }
+  MATCH (k)-[source:DERIVED_FROM]->(m:Event) WHERE {{lens.event}} AND {{policy.asker_consents}}
   RETURN {step: source.step, prompt: {{skills.prompt}}, event: m {{capture.event}}}
   ORDER BY m.session, source.step
 } AS sources

@@ -21,12 +21,7 @@ COLLECT {
     MATCH (o:Observation)-[source:DERIVED_FROM]->(said:Message {workspace: $workspace, id: spans[0].message})
     WHERE NOT source.context AND source.start = spans[0].start
       AND (coalesce(source.wording, o.content) = text OR text CONTAINS ' said: “' OR text ENDS WITH '…')
-      AND ({{history.revoked}} OR EXISTS { UNWIND source.ended_in AS ending
-      MATCH (m:Message {workspace: $workspace, id: ending})
-      WHERE {{lens.message}} AND NOT EXISTS {
-        (o)<-[:CONFLICTS_WITH]-(:Observation)<-[rejected:OBSERVES]-(rejecter:Peer)
-        WHERE rejecter.id = $reader AND rejected.revoked_as = 'rejected' AND m.id IN rejected.heard_in
-      } RETURN m })
+      AND ({{history.revoked}} OR EXISTS { {{lens.endings}} RETURN m })
   }
   RETURN {text: text, sources: spans} ORDER BY line
 } AS lines

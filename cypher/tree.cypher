@@ -29,11 +29,7 @@ ORDER BY name, e.id LIMIT $limit
 // name: visible
 UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id})
-CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o)
-  WHERE {{lens.pooled_belief}} AND ($about IS NULL OR o.about IN $about)
-  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
-}
+{{lens.holder}}
 RETURN id
 
 // name: repos

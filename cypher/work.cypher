@@ -7,24 +7,18 @@ WITH m ORDER BY m.workspace DESC, m.project DESC, m.created_at DESC LIMIT $searc
 
 // name: failures
 {{work.recent}}
-WITH m WHERE m.ok = false AND m.kind = 'command' AND m.output IS NOT NULL AND {{lens.event}} AND NOT EXISTS {
-  (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none'
-}
+WITH m WHERE m.ok = false AND m.kind = 'command' AND m.output IS NOT NULL AND {{lens.event}} AND {{policy.asker_consents}}
 RETURN m.session AS session, m.number AS number, m.output AS output
 ORDER BY m.created_at DESC, m.number DESC LIMIT $limit
 
 // name: calls
 MATCH (m:Event {workspace: $workspace, session: $session}) WHERE $first <= m.number <= $last
-  AND m.project = $repo AND NOT m.kind IN ['read', 'search'] AND {{lens.event}} AND NOT EXISTS {
-    (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none'
-  }
+  AND m.project = $repo AND NOT m.kind IN ['read', 'search'] AND {{lens.event}} AND {{policy.asker_consents}}
 RETURN m {{capture.event}} AS item ORDER BY m.number
 
 // name: last_session
 {{work.recent}}
-WITH m WHERE 'session=' + m.session <> coalesce($thread, '') AND {{lens.event}} AND NOT EXISTS {
-  (asker:Peer {workspace: $workspace, id: m.asked_by}) WHERE coalesce(asker.consent, $consent) = 'none'
-}
+WITH m WHERE 'session=' + m.session <> coalesce($thread, '') AND {{lens.event}} AND {{policy.asker_consents}}
 WITH m ORDER BY m.created_at DESC, m.number DESC LIMIT 1
 MATCH (m)-[:IN_SESSION]->(s:Session)
 RETURN s.uid AS id, s.id AS session, m.number AS number, m.seq AS seq, m.prompt AS prompt

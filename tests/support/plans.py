@@ -24,9 +24,8 @@ recall.messages_awaiting_vectors recall.messages_by_date recall.messages_by_mean
 recall.messages_one_by_one recall.observations recall.observations_by_meaning receipts.parked
 rederivation.listed rederivation.sayings review.matching review.states revision.candidates
 scopes.members settlement.set_beliefs settlement.subgraph skills.all skills.draft
-skills.latest_sessions
-skills.material summaries.add summaries.latest summaries.material traces.add tree.entities
-tree.files tree.peers tree.repos tree.sessions usage.add usage.totals vectors.stale
+skills.latest_sessions skills.material summaries.add summaries.latest summaries.material traces.add
+tree.entities tree.files tree.peers tree.repos tree.sessions usage.add usage.totals vectors.stale
 webhooks.lock_all webhooks.strand_is_busy webhooks.wanting work.calls work.failures
 work.last_session work.turn
 """

@@ -33,7 +33,7 @@ async def record(
 ) -> None:
     """The caller holds the ledger's lock. What is not `complete` is left to a `revise` job."""
     marks = [{"id": it.id, "slot": it.slot, "compared": complete or None} for it in comparisons]
-    await tx.run("revision.mark", workspace=workspace, nodes=marks)
+    await tx.run("observations.set", workspace=workspace, nodes=marks)
     if findings := [asdict(finding) for it in comparisons for finding in it.findings]:
         await tx.run("revision.add_conflicts", workspace=workspace, conflicts=findings)
 

@@ -104,7 +104,7 @@ async def _changed(
     nodes: list[Json],
     **details: Any,
 ) -> Conclusion:
-    await tx.run("policy.set", workspace=workspace.uid, nodes=nodes)
+    await tx.run("observations.set", workspace=workspace.uid, nodes=nodes)
     await settlement.settle(tx, workspace.uid, [node["id"] for node in nodes])
     await audit.record(tx, workspace.uid, action, "conclusion", conclusion, **details)
     return await conclusions.as_it_stands(tx, workspace, conclusion)

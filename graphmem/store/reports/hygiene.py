@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 
 from graphmem.db.graph import Graph, Transaction
-from graphmem.db.queries import query
 from graphmem.domain.tenancy import Workspace
 
 
@@ -30,7 +29,7 @@ class Hygiene:
 async def measure(graph: Graph, workspace: Workspace) -> Hygiene:
     async def read(tx: Transaction) -> Hygiene:
         lens = asdict(workspace.lens(private="all"))
-        [held] = await tx.run_text(query("hygiene.facts", filter="true"), lens)
+        [held] = await tx.run("hygiene.facts", **lens)
         [ended] = await tx.run("hygiene.rejected", workspace=workspace.uid)
         oldest = await tx.run("hygiene.oldest_job", workspace=workspace.uid)
         return Hygiene(
