@@ -114,7 +114,7 @@ async def query_conclusions(
     """Nearest first. `filters` must name the observer and the observed peer."""
     workspace = await named.or_empty()
     lens = data.applied(workspace.lens())
-    found = await nearest.query_with_distances(
+    found = await nearest.query(
         engine,
         workspace,
         data.conditions,

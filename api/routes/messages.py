@@ -92,7 +92,7 @@ async def accept(
     workspace = await named.ensured()
     if named.caller.is_narrow:
         batch = [replace(it, configuration=it.configuration | CONFINED) for it in batch]
-    store = batches.hold if named.caller.untrusted else batches.post
+    store = partial(batches.post, trusted=not named.caller.untrusted)
     posted = await once.write(
         batches.batch_fingerprint(workspace, session, batch),
         partial(store, engine.graph, workspace, session, batch, claim=claim),

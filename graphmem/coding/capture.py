@@ -84,8 +84,7 @@ async def _set_up(
     if not setup.venue or "venue" in session.metadata:
         return session
     metadata = session.metadata | {"venue": venues.as_fields(setup.venue)}
-    await sessions.set_metadata(tx, workspace, session.id, metadata)
-    return replace(session, metadata=metadata)
+    return await sessions.update(tx, workspace, session.id, metadata)
 
 
 async def _store(

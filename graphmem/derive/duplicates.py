@@ -14,11 +14,11 @@ _MIN_SHARED_WORDS = 0.5
 _MIN_ENTAILMENT = 0.9
 
 
-def identity(turn: Turn, fact: Fact, seed: str | None = None) -> str:
+def identity(turn: Turn, fact: Fact) -> str:
     """Equal for facts that differ only in case and spacing. "C++" and "C#" differ in more."""
     wording = " ".join(fact.content.casefold().rstrip(".!").split())
     venue = turn.sorted(fact).venue
-    return fingerprint(seed or turn.workspace, fact.about, turn.speaker.id, wording, *venue)
+    return fingerprint(turn.seed or turn.workspace, fact.about, turn.speaker.id, wording, *venue)
 
 
 async def node_for(
@@ -30,7 +30,7 @@ async def node_for(
     unlike: Collection[str] = (),
 ) -> str:
     """The id of the observation that already says `fact` in other words, or else its own."""
-    own = identity(turn, fact, turn.seed)
+    own = identity(turn, fact)
     alike = await observations.alike(graph, turn, fact, models.embedder.name, vector)
     if own in alike:
         return own

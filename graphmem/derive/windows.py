@@ -135,7 +135,7 @@ def _groups(lines: list[WindowLine], size: int) -> Iterator[list[WindowLine]]:
 def _earlier(turn: Turn, room: int) -> list[WindowLine]:
     """Of long turns, how each ended and how its paragraphs and items began."""
     recent = [it for it in (turn.own_before, turn.before) if it and _is_recent(it, turn.message)]
-    turns = sorted({it.id: it for it in recent}.values(), key=_seq)
+    turns = sorted({it.id: it for it in recent}.values(), key=lambda it: it.seq)
     told = [[*map(_shortened, _lines(turn, it))] for it in turns]
     ranked = [its[-1] for its in reversed(told) if its]
     ranked += [line for its in reversed(told) for line in its if line.opens]
@@ -151,10 +151,6 @@ def _earlier(turn: Turn, room: int) -> list[WindowLine]:
 def _is_recent(earlier: Message, message: Message) -> bool:
     """A question waits for its answer. Other talk of long ago only misleads the model."""
     return _asks(earlier.content) or abs(message.created_at - earlier.created_at) <= _STILL_ON_TOPIC
-
-
-def _seq(message: Message) -> int:
-    return message.seq
 
 
 def _shortened(line: WindowLine) -> WindowLine:

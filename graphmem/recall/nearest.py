@@ -37,23 +37,7 @@ async def query(
     limit: int,
     max_distance: float | None,
     project: str | None,
-    lens: Lens | None = None,
-) -> list[Conclusion]:
-    found = await query_with_distances(
-        engine, workspace, filters, text, limit, max_distance, project, lens
-    )
-    return [item for item, _ in found]
-
-
-async def query_with_distances(
-    engine: Engine,
-    workspace: Workspace,
-    filters: Json,
-    text: str,
-    limit: int,
-    max_distance: float | None,
-    project: str | None,
-    lens: Lens | None = None,
+    lens: Lens,
 ) -> list[tuple[Conclusion, float | None]]:
     """Among the conclusions that pass `filters`. They are noted as handed out."""
     observer, observed = (
@@ -67,23 +51,17 @@ async def query_with_distances(
         )
     condition, values = compile_filter(filters, conclusions.FIELDS)
     pair = Pair(
-        replace(lens or workspace.lens(), reader=observer, project=project),
+        replace(lens, reader=observer, project=project),
         str(observed),
         condition,
         values | {"workspace_id": workspace.id},
     )
-    found = await _with_distances(engine, pair, text, limit, max_distance)
+    found = await nearest(engine, pair, text, limit, max_distance)
     await handouts.record(engine.graph, workspace.uid, [item for item, _ in found])
     return found
 
 
 async def nearest(
-    engine: Engine, pair: Pair, text: str, limit: int, max_distance: float | None = None
-) -> list[Conclusion]:
-    return [item for item, _ in await _with_distances(engine, pair, text, limit, max_distance)]
-
-
-async def _with_distances(
     engine: Engine, pair: Pair, text: str, limit: int, max_distance: float | None = None
 ) -> list[tuple[Conclusion, float | None]]:
     """Nearest first, with distances. While the model is missing or slow, shared words decide."""

@@ -32,7 +32,12 @@ async def recall(
     expand: bool = False,
 ) -> list[Hit]:
     """The best `limit` hits, noted as handed out. `expand` adds PageRank."""
-    found = await _unscreened(engine, lens, query, limit, about, without, expand)
+    search_query = SearchQuery(
+        query, lens, None if about is None else list(about), without=frozenset(without)
+    )
+    few = max(limit, _FEWEST_BELIEFS)
+    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, climbed=few, beliefs=few)
+    found = (await retrieve(engine, search_query, depth)).hits
     hits: list[Hit] = []
     step = 2 * limit
     while found and len(hits) < limit:
@@ -75,37 +80,6 @@ async def search_messages(
     found = sorted(said, key=lambda pair: not _has_phrase(pair[0].content, query.strip()))[:limit]
     await handouts.record(engine.graph, lens.workspace, [message for message, _ in found])
     return found
-
-
-async def ranked(
-    engine: Engine,
-    lens: Lens,
-    query: str,
-    wanted: int,
-    about: Sequence[str] | None,
-    without: Iterable[Stage] = (),
-    expand: bool = False,
-) -> list[Hit]:
-    """All that was found, best first."""
-    found = await _unscreened(engine, lens, query, wanted, about, without, expand)
-    return await _screened(engine, lens, found)
-
-
-async def _unscreened(
-    engine: Engine,
-    lens: Lens,
-    query: str,
-    wanted: int,
-    about: Sequence[str] | None,
-    without: Iterable[Stage],
-    expand: bool,
-) -> list[Hit]:
-    search_query = SearchQuery(
-        query, lens, None if about is None else list(about), without=frozenset(without)
-    )
-    few = max(wanted, _FEWEST_BELIEFS)
-    depth = Depth(max(wanted, _FEWEST_ENTRIES), expand, _RERANKED, climbed=few, beliefs=few)
-    return (await retrieve(engine, search_query, depth)).hits
 
 
 async def _screened(engine: Engine, lens: Lens, hits: list[Hit]) -> list[Hit]:

@@ -28,7 +28,7 @@ class RuleCheck(IntEnum):
 
 @dataclass(frozen=True)
 class Proposal:
-    """For `Proof.ENTAILMENT`, the claim `teller` must entail `statement`."""
+    """For `RuleCheck.ENTAILMENT`, the claim `teller` must entail `statement`."""
 
     kind: ConflictKind
     proof: RuleCheck

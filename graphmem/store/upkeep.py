@@ -1,21 +1,16 @@
 """What a worker does now and then besides jobs."""
 
-from functools import partial
-
 from graphmem.db.graph import Graph
 from graphmem.queue import jobs as queue
 from graphmem.store.messages import review_lane
 from graphmem.store.reports import traces
-from graphmem.store.search.vectors import adopt
 from graphmem.store.tenancy import receipts
 
 _BATCH = 5000
 
 
-async def tidy(graph: Graph, embedding_model: str | None) -> bool:
+async def tidy(graph: Graph) -> bool:
     """Say whether there is more to remove."""
-    if embedding_model:
-        await graph.writing(partial(adopt, embedding_model))
     [jobs] = await graph.write("jobs.sweep", hours=queue.KEPT_HOURS, limit=_BATCH)
     [kept] = await graph.write("receipts.sweep", hours=receipts.KEPT_HOURS, limit=_BATCH)
     await graph.write("receipts.sweep_parked", seconds=receipts.PARKED_SECONDS)

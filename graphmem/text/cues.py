@@ -46,12 +46,6 @@ def substance(text: str) -> set[str]:
     return (stems - stems_of("empty") - stems_of("interjections")) | specifics(text)
 
 
-def speaks_in_person(text: str) -> bool:
-    """Whether "I" or "you" is left outside any title, where it is unclear who is meant."""
-    unquoted = re.sub(r"\"[^\"]*\"|“[^”]*”", "", text)
-    return bool(re.search(r"\b(?:I|[Mm]y|me|myself|[Ww]e|[Oo]ur|[Yy]our?)\b(?![-/])", unquoted))
-
-
 def earnest(text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     written = [text[start:end] for start, end in spans]
     for index, sentence in enumerate(written):

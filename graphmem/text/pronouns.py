@@ -2,7 +2,6 @@
 
 from graphmem.text.words import words
 
-FIRST_PERSON = ("I", "my", "myself", "we", "our")
 _GENDERED = (("she", "her", "hers", "herself"), ("he", "him", "his", "himself"))
 
 

@@ -122,10 +122,7 @@ async def _ring_for_due_jobs(engine: Engine, bells: Mapping[Kind, list[asyncio.E
 async def _keep_house(engine: Engine) -> None:
     with contextlib.suppress(UnavailableError):
         await engine.loaded_models(patience=None)
-    # A reindexer settles the graph's model itself, and this one may be out of date by then.
-    embedder = engine.models.embedder.name if engine.models and not engine.reindexer else None
-    tidy = partial(upkeep.tidy, engine.graph, embedder)
-    await _repeat(tidy, asyncio.Event(), _SWEEP_SECONDS)
+    await _repeat(partial(upkeep.tidy, engine.graph), asyncio.Event(), _SWEEP_SECONDS)
 
 
 async def _look_for_dreams(engine: Engine) -> bool:

@@ -1,5 +1,6 @@
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -13,6 +14,7 @@ from graphmem.recall.search import recall
 from graphmem.store import upkeep
 from graphmem.store.deletion import requests
 from graphmem.store.messages import batches
+from graphmem.store.search.vectors import adopt
 from graphmem.store.tenancy import workspaces
 from graphmem.worker import runner
 from tests.support.jobs import cypher
@@ -163,11 +165,11 @@ async def test_waiting_covers_embedding_and_status_filters_by_peer(talk):
 
 async def test_a_new_embedding_model_replaces_the_vectors(talk, drain):
     graph = talk.engine.graph
-    await upkeep.tidy(graph, "hashing")
+    await graph.writing(partial(adopt, "hashing"))
     await talk.say("ana", "I keep bees.")
     talk.engine.use_models(replace(talk.engine.models, embedder=HashingEmbedder("wider", 96)))
     assert await recall(talk.engine, Lens(talk.workspace.uid), "bees", 5)
-    await upkeep.tidy(graph, "wider")
+    await graph.writing(partial(adopt, "wider"))
     await drain(talk.workspace)
     query = """
         MATCH (n:Message|Observation {workspace: $uid})
@@ -176,7 +178,7 @@ async def test_a_new_embedding_model_replaces_the_vectors(talk, drain):
     assert (
         await cypher(graph, query, uid=talk.workspace.uid) == [{"model": "wider", "width": 96}] * 2
     )
-    await upkeep.tidy(graph, "hashing")
+    await graph.writing(partial(adopt, "hashing"))
     await cypher(graph, "MATCH (j:Job) DETACH DELETE j")
 
 
@@ -187,7 +189,7 @@ async def test_old_finished_jobs_are_swept_but_failed_ones_stay(talk, script):
     await cypher(
         talk.engine.graph, "MATCH (j:Job) SET j.finished_at = j.finished_at - duration('P2D')"
     )
-    await upkeep.tidy(talk.engine.graph, "hashing")
+    await upkeep.tidy(talk.engine.graph)
     assert await counts(talk, timeout=0) == JobCounts(failed=1)
 
 

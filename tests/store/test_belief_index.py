@@ -64,14 +64,18 @@ async def test_a_large_pair_misses_neither_the_unembedded_nor_the_crowded_out(
     for thing in ("diary", "garden", "recipe", "drawer"):
         await talk.say("ana", f"I keep a secret {thing}.", session="alone")
     asked = [("the oboe", 1), ("keeps a secret", 2)]
-    expected = [await nearest.nearest(engine, pair, *it) for it in asked]
+
+    async def found():
+        return [[item for item, _ in await nearest.nearest(engine, pair, *it)] for it in asked]
+
+    expected = await found()
     assert "oboe" in expected[0][0].content
     assert len(expected[1]) == 2
     monkeypatch.setattr(nearest, "_COMPARED_EXACTLY", 2)
     monkeypatch.setattr(nearest, "_SPARE", 0)
     assert await pair.has_more_than(engine.graph, 2)
     assert not await pair.has_more_than(engine.graph, 40)
-    assert [await nearest.nearest(engine, pair, *it) for it in asked] == expected
+    assert await found() == expected
 
 
 @pytest.mark.alone

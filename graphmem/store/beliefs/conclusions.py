@@ -69,14 +69,14 @@ def whole(workspace: Workspace) -> Lens:
 async def get(
     graph: Graph, workspace: Workspace, conclusion: str, lens: Lens | None = None
 ) -> Conclusion:
+    return await graph.reading(lambda tx: as_it_stands(tx, workspace, conclusion, lens))
+
+
+async def as_it_stands(
+    tx: Transaction, workspace: Workspace, conclusion: str, lens: Lens | None = None
+) -> Conclusion:
     seen = asdict(lens or whole(workspace))
-    if rows := await graph.read("conclusions.get_all", ids=[conclusion], **seen):
-        return Conclusion(**rows[0]["item"])
-    raise _missing(workspace, conclusion)
-
-
-async def as_it_stands(tx: Transaction, workspace: Workspace, conclusion: str) -> Conclusion:
-    if rows := await tx.run("conclusions.get_all", ids=[conclusion], **asdict(whole(workspace))):
+    if rows := await tx.run("conclusions.get_all", ids=[conclusion], **seen):
         return Conclusion(**rows[0]["item"])
     raise _missing(workspace, conclusion)
 

@@ -182,7 +182,7 @@ async def _record(run: DreamRun, finding: Inference, tx: Transaction) -> HeldBel
         node = node or _node_id(await seed_of(tx, workspace), run, finding)
         if (conclusion := await _conclude(tx, run, finding, node)) is None:
             return None
-        made = None if finding.known else _as_held(run, finding, node, conclusion)
+        made = None if finding.known else _as_held(finding, node, conclusion)
     own, key = _ids(run, finding.level, finding.premises)
     fields = {
         "id": own,
@@ -280,7 +280,7 @@ async def _store(
         await code_links.link(tx, workspace, "Observation", [said])
 
 
-def _as_held(run: DreamRun, finding: Inference, node: str, conclusion: str) -> HeldBelief:
+def _as_held(finding: Inference, node: str, conclusion: str) -> HeldBelief:
     supports = finding.draft.supports
     return replace(
         supports[0],

@@ -12,10 +12,8 @@ from graphmem.domain.rules import Consent, Rules, rules_of
 from graphmem.domain.venues import Venue
 from graphmem.policy.card_labels import card_fields
 from graphmem.policy.placement import Circumstances, Placement, sort
-from graphmem.store.beliefs import settlement
 from graphmem.store.messages import entities, messages
 from graphmem.store.messages.messages import as_message
-from graphmem.store.tenancy import ledger
 from graphmem.text.mentions import common_in, named_in
 from graphmem.text.names import Person, display_name, is_a_name, name_openings
 
@@ -145,15 +143,6 @@ async def alike(
         limit=_ALIKE,
     )
     return {row["id"]: row["content"] for row in rows}
-
-
-async def record(
-    tx: Transaction, turn: Turn, node: str, fact: Fact, vector: list[float], makers: Provenance
-) -> None:
-    """Add a fact, and its witnesses' beliefs in it, without comparing it with any other."""
-    await ledger.lock(tx, turn.workspace)
-    await add(tx, turn, node, fact, vector, makers)
-    await settlement.settle(tx, turn.workspace, [node])
 
 
 async def add(

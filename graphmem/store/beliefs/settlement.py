@@ -123,7 +123,7 @@ async def write(tx: Transaction, workspace: str, change: BeliefChange) -> None:
 
     unsaid = [*change.gone, *change.reworded]
     mentioned = await run("unlink", ids=[node.id for node in unsaid])
-    await summaries.drop_wordings(tx, workspace, change.unworded)
+    await summaries.drop_lines(tx, workspace, nodes=change.unworded)
     if lost := [belief.id for belief in change.lost]:
         await run("drop_beliefs", ids=lost)
         await tx.run("imports.unplace", workspace=workspace, ids=lost)

@@ -87,13 +87,10 @@ def _assertions(sources: list[Json]) -> list[Assertion]:
 def _explains(context: Json, spoken: list[Json]) -> str | None:
     """The message that it is context for. If it does not say, that is its own or else the next."""
     at = context["message"]
-    after = (it["message"] for it in spoken if it["message"]["session"] == at["session"])
-    nearest = min((it for it in after if it["seq"] >= at["seq"]), key=_place, default=None)
+    same = (it["message"] for it in spoken if it["message"]["session"] == at["session"])
+    after = (it for it in same if it["seq"] >= at["seq"])
+    nearest = min(after, key=lambda it: it["seq"], default=None)
     return context.get("said") or (nearest["id"] if nearest else None)
-
-
-def _place(message: Json) -> int:
-    return int(message["seq"])
 
 
 def _given(stored: Json) -> dict[str, Any]:

@@ -76,7 +76,7 @@ async def erase_messages(
     await tx.run("deletion.drop_jobs", **place)
     await _begin(tx, workspace)
     learned = [row["id"] for row in await tx.run("deletion.learned_from", **place)]
-    await summaries.drop_lines_of(tx, workspace, ids)
+    await summaries.drop_lines(tx, workspace, messages=ids)
     change = await settlement.settle(tx, workspace, learned, Loss(messages=frozenset(ids)))
     touched = [*ids, *change.unsaid]
     await tx.run("traces.drop_those_that_read", workspace=workspace, ids=touched)

@@ -41,21 +41,10 @@ async def post(
     batch: list[NewMessage],
     key: str,
     claim: CaptureClaim | None = None,
+    trusted: bool = True,
 ) -> list[Message]:
-    """Store `batch`, unless a request with this `key` already did."""
-    return await graph.writing(await _posting(workspace, session, batch, key, claim))
-
-
-async def hold(
-    graph: Graph,
-    workspace: Workspace,
-    session: str,
-    batch: list[NewMessage],
-    key: str,
-    claim: CaptureClaim | None = None,
-) -> list[Message]:
-    """As `post`, but the messages wait for review."""
-    return await graph.writing(await _posting(workspace, session, batch, key, claim, trusted=False))
+    """Store `batch`, or hold it for review, unless a request with this `key` already did."""
+    return await graph.writing(await _posting(workspace, session, batch, key, claim, trusted))
 
 
 async def warm_writes(graph: Graph) -> None:

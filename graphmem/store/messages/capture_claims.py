@@ -48,7 +48,7 @@ async def take(tx: Transaction, workspace: Workspace, session: str, claim: Captu
 async def release(graph: Graph, workspace: Workspace, session: str) -> None:
     async def work(tx: Transaction) -> None:
         await sessions.lock_existing(tx, workspace, session)
-        await tx.run("capture.release", workspace=workspace.uid, session=session)
+        await end(tx, workspace, session)
 
     await graph.writing(work)
 

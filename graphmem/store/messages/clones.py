@@ -1,7 +1,6 @@
 """Copying a session, whole or up to a message. Nothing is learned from the copy."""
 
 from graphmem.db.graph import Graph, Transaction
-from graphmem.db.metadata import decoded, properties
 from graphmem.domain.ids import fingerprint, new_id
 from graphmem.domain.messages import Session
 from graphmem.domain.tenancy import Workspace
@@ -47,6 +46,4 @@ async def _copy(
     await tx.run("clones.messages", ids=ids, reason=messages.COPIED, **place)
     if ids:
         await jobs.add(tx, [jobs.new("embed", workspace.uid, name, ids)])
-    same = properties(original.metadata, original.configuration)
-    [row] = await tx.run("sessions.update", workspace=workspace.uid, id=name, properties=same)
-    return Session(**decoded(row["item"]))
+    return await sessions.update(tx, workspace, name, original.metadata, original.configuration)

@@ -25,14 +25,6 @@ _FIELDS = {
 _ALL = Listing("entities.matching", _FIELDS, Entity)
 
 
-async def link(
-    tx: Transaction, workspace: str, label: str, mentioned: Mapping[str, Mapping[str, str]]
-) -> None:
-    """`mentioned` has, for the id of each node, its entities' names by their keys."""
-    named = {node: [Mention(*it) for it in names.items()] for node, names in mentioned.items()}
-    await mention(tx, workspace, label, named)
-
-
 async def mention(
     tx: Transaction, workspace: str, label: str, mentioned: Mapping[str, Sequence[Mention]]
 ) -> None:

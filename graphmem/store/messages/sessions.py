@@ -81,13 +81,10 @@ async def save(
             await scopes.admit(tx, workspace, scope, session)
         if metadata is None and not configuration:
             return stored, created
-        changes = properties(metadata, stored.configuration | (configuration or {}))
         if marked_closed(metadata or {}) and not marked_closed(stored.metadata):
             await _expire_instructions(tx, workspace, session, stored.uid)
-        [row] = await tx.run(
-            "sessions.update", workspace=workspace.uid, id=session, properties=changes
-        )
-        return Session(**decoded(row["item"])), created
+        merged = stored.configuration | (configuration or {})
+        return await update(tx, workspace, session, metadata, merged), created
 
     return await graph.writing(work)
 
@@ -122,6 +119,14 @@ async def _expire_instructions(
     await audit.record(tx, workspace.uid, "closed", "session", uid)
 
 
-async def set_metadata(tx: Transaction, workspace: Workspace, session: str, metadata: Json) -> None:
-    changes = properties(metadata)
-    await tx.run("sessions.update", workspace=workspace.uid, id=session, properties=changes)
+async def update(
+    tx: Transaction,
+    workspace: Workspace,
+    session: str,
+    metadata: Json | None,
+    configuration: Json | None = None,
+) -> Session:
+    """Replaces whichever is given. The caller holds the session's lock."""
+    changes = properties(metadata, configuration)
+    [row] = await tx.run("sessions.update", workspace=workspace.uid, id=session, properties=changes)
+    return Session(**decoded(row["item"]))

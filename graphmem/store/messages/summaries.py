@@ -97,13 +97,16 @@ async def add(tx: Transaction, workspace: str, session: str, draft: SummaryDraft
     await jobs.add(tx, [jobs.new("embed", workspace, session, summaries=[fields["id"]])])
 
 
-async def drop_lines_of(tx: Transaction, workspace: str, messages: Iterable[str]) -> None:
-    await _drop(tx, workspace, _doomed(messages, []))
-
-
-async def drop_wordings(tx: Transaction, workspace: str, nodes: Iterable[Node]) -> None:
-    """The lines that are these observations' words."""
-    await _drop(tx, workspace, _doomed([], nodes))
+async def drop_lines(
+    tx: Transaction, workspace: str, messages: Iterable[str] = (), nodes: Iterable[Node] = ()
+) -> None:
+    """Those that rest on the `messages`, and those that are these observations' words."""
+    doomed = _doomed(messages, nodes)
+    rows = (
+        await tx.run("summaries.drop_lines", workspace=workspace, doomed=doomed) if doomed else []
+    )
+    if rows:
+        await jobs.add(tx, [jobs.new("embed", workspace, summaries=[row["id"] for row in rows])])
 
 
 async def count_lines(
@@ -123,13 +126,6 @@ def _doomed(messages: Iterable[str], nodes: Iterable[Node]) -> list[Json]:
         for node in nodes
         for assertion in node.assertions
     ]
-
-
-async def _drop(tx: Transaction, workspace: str, doomed: list[Json]) -> None:
-    if doomed and (
-        rows := await tx.run("summaries.drop_lines", workspace=workspace, doomed=doomed)
-    ):
-        await jobs.add(tx, [jobs.new("embed", workspace, summaries=[row["id"] for row in rows])])
 
 
 async def material(graph: Graph, workspace: str, session: str, first: int, last: int) -> list[Row]:

@@ -15,6 +15,7 @@ from graphmem.domain.pages import Page, Paging
 from graphmem.domain.tenancy import Workspace
 from graphmem.domain.types import Json
 from graphmem.store.tenancy import tombstones
+from graphmem.store.tenancy.tombstones import Audited
 
 Action = Literal[
     "widened",
@@ -30,9 +31,6 @@ Action = Literal[
     "set_consent",
     "set_policy",
 ]
-Subject = Literal[
-    "conclusion", "message", "session", "peer", "workspace", "event", "skill", "import"
-]
 
 # The key of the request that is being served.
 actor: ContextVar[Grant | None] = ContextVar("actor", default=None)
@@ -47,7 +45,7 @@ class AuditEntry:
 
     id: str
     action: Action
-    subject: Subject
+    subject: Audited
     subject_id: str
     details: Json
     key_id: str | None
@@ -67,7 +65,7 @@ _ALL = Listing("audit.matching", _FIELDS | {"created_at": CREATED_AT}, _as_entry
 
 
 async def record(
-    tx: Transaction, workspace: str, action: Action, subject: Subject, key: str, **details: Any
+    tx: Transaction, workspace: str, action: Action, subject: Audited, key: str, **details: Any
 ) -> None:
     grant = actor.get()
     fields = {"id": new_id(), "action": action, "subject": subject, "subject_id": key}

@@ -10,20 +10,11 @@ from typing import Any, Literal
 from graphmem.db.graph import Graph, Transaction
 from graphmem.domain.ids import new_id
 
-Subject = Literal[
-    "conclusion",
-    "message",
-    "session",
-    "peer",
-    "workspace",
-    "event",
-    "skill",
-    "import",
-    "consent",
-    "webhook",
-    "key",
-    "words",
+# What the audit trail names too.
+Audited = Literal[
+    "conclusion", "message", "session", "peer", "workspace", "event", "skill", "import"
 ]
+Subject = Literal[Audited, "consent", "webhook", "key", "words"]
 
 # A deletion that is carried out again already has its tombstone.
 is_replaying = ContextVar("is_replaying", default=False)

@@ -181,7 +181,8 @@ async def _add_messages(intake: Intake, rows: list[KeyedRow]) -> None:
             else:
                 added.append((keyed, str(keyed.row.source_id) if keyed.row.keeps_id else new_id()))
                 batch[added[-1][1]] = new
-        session, roster = intake.sessions[name], await _roster(intake, name, visitor)
+        session = intake.sessions[name]
+        roster = await Roster.load(tx, workspace, name) if visitor else None
         await append(tx, workspace, session, batch, is_backlog=True)
         intake.sessions[name] = replace(session, last_seq=session.last_seq + len(batch))
         if roster and visitor and visitor not in roster.members:
@@ -191,10 +192,6 @@ async def _add_messages(intake: Intake, rows: list[KeyedRow]) -> None:
 
 def _run_of(keyed: KeyedRow) -> tuple[str, str | None]:
     return str(keyed.row.session), keyed.row.peer if keyed.visiting else None
-
-
-async def _roster(intake: Intake, session: str, visitor: str | None) -> Roster | None:
-    return await Roster.load(intake.tx, intake.workspace, session) if visitor else None
 
 
 def _message(row: ImportRow) -> NewMessage:
