@@ -3,35 +3,34 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Any
 
-import httpx
+import httpx2
+import openai
+from openai.types.chat import ChatCompletion
 
 from graphmem.domain.types import Json
 from graphmem.errors import ModelError
+from graphmem.inference.dialect import Dialect, checked
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.timeouts import ModelTimeoutError
-from graphmem.network import is_loopback
+from graphmem.network import is_this_machine
 from graphmem.settings.routes import shown
+from graphmem.text.credentials import redacted
 from graphmem.text.tokens import count_tokens
 
 _SILENT_SECONDS, _CONNECT_SECONDS = 180, 10
-# What servers print when they listen everywhere. As a destination, it is this machine.
-_ANY_ADDRESS = ("0.0.0.0", "::")
+_RATE_LIMIT_SECONDS, _MOST_RATE_LIMIT_SECONDS = 2, 120
 # The server tokenises the text, so whatever looks like a control token is broken up beforehand.
 _CONTROL_TOKEN = re.compile(r"<(?=[^<>\s]{1,40}>)|\[(?=/?[A-Z_]{3,20}\])")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
-# Ollama reads the first, and vLLM and llama-server the second. Other servers may refuse both.
-_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
-_THINKING_TOKENS = 4096
-
-
-class _RefusedError(ModelError):
-    pass
+_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
+_LONGEST_CAUSE, _SHORTEST_QUOTATION = 300, 12
+_REFUSALS = (openai.BadRequestError, openai.UnprocessableEntityError)
 
 
 class EndpointGenerator:
@@ -39,17 +38,14 @@ class EndpointGenerator:
 
     def __init__(self, url: str, model: str | None, api_key: str | None) -> None:
         try:
-            address = httpx.URL(url.rstrip("/"))
-        except httpx.InvalidURL:  # Its message may quote a password.
+            address = httpx2.URL(url.rstrip("/"))
+        except httpx2.InvalidURL:  # Its message may quote a password.
             raise ModelError(f"The model endpoint {shown(url)!r} is not a URL.") from None
         self._base = address if address.path.strip("/") else address.join("/v1")
-        self.url = shown(str(self._base))
-        key = (api_key or "").strip()
-        if not (key.isascii() and key.isprintable()):
+        self.url, self._key = shown(str(self._base)), (api_key or "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
             raise ModelError(f"The key for {self.url} holds characters that no key has.")
-        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._model = model
-        self._thinks, self._can_be_stopped = False, True
+        self._model, self._dialect = model, Dialect()
         self.name = model or self.url
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
@@ -57,108 +53,134 @@ class EndpointGenerator:
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
         try:
-            async with asyncio.timeout(task.timeout):
-                return await self._generate(task)
-        except TimeoutError:
-            late = f"{self.url} did not finish in {task.timeout:g} seconds."
-            raise ModelTimeoutError(late) from None
-
-    async def _generate(self, task: Task) -> dict[str, Any] | None:
-        text = _CONTROL_TOKEN.sub(lambda match: match[0] + _BREAK, task.text)
-        body: dict[str, Any] = {
-            "messages": task.prompt.conversation(text),
-            "temperature": 0,
-            "max_tokens": task.max_tokens,
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": task.schema},
-            },
-        }
-        try:
-            body["model"] = await self._model_name()
-            completion = await self._completion(body, task.timeout)
-            choice, written = completion["choices"][0], _written(completion)
+            async with asyncio.timeout(task.timeout or _SILENT_SECONDS) as deadline:
+                completion = await self._completion(task, deadline)
+            written = _written(completion)
             if task.on_tokens:
-                task.on_tokens(*_tokens(task, written, completion.get("usage")))
-            if choice.get("finish_reason") == "length":
+                task.on_tokens(*_tokens(task, written, completion))
+            if completion.choices[0].finish_reason == "length":
                 return None
-            fields = json.loads(written.replace(_BREAK, ""))
-            required = {name: fields[name] for name in task.schema["required"]}
-            known = task.schema.get("properties", {})
-            return {name: value for name, value in fields.items() if name in known} | required
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            return checked(json.loads(written.replace(_BREAK, "")), task.schema)
+        except TimeoutError:
+            late = f"{self.url} did not finish in {task.timeout or _SILENT_SECONDS:g} seconds."
+            raise ModelTimeoutError(late) from None
+        except openai.APIStatusError as error:
+            cause = self._cause(error, task.text)
+            raise ModelError(f"{self.url} answered HTTP {error.status_code}. {cause}") from None
+        except openai.APIConnectionError as error:
+            raise ModelError(f"Cannot reach the model at {self.url}: {error.__cause__!r}") from None
+        except (ValueError, LookupError, TypeError, AttributeError):
             raise ModelError(
                 f"{self.url} did not reply with the JSON that was asked for. It must support "
                 "`response_format` with `json_schema`."
-            ) from error
+            ) from None
 
-    async def _completion(self, body: Json, timeout: float | None) -> Json:
-        """One that once thought its tokens away is told not to think, and has room if it does."""
-        thinks, stops = self._thinks, self._thinks and self._can_be_stopped
-        room = {"max_tokens": body["max_tokens"] + _THINKING_TOKENS * thinks}
-        try:
-            sent = body | room | (_NO_THINKING if stops else {})
-            async with self._calling("chat/completions", sent, timeout) as response:
-                completion: Json = json.loads(await response.aread())
-        except _RefusedError:
-            if not stops:
-                raise
-            self._can_be_stopped = False
-            return await self._completion(body, timeout)
-        choice = completion["choices"][0]
-        has_thought = any(map(choice["message"].get, ("reasoning", "reasoning_content")))
-        is_spent = has_thought or not _written(completion).strip()
-        if thinks or not (is_spent and choice.get("finish_reason") == "length"):
-            return completion
-        self._thinks = True
-        return await self._completion(body, timeout)
+    async def _completion(self, task: Task, deadline: asyncio.Timeout) -> ChatCompletion:
+        text = _CONTROL_TOKEN.sub(lambda match: match[0] + _BREAK, task.text)
+        asked: Json = {"messages": task.prompt.conversation(text), "model": await self._chosen()}
+        waited = 0.0
+        while True:
+            dialect = self._dialect
+            try:
+                completion: ChatCompletion = await self._client.chat.completions.create(
+                    **asked, extra_body=dialect.parameters(task)
+                )
+            except openai.RateLimitError as error:
+                waited += (seconds := _retry_after(error.response))
+                if error.code == "insufficient_quota" or waited > _MOST_RATE_LIMIT_SECONDS:
+                    raise
+                if not task.timeout:
+                    deadline.reschedule((deadline.when() or 0) + seconds)
+                await asyncio.sleep(seconds)
+            except _REFUSALS as error:
+                if (mended := dialect.after_refusal(_message(error))) == dialect:
+                    raise
+                self._dialect = mended
+            else:
+                if dialect.thinks or not _is_thought_away(completion):
+                    return completion
+                self._dialect = dialect.after_thinking()
 
-    async def _model_name(self) -> str:
+    async def _chosen(self) -> str:
+        """With no name given, the first that can chat. Ollama lists embedding models too."""
         if self._model is None:
-            async with self._calling("models") as response:
-                self._model = self.name = str(json.loads(await response.aread())["data"][0]["id"])
+            *earlier, chosen = [it.id for it in (await self._client.models.list()).data]
+            for name in earlier:
+                if await self._can_chat(name):
+                    chosen = name
+                    break
+            self._model = self.name = chosen
         return self._model
 
-    @asynccontextmanager
-    async def _calling(
-        self, path: str, body: dict[str, Any] | None = None, timeout: float | None = None
-    ) -> AsyncIterator[httpx.Response]:
+    async def _can_chat(self, model: str) -> bool:
         try:
-            async with (
-                self._client(timeout or _SILENT_SECONDS) as client,
-                client.stream("POST" if body else "GET", path, json=body) as response,
-            ):
-                if not response.is_success:
-                    status = response.status_code
-                    failure = _RefusedError if status in (400, 422) else ModelError
-                    raise failure(f"{self.url} answered HTTP {status} to {path}.")
-                yield response
-        except httpx.HTTPError as error:
-            kind = ModelTimeoutError if isinstance(error, httpx.TimeoutException) else ModelError
-            raise kind(f"Cannot reach the model at {self.url}: {error!r}") from error
+            await self._client.chat.completions.create(
+                model=model, messages=[{"role": "user", "content": "Hi"}], max_tokens=1
+            )
+        except (*_REFUSALS, openai.NotFoundError) as error:
+            return "max_completion_tokens" in _message(error)
+        return True
 
-    def _client(self, patience: float) -> httpx.AsyncClient:
+    @cached_property
+    def _client(self) -> openai.AsyncOpenAI:
         """Text goes only where the user said: by no redirect, and to this machine by no proxy."""
-        host = self._base.host
-        is_here = is_loopback(host) or host in _ANY_ADDRESS or host.endswith(".localhost")
-        return httpx.AsyncClient(
-            base_url=self._base,
-            headers=self._headers,
-            timeout=httpx.Timeout(patience, connect=_CONNECT_SECONDS),
+        http = httpx2.AsyncClient(
             follow_redirects=False,
             # Given a transport, httpx ignores the proxy variables but still reads SSL_CERT_FILE.
-            transport=httpx.AsyncHTTPTransport() if is_here else None,
+            transport=httpx2.AsyncHTTPTransport() if is_this_machine(self._base.host) else None,
+            event_hooks={"request": [self._keep_own_headers]},
+        )
+        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        return openai.AsyncOpenAI(
+            base_url=self._base, api_key="-", http_client=http, timeout=timeout, max_retries=0
         )
 
+    async def _keep_own_headers(self, request: httpx2.Request) -> None:
+        """The library adds those of the OPENAI_* variables, which are meant for another host."""
+        kept = (*_HEADERS, "authorization") if self._base.userinfo else _HEADERS
+        for name in set(request.headers) - set(kept):
+            del request.headers[name]
+        if self._key:
+            request.headers.setdefault("Authorization", f"Bearer {self._key}")
 
-def _written(completion: Json) -> str:
-    return _THOUGHTS.sub("", completion["choices"][0]["message"]["content"] or "")
+    def _cause(self, error: openai.APIStatusError, text: str) -> str:
+        """It is logged and stored, so it ends where it would quote a key or the user's words."""
+        cause = redacted(_message(error)[:_LONGEST_CAUSE])
+        for secret in (self._key, self._base.password, text):
+            for block in SequenceMatcher(None, cause, secret, False).get_matching_blocks():
+                if block.size and block.size >= min(_SHORTEST_QUOTATION, len(secret)):
+                    cause = f"{cause[: block.a]}…"
+                    break
+        return cause
 
 
-def _tokens(task: Task, reply: str, usage: object) -> tuple[int, int]:
+def _message(error: openai.APIStatusError) -> str:
+    body = error.body
+    found = body.get("message", body.get("detail", "")) if isinstance(body, dict) else body
+    return " ".join(str(found or "").split())
+
+
+def _retry_after(response: httpx2.Response) -> float:
+    try:
+        return max(0.1, float(response.headers["Retry-After"]))
+    except (KeyError, ValueError):
+        return _RATE_LIMIT_SECONDS
+
+
+def _written(completion: ChatCompletion) -> str:
+    return _THOUGHTS.sub("", completion.choices[0].message.content or "")
+
+
+def _is_thought_away(completion: ChatCompletion) -> bool:
+    choice = completion.choices[0]
+    thoughts = (getattr(choice.message, it, None) for it in ("reasoning", "reasoning_content"))
+    return choice.finish_reason == "length" and (any(thoughts) or not _written(completion).strip())
+
+
+def _tokens(task: Task, reply: str, completion: ChatCompletion) -> tuple[int, int]:
     """Read and written. They are estimated if the server does not say."""
-    match usage:
-        case {"prompt_tokens": int(read), "completion_tokens": int(written)}:
+    match completion.usage:
+        case object(prompt_tokens=int(read), completion_tokens=int(written)):
             return read, written
     turns = task.prompt.conversation(task.text)
     return sum(count_tokens(turn["content"]) for turn in turns), count_tokens(reply)

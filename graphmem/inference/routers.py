@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 
 from graphmem.errors import ModelError
-from graphmem.inference.endpoint import EndpointGenerator
 from graphmem.inference.interfaces import Generator
 from graphmem.inference.router import Router, RouteStop
 from graphmem.settings import Settings
@@ -29,7 +28,7 @@ def routers(settings: Settings, load_local: LocalLoader, on_gpu: bool = False) -
             if isinstance(outcome := loaded[source], ModelError):
                 problems.append(str(outcome))
             else:
-                url = outcome.url if isinstance(outcome, EndpointGenerator) else None
+                url = getattr(outcome, "url", None)
                 profile = _profile_of(target, settings, on_gpu)
                 stops.append(RouteStop(outcome, position, url, profile, target.timeout))
         if not stops:
@@ -56,6 +55,8 @@ def _profile_of(target: RouteTarget, settings: Settings, on_gpu: bool) -> Profil
 def _generator_or_error(target: RouteTarget, load_local: LocalLoader) -> Generator | ModelError:
     try:
         if target.url:
+            from graphmem.inference.endpoint import EndpointGenerator  # Slow to import.
+
             return EndpointGenerator(target.url, target.model, target.key())
         return load_local(target.model)
     except ModelError as error:

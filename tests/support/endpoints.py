@@ -7,20 +7,41 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._reply(200, {"data": [{"id": it} for it in self.server.models]})
+
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append((self.path, self.headers["Authorization"], body))
+        server.heard = self.headers
         if server.hangs:
             server.closing.wait()
             return
         status, choice = server.respond(body)
+        if isinstance(choice, str):
+            self._reply(status, {"error": {"message": choice}})
+        elif body.get("stream"):
+            self._stream(choice["message"]["content"])
+        else:
+            self._reply(status, {"choices": [choice], "usage": server.usage})
+
+    def _reply(self, status, body):
+        self._begin(status, "application/json")
+        self.wfile.write(json.dumps(body).encode())
+
+    def _stream(self, content):
+        self._begin(200, "text/event-stream")
+        for piece in content.splitlines(keepends=True):
+            chunk = {"choices": [{"index": 0, "delta": {"content": piece}}]}
+            self.wfile.write(f"data: {json.dumps(chunk, ensure_ascii=False)}\r\n\r\n".encode())
+        self.wfile.write(b'data: {"choices": []}\n\ndata: [DONE]\n\n')
+
+    def _begin(self, status, media_type):
         self.send_response(status)
-        for name, value in server.headers.items():
+        for name, value in (self.server.headers | {"Content-Type": media_type}).items():
             self.send_header(name, value)
-        reply = json.dumps({"choices": [choice], "usage": server.usage})
         self.end_headers()
-        self.wfile.write(reply.encode())
 
     def log_message(self, *_):
         pass
@@ -28,11 +49,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def mock_endpoint(content="", status=200, usage=None, hangs=False, headers=()):
-    """Its `requests` are each a path, an Authorization header and a body."""
+    """Its `requests` are each a path, an Authorization header and a body.
+
+    Its `respond` gives a status, with a choice or else an error's message.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.content, server.status, server.usage = content, status, usage
         server.respond = lambda _: (server.status, {"message": {"content": server.content}})
-        server.hangs, server.headers = hangs, dict(headers)
+        server.hangs, server.headers, server.models = hangs, dict(headers), ["served-model"]
         server.requests, server.closing = [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
