@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import threading
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -12,15 +13,12 @@ from graphmem import __version__
 from graphmem.errors import GraphmemError
 
 from .commands import (
+    api,
     ask,
-    backup,
     beliefs,
-    browser,
     canary,
+    capture,
     connect,
-    demo,
-    doctor,
-    down,
     export,
     files,
     forget,
@@ -29,18 +27,36 @@ from .commands import (
     index,
     keys,
     mcp,
-    models,
     policy,
     rederive,
-    reindex,
-    scrub,
     skills,
     status,
-    up,
     why,
-    worker,
 )
 from .system.terminal import console, harmless
+
+# `graphmem-client` has the same command, without the server and with fewer packages.
+_HAS_SERVER = find_spec("graphmem.engine") is not None
+
+
+def _server_commands() -> list[click.Command]:
+    if not _HAS_SERVER:
+        return []
+    from .commands import backup, browser, demo, doctor, down, models, reindex, scrub, up, worker
+
+    return [
+        backup.backup,
+        backup.restore,
+        browser.browser,
+        demo.demo,
+        doctor.doctor,
+        down.down,
+        models.models,
+        reindex.reindex,
+        scrub.scrub,
+        up.up,
+        worker.worker,
+    ]
 
 
 class _ExplainingGroup(click.Group):
@@ -49,24 +65,27 @@ class _ExplainingGroup(click.Group):
             return super().invoke(ctx)
         except GraphmemError as error:
             raise click.ClickException(harmless(str(error))) from error
+        except (ModuleNotFoundError, click.NoSuchCommand) as error:
+            if _HAS_SERVER:
+                raise
+            cure = "Only graphmem-client is installed, without the server."
+            if (name := ctx.invoked_subcommand) in ("import", "index", "mcp"):
+                cure = f"Install graphmem-client again, with its extra [{name}]."
+            raise click.ClickException(f"{str(error).rstrip('.')}. {cure}") from error
 
 
 @click.group(
     "graphmem",
     cls=_ExplainingGroup,
     commands=[
+        api.api,
         ask.ask,
-        backup.backup,
-        backup.restore,
         beliefs.beliefs,
         beliefs.canon,
-        browser.browser,
         canary.canary,
+        capture.capture,
         connect.connect,
         connect.disconnect,
-        demo.demo,
-        doctor.doctor,
-        down.down,
         export.export,
         files.cat,
         files.grep,
@@ -77,19 +96,15 @@ class _ExplainingGroup(click.Group):
         index.index,
         keys.keys,
         mcp.mcp,
-        models.models,
         policy.audit,
         policy.peer,
         policy.policy,
         policy.review,
         rederive.rederive,
-        reindex.reindex,
-        scrub.scrub,
         skills.skills,
         status.status,
-        up.up,
         why.why,
-        worker.worker,
+        *_server_commands(),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

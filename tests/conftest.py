@@ -1,4 +1,5 @@
 import gc
+import os
 import shutil
 from types import SimpleNamespace
 
@@ -17,11 +18,13 @@ from graphmem.engine import Engine
 from graphmem.settings import Settings
 from graphmem.store.tenancy import workspaces
 from tests.support import sharing
+from tests.support.chat_model import chat_model
 from tests.support.coding import Desk
 from tests.support.database import neo4j_for_tests
 from tests.support.house import House
 from tests.support.jobs import cypher, run_jobs
 from tests.support.models import scripted_models
+from tests.support.programs import ROOT, run
 from tests.support.serving import client_of, serving
 from tests.support.story import play_demo
 from tests.support.talk import Talk
@@ -145,3 +148,17 @@ async def house(thinking, engine, workspace):
 @pytest.fixture
 def desk(thinking, engine, workspace):
     return Desk(House(thinking, engine, workspace))
+
+
+@pytest.fixture(scope="session")
+async def client_wheel(tmp_path_factory):
+    """graphmem-client, built by way of its source distribution."""
+    folder = tmp_path_factory.mktemp("client")
+    await run(os.getenv("UV", "uv"), "build", "--out-dir", folder, ROOT / "clients/python")
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture
+def model():
+    with chat_model() as server:
+        yield server

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 from litestar.params import QueryParameter
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
+from graphmem.domain.ids import ID_PATTERN, MAX_ID_LENGTH
 from graphmem.domain.pages import Page
 from graphmem.domain.times import in_utc
 from graphmem.domain.types import Json
@@ -17,8 +18,6 @@ from .unknown_fields import complaint
 T = TypeVar("T")
 Out = TypeVar("Out")
 
-ID_PATTERN = r"^[a-zA-Z0-9_-]+$"
-MAX_ID_LENGTH = 512
 MAX_METADATA_KEYS = 100
 MAX_METADATA_DEPTH = 5
 MAX_METADATA_VALUES = 5_000
@@ -73,7 +72,6 @@ def at_most_tokens(limit: int) -> AfterValidator:
 
 WITHOUT_NUL = BeforeValidator(without_nul)
 
-Id = Annotated[str, Field(pattern=ID_PATTERN, min_length=1, max_length=MAX_ID_LENGTH)]
 IdInQuery = Annotated[
     str | None, QueryParameter(pattern=r"^[a-zA-Z0-9_-]+$(?!\n)", max_length=MAX_ID_LENGTH)
 ]

@@ -5,8 +5,9 @@ import re
 from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from graphmem.domain.ids import ID_PATTERN, MAX_ID_LENGTH
+
 from .errors import SchemaError, Violation
-from .fields import ID_PATTERN, MAX_ID_LENGTH
 
 WORKSPACES = "/v3/workspaces"
 WORKSPACE = f"{WORKSPACES}/{{workspace_id:str}}"

@@ -7,9 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from graphmem.client import Client, Lens, Memory, Venue
 from graphmem.client.lens import Profile
+from graphmem.domain.ids import Id
 from graphmem.identity import short_hash
-
-from ..http.fields import Id
 
 Repo = Annotated[str, Field(min_length=1, max_length=500)]
 

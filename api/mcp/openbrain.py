@@ -17,10 +17,10 @@ from pydantic import Field, ValidationError
 
 from graphmem import __version__
 from graphmem.client import Conclusion
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Json
 from graphmem.errors import GraphmemError
 
-from ..http.fields import Id
 from .caller import Caller
 from .calls import Described, Effect, as_caller, as_text, called, described, explained
 from .thought_tags import tags_of

@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 
 from graphmem.client import Chain, Conclusion, Lens, Message, RefusalError, Selection, Skill
 from graphmem.client.memory import Direction, Level
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Json
 
-from ..http.fields import Id
 from .caller import Caller, Placed
 from .calls import Described, Effect
 

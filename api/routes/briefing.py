@@ -9,9 +9,10 @@ from pydantic import Field
 from graphmem.coding import briefing
 from graphmem.coding.briefing import Briefing
 from graphmem.db.graph import without_replanning
+from graphmem.domain.ids import Id
 
 from ..http.dependencies import TheEngine, TheWorkspace
-from ..http.fields import WITHOUT_NUL, Id
+from ..http.fields import WITHOUT_NUL
 from ..http.paths import PEER
 from ..http.reach import Reach, reads
 from ..schemas.lens import LensOptions

@@ -9,12 +9,13 @@ from pydantic import Field, model_validator
 from graphmem.coding.capture import CaptureSession, Recorded, record
 from graphmem.domain.capture import Captured, Happening, ToolCall, ToolKind
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.store.messages import capture_claims, tool_calls
 from graphmem.store.messages.capture_claims import CaptureClaim, Holder
 
 from ..http.capture_path import CapturePath
 from ..http.dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import WITHOUT_NUL, Body, Id, LocalTime, PageOut, paged
+from ..http.fields import WITHOUT_NUL, Body, LocalTime, PageOut, paged
 from ..http.paths import SESSION
 from ..http.reach import Reach, reads, writes
 from ..schemas.dry_run import DRY_RUN, IsDryRun

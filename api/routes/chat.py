@@ -21,6 +21,7 @@ from graphmem.domain.answers import (
     Trace,
 )
 from graphmem.domain.beliefs import Conclusion
+from graphmem.domain.ids import Id
 from graphmem.domain.messages import Message
 from graphmem.domain.types import Json
 from graphmem.engine import Engine
@@ -32,7 +33,7 @@ from graphmem.store.tenancy import peers
 from ..http.dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..http.disconnects import while_client_waits
 from ..http.errors import AnyRequest
-from ..http.fields import WITHOUT_NUL, Body, Id, omitted_when_none
+from ..http.fields import WITHOUT_NUL, Body, omitted_when_none
 from ..http.paths import PEER, WORKSPACE
 from ..http.reach import Reach, reads
 from ..http.streams import streamed

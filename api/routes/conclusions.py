@@ -9,6 +9,7 @@ from litestar.params import FromPath, JSONBody
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
 from graphmem.domain.beliefs import NewConclusion
+from graphmem.domain.ids import Id
 from graphmem.domain.metadata_keys import marked_private
 from graphmem.domain.rules import Kind
 from graphmem.domain.types import Json
@@ -20,7 +21,6 @@ from ..http.dependencies import TheEngine, TheGraph, TheOnce, ThePaging, TheWork
 from ..http.fields import (
     WITHOUT_NUL,
     Body,
-    Id,
     Metadata,
     PageOut,
     SearchText,

@@ -13,6 +13,7 @@ from graphmem.context.session import both_summaries, context
 from graphmem.db.graph import Graph, without_replanning
 from graphmem.domain import configuration
 from graphmem.domain.grants import Grant
+from graphmem.domain.ids import Id
 from graphmem.domain.summaries import Summary
 from graphmem.domain.tenancy import Workspace
 from graphmem.store.messages import sessions
@@ -21,7 +22,7 @@ from graphmem.text.tokens import count_tokens
 
 from ..http.dependencies import TheEngine, TheGraph, TheWorkspace
 from ..http.errors import validated
-from ..http.fields import Id, IdInQuery
+from ..http.fields import IdInQuery
 from ..http.paths import SESSION
 from ..http.reach import Reach, reads
 from ..schemas.lens import MAX_SESSIONS, Allowlist

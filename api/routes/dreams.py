@@ -8,11 +8,12 @@ from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel
 
 from graphmem.domain.dreams import Attempt, Dream
+from graphmem.domain.ids import Id
 from graphmem.dream import requests
 from graphmem.store.beliefs import dreams
 
 from ..http.dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import Body, Filtered, Id, PageOut, paged
+from ..http.fields import Body, Filtered, PageOut, paged
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 

@@ -7,11 +7,12 @@ from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel
 
 from graphmem.domain.beliefs import Entity
+from graphmem.domain.ids import Id
 from graphmem.store.messages import entities
 from graphmem.text.mentions import EntityKind
 
 from ..http.dependencies import TheGraph, ThePaging, TheWorkspace
-from ..http.fields import ExactBody, Filtered, Id, PageOut, paged
+from ..http.fields import ExactBody, Filtered, PageOut, paged
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 

@@ -7,6 +7,7 @@ from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.domain.import_rows import ImportRow, RowType
 from graphmem.domain.types import Json, Level
 from graphmem.store.transfer import import_batches, import_rows, rollback
@@ -16,7 +17,7 @@ from graphmem.store.transfer.import_rows import Heading
 from graphmem.transfer.imports import checks
 
 from ..http.dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import WITHOUT_NUL, Body, Id, LocalTime, Metadata, PageOut, paged
+from ..http.fields import WITHOUT_NUL, Body, LocalTime, Metadata, PageOut, paged
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 from ..schemas.configuration import Configuration, PeerConfiguration, stored

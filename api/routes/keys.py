@@ -10,12 +10,13 @@ from pydantic import BaseModel, Field
 
 from graphmem.access import keyring
 from graphmem.domain.grants import Grant, Key, KeyKind
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Json
 from graphmem.store.tenancy import keys
 
 from ..http.dependencies import TheCaller, TheEngine, TheGraph, ThePaging
 from ..http.errors import validated
-from ..http.fields import WITHOUT_NUL, Body, Id, PageOut, Time, omitted_when_none, paged
+from ..http.fields import WITHOUT_NUL, Body, PageOut, Time, omitted_when_none, paged
 from ..http.reach import Reach, reads, writes
 
 

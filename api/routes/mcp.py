@@ -7,12 +7,13 @@ from types import ModuleType
 from litestar import Request, Router, asgi
 from litestar.types import Receive, Scope, Send
 
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Profile
 from graphmem.identity import login_peer
 
 from ..http.access import bearer
 from ..http.errors import AnyRequest, validated
-from ..http.fields import Body, Id
+from ..http.fields import Body
 from ..http.reach import Reach, reads
 from ..mcp.caller import Defaults, Repo
 

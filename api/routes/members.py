@@ -7,12 +7,13 @@ from litestar import Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody
 from pydantic import Field, RootModel
 
+from graphmem.domain.ids import Id
 from graphmem.domain.messages import MemberSettings
 from graphmem.store.messages import members, sessions
 from graphmem.store.tenancy import peers
 
 from ..http.dependencies import TheGraph, ThePaging, TheWorkspace
-from ..http.fields import Body, Id, PageOut, paged
+from ..http.fields import Body, PageOut, paged
 from ..http.paths import SESSION
 from ..http.reach import Reach, reads, writes
 from ..http.untrusted import refuse_silencing

@@ -9,6 +9,7 @@ from litestar.params import FromPath, JSONBody
 from pydantic import Field, field_validator
 
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.domain.messages import NewMessage, Outcome
 from graphmem.domain.metadata_keys import marked_private
 from graphmem.domain.types import Json
@@ -26,7 +27,7 @@ from ..http.dependencies import (
     ThePaging,
     TheWorkspace,
 )
-from ..http.fields import WITHOUT_NUL, Body, Id, LocalTime, Metadata, PageOut, paged
+from ..http.fields import WITHOUT_NUL, Body, LocalTime, Metadata, PageOut, paged
 from ..http.paths import SESSION
 from ..http.reach import Reach, reads, writes
 from ..http.retries import Once

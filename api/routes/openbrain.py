@@ -7,11 +7,12 @@ from litestar.datastructures import MutableScopeHeaders
 from litestar.exceptions import MethodNotAllowedException
 from litestar.types import Receive, Scope, Send
 
+from graphmem.domain.ids import Id
 from graphmem.errors import AccessError, NotFoundError
 
 from ..http.access import bearer
 from ..http.errors import AnyRequest
-from ..http.fields import Body, Id
+from ..http.fields import Body
 from ..http.reach import Reach, reads
 from .mcp import defaults_of, imported
 

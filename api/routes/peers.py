@@ -7,13 +7,14 @@ from litestar import Response, Router, delete, post, put
 from litestar.params import FromPath, JSONBody
 
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.domain.metadata_keys import marked_consent
 from graphmem.store.deletion import cascade, consent
 from graphmem.store.messages import sessions
 from graphmem.store.tenancy import peers
 
 from ..http.dependencies import TheCaller, TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import Body, Filtered, Id, Metadata, PageOut, paged
+from ..http.fields import Body, Filtered, Metadata, PageOut, paged
 from ..http.paths import PEER, WORKSPACE
 from ..http.reach import Reach, is_member, reads, writes
 from ..http.untrusted import refuse_changes

@@ -9,12 +9,13 @@ from pydantic import BaseModel, Field
 
 from graphmem.answer import witnesses
 from graphmem.domain.answers import Citation
+from graphmem.domain.ids import Id
 from graphmem.store.beliefs import perspectives
 from graphmem.store.beliefs.perspectives import MOST_COMPARED, Difference
 from graphmem.store.tenancy import peers
 
 from ..http.dependencies import TheEngine, TheGraph, TheWorkspace
-from ..http.fields import WITHOUT_NUL, Body, Id
+from ..http.fields import WITHOUT_NUL, Body
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads
 from ..schemas.lens import LensOptions, Narrowed

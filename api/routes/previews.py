@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from graphmem.db.graph import Graph
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.domain.tenancy import Workspace
 from graphmem.engine import Engine
 from graphmem.forget import topics
@@ -17,7 +18,7 @@ from graphmem.store.tenancy import peers
 from ..http.dependencies import TheEngine, TheGraph, TheWorkspace
 from ..http.disconnects import while_client_waits
 from ..http.errors import AnyRequest
-from ..http.fields import WITHOUT_NUL, ExactBody, Id, omitted_when_none
+from ..http.fields import WITHOUT_NUL, ExactBody, omitted_when_none
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 from ..schemas.objects import MessageOut

@@ -7,13 +7,14 @@ from litestar import Router, get, post
 from litestar.params import JSONBody, QueryParameter
 from pydantic import BaseModel, Field
 
+from graphmem.domain.ids import MAX_ID_LENGTH
 from graphmem.domain.jobs import FailedJob, JobCounts, QueueStatus
 from graphmem.queue import jobs, status
 
 from ..http.dependencies import TheEngine, TheGraph, TheWorkspace
 from ..http.disconnects import while_client_waits
 from ..http.errors import AnyRequest
-from ..http.fields import MAX_ID_LENGTH, Body
+from ..http.fields import Body
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 

@@ -9,11 +9,12 @@ from pydantic import BaseModel, Field
 from graphmem.coding.skills import library
 from graphmem.domain.answers import Hit
 from graphmem.domain.beliefs import Conclusion
+from graphmem.domain.ids import Id
 from graphmem.domain.tenancy import Workspace
 from graphmem.recall import search
 
 from ..http.dependencies import TheEngine, TheWorkspace
-from ..http.fields import WITHOUT_NUL, Id
+from ..http.fields import WITHOUT_NUL
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads
 from ..schemas.explanations import Explained, Searching

@@ -4,12 +4,13 @@ from litestar import Router, post
 from litestar.params import JSONBody
 from pydantic import BaseModel
 
+from graphmem.domain.ids import Id
 from graphmem.store.beliefs import rederivation
 from graphmem.store.messages import sessions
 from graphmem.store.tenancy import peers
 
 from ..http.dependencies import TheEngine, TheWorkspace
-from ..http.fields import ExactBody, Id
+from ..http.fields import ExactBody
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, writes
 from ..schemas.dry_run import DRY_RUN, IsDryRun

@@ -7,6 +7,7 @@ from litestar import Router, post
 from litestar.params import JSONBody
 from pydantic import BaseModel, Field
 
+from graphmem.domain.ids import Id
 from graphmem.domain.messages import NewMessage
 from graphmem.domain.rules import Kind
 from graphmem.domain.types import Json
@@ -16,7 +17,7 @@ from graphmem.store.messages import review_lane
 from graphmem.store.messages.review_lane import HeldWrite
 
 from ..http.dependencies import TheEngine, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import ExactBody, Filtered, Id, PageOut, paged
+from ..http.fields import ExactBody, Filtered, PageOut, paged
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
 

@@ -8,12 +8,13 @@ from litestar import Response, Router, delete, get, post
 from litestar.params import FromPath, JSONBody
 from pydantic import BaseModel, Field
 
+from graphmem.domain.ids import Id
 from graphmem.domain.tenancy import Scope
 from graphmem.domain.types import Json
 from graphmem.store.tenancy import scopes
 
 from ..http.dependencies import TheGraph, ThePaging, TheWorkspace
-from ..http.fields import Body, Filtered, Id, Metadata, PageOut, ScopeId, paged
+from ..http.fields import Body, Filtered, Metadata, PageOut, ScopeId, paged
 from ..http.paths import SCOPE, WORKSPACE
 from ..http.reach import Reach, reads, writes
 from ..schemas.objects import SessionOut

@@ -6,6 +6,7 @@ from litestar import Router, post
 from litestar.params import FromPath, JSONBody
 from pydantic import Field
 
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Privacy
 from graphmem.engine import Engine
 from graphmem.errors import InvalidInputError
@@ -14,7 +15,7 @@ from graphmem.store.tenancy import scopes
 
 from ..http.dependencies import NamedWorkspace, TheEngine, TheWorkspace
 from ..http.errors import validated
-from ..http.fields import Body, Id, ScopeId, SearchText
+from ..http.fields import Body, ScopeId, SearchText
 from ..http.paths import PEER, SESSION, WORKSPACE
 from ..http.reach import Reach, reads
 from ..schemas.explanations import Explained, Searching

@@ -8,11 +8,12 @@ from litestar.params import FromPath, FromQuery, JSONBody
 from pydantic import Field
 
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.store.deletion import impact, requests
 from graphmem.store.messages import clones, sessions
 
 from ..http.dependencies import TheCaller, TheGraph, TheOnce, ThePaging, TheWorkspace
-from ..http.fields import Accepted, Body, Filtered, Id, Metadata, PageOut, ScopeId, paged
+from ..http.fields import Accepted, Body, Filtered, Metadata, PageOut, ScopeId, paged
 from ..http.paths import SESSION, WORKSPACE
 from ..http.reach import Reach, is_member, reads, writes
 from ..http.untrusted import refuse_changes, refuse_silencing

@@ -8,12 +8,13 @@ from pydantic import ValidationError, model_validator
 
 from graphmem.domain import rules
 from graphmem.domain.deletions import Forgotten
+from graphmem.domain.ids import Id
 from graphmem.domain.rules import Rules
 from graphmem.store.deletion import impact, requests
 from graphmem.store.tenancy import workspaces
 
 from ..http.dependencies import TheCaller, TheGraph, ThePaging, TheWorkspace
-from ..http.fields import Accepted, Body, Filtered, Id, Metadata, PageOut, paged
+from ..http.fields import Accepted, Body, Filtered, Metadata, PageOut, paged
 from ..http.paths import WORKSPACE, WORKSPACES
 from ..http.reach import Reach, reads, writes
 from ..schemas.configuration import Configuration, stored

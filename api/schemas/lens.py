@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from graphmem.db.graph import Graph
 from graphmem.domain import venues
 from graphmem.domain.grants import Grant
+from graphmem.domain.ids import Id
 from graphmem.domain.lens import Lens
 from graphmem.domain.tenancy import Workspace
 from graphmem.domain.types import Json, Profile
@@ -15,7 +16,7 @@ from graphmem.store.messages import sessions
 from graphmem.store.tenancy import scopes
 
 from ..http.errors import validated
-from ..http.fields import Body, Id, ScopeId, Time
+from ..http.fields import Body, ScopeId, Time
 from ..http.reach import is_member
 from .venues import Venue
 

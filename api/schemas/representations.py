@@ -8,11 +8,12 @@ from litestar.params import FromQuery, SkipValidation
 from pydantic import Field
 
 from graphmem.context.representation import BeliefSelection
+from graphmem.domain.ids import Id
 from graphmem.domain.types import Json
 
 from ..http.bodies import checked_json
 from ..http.errors import validated
-from ..http.fields import WITHOUT_NUL, Id
+from ..http.fields import WITHOUT_NUL
 from .lens import LensOptions, Narrowed
 
 MAX_TOKENS = 100_000

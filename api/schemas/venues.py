@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from graphmem.domain import venues
+from graphmem.domain.ids import Id
 
-from ..http.fields import Body, Id
+from ..http.fields import Body
 
 
 def _as_text(given: Any) -> Any:

@@ -42,7 +42,7 @@ def _is_of_speaker(excerpt: Excerpt) -> bool:
     """For a peer that nothing was derived about, or not yet."""
     if excerpt.pasted or not cues.OPENS_WITH_SPEAKER.match(excerpt.quote):
         return False
-    return bool(cues.earnest(excerpt.item.content, [(excerpt.place[1], excerpt.end)]))
+    return any(cues.earnest(excerpt.item.content, [(excerpt.place[1], excerpt.end)]))
 
 
 async def _beliefs(graph: Graph, lens: Lens, person: Person) -> list[Conclusion]:

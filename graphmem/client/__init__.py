@@ -1,8 +1,9 @@
 """A typed client of the HTTP API. It imports no model library and no database driver."""
 
+from graphmem.client.clients import AsyncClient, AsyncMemory, Client, Memory
 from graphmem.client.connection import RefusalError
 from graphmem.client.lens import Lens, Venue
-from graphmem.client.memory import Client, Memory
+from graphmem.client.memory import NewMessage
 from graphmem.client.replies import (
     Answer,
     Briefing,
@@ -10,7 +11,9 @@ from graphmem.client.replies import (
     Citation,
     CodeFile,
     Conclusion,
+    Context,
     Difference,
+    Dream,
     Edge,
     Entry,
     Event,
@@ -20,6 +23,7 @@ from graphmem.client.replies import (
     Match,
     Matches,
     Message,
+    Outcome,
     Selection,
     Skill,
     Topic,
@@ -27,13 +31,17 @@ from graphmem.client.replies import (
 
 __all__ = [
     "Answer",
+    "AsyncClient",
+    "AsyncMemory",
     "Briefing",
     "Chain",
     "Citation",
     "Client",
     "CodeFile",
     "Conclusion",
+    "Context",
     "Difference",
+    "Dream",
     "Edge",
     "Entry",
     "Event",
@@ -45,6 +53,8 @@ __all__ = [
     "Matches",
     "Memory",
     "Message",
+    "NewMessage",
+    "Outcome",
     "RefusalError",
     "Selection",
     "Skill",

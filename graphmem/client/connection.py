@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import Any, Self
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from graphmem.network import is_loopback
 
 Json = dict[str, Any]
 
+_USUAL_URL = "http://127.0.0.1:8000"
 _TIMEOUT = httpx.Timeout(600, connect=5)
 _PROBE_SECONDS = 10
 
@@ -42,26 +44,101 @@ class RefusalError(GraphmemError):
         self.status = status
 
 
-class Connection:
+class _Server:
+    """What a blocking and an async connection share: the address, and how replies are read."""
+
+    def __init__(self, url: str, key: str | None) -> None:
+        if key and not (key.isascii() and key.isprintable()):
+            raise SetupError("GRAPHMEM_API_KEY holds characters that no key has.")
+        self.url, address = url, _parsed(url)
+        self._options: Json = {
+            "base_url": address,
+            "headers": {"Authorization": f"Bearer {key.strip()}"} if key else {},
+            "timeout": _TIMEOUT,
+            "trust_env": not is_loopback(address.host),
+        }
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except httpx.ConnectError as error:
+            raise UnavailableError(
+                f"No graphmem answers at {self.url} ({error}). "
+                "Start one with `graphmem up`, or set GRAPHMEM_URL."
+            ) from error
+        except httpx.HTTPError as error:
+            cause = str(error) or type(error).__name__
+            raise UnavailableError(f"The server at {self.url} did not reply: {cause}") from error
+
+    def _body(self, response: httpx.Response) -> Any:
+        self._checked(response)
+        return None if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
+
+    def _checked(self, response: httpx.Response) -> httpx.Response:
+        if response.is_success:
+            return response
+        reply = self._json(response)
+        detail = reply.get("detail", reply) if isinstance(reply, dict) else reply
+        if isinstance(detail, list):
+            detail = "; ".join(map(_field_problem, detail))
+        raise RefusalError(str(detail), response.status_code)
+
+    def _json(self, response: httpx.Response) -> Any:
+        try:
+            return response.json()
+        except ValueError as error:
+            raise self._stranger() from error
+
+    def _stranger(self) -> UnavailableError:
+        return UnavailableError(f"What answers at {self.url} is not graphmem. Set GRAPHMEM_URL.")
+
+
+class AsyncConnection(_Server):
     """`transport` replaces the network, as in httpx."""
 
     def __init__(
         self,
-        url: str = "http://127.0.0.1:8000",
+        url: str = _USUAL_URL,
+        key: str | None = None,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        super().__init__(url, key)
+        self._http = httpx.AsyncClient(**self._options, transport=transport)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
+        return await self.request(method, path, body, query)
+
+    async def request(self, method: str, path: str, body: Any, query: Json) -> Any:
+        with self._explained():
+            response = await self._http.request(method, path, json=body, params=_given(query))
+        return self._body(response)
+
+    async def text(self, path: str, **query: Any) -> str:
+        with self._explained():
+            return self._checked(await self._http.get(path, params=_given(query))).text
+
+
+class Connection(_Server):
+    """`transport` replaces the network, as in httpx."""
+
+    def __init__(
+        self,
+        url: str = _USUAL_URL,
         key: str | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        if key and not (key.isascii() and key.isprintable()):
-            raise SetupError("GRAPHMEM_API_KEY holds characters that no key has.")
-        self.url = url
-        address = _parsed(url)
-        self._http = httpx.Client(
-            base_url=address,
-            headers={"Authorization": f"Bearer {key.strip()}"} if key else {},
-            timeout=_TIMEOUT,
-            transport=transport,
-            trust_env=not is_loopback(address.host),
-        )
+        super().__init__(url, key)
+        self._http = httpx.Client(**self._options, transport=transport)
 
     def __enter__(self) -> Self:
         return self
@@ -76,13 +153,10 @@ class Connection:
         return self.request(method, path, body, query)
 
     def request(self, method: str, path: str, body: Any, query: Json) -> Any:
-        given = {name: value for name, value in query.items() if value is not None}
-        response = self._checked(self._send(method, path, json=body, params=given))
-        return None if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
+        return self._body(self._send(method, path, json=body, params=_given(query)))
 
     def text(self, path: str, **query: Any) -> str:
-        given = {name: value for name, value in query.items() if value is not None}
-        return self._checked(self._send("GET", path, params=given)).text
+        return self._checked(self._send("GET", path, params=_given(query))).text
 
     def items(self, method: str, path: str, body: Any = None) -> Iterator[Json]:
         """Of every page of a list."""
@@ -129,34 +203,12 @@ class Connection:
         raise NotFoundError(f"No workspace within reach has a conclusion {conclusion!r}.")
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
-        try:
+        with self._explained():
             return self._http.request(method, path, **options)
-        except httpx.ConnectError as error:
-            raise UnavailableError(
-                f"No graphmem answers at {self.url} ({error}). "
-                "Start one with `graphmem up`, or set GRAPHMEM_URL."
-            ) from error
-        except httpx.HTTPError as error:
-            cause = str(error) or type(error).__name__
-            raise UnavailableError(f"The server at {self.url} did not reply: {cause}") from error
 
-    def _checked(self, response: httpx.Response) -> httpx.Response:
-        if response.is_success:
-            return response
-        reply = self._json(response)
-        detail = reply.get("detail", reply) if isinstance(reply, dict) else reply
-        if isinstance(detail, list):
-            detail = "; ".join(map(_field_problem, detail))
-        raise RefusalError(str(detail), response.status_code)
 
-    def _json(self, response: httpx.Response) -> Any:
-        try:
-            return response.json()
-        except ValueError as error:
-            raise self._stranger() from error
-
-    def _stranger(self) -> UnavailableError:
-        return UnavailableError(f"What answers at {self.url} is not graphmem. Set GRAPHMEM_URL.")
+def _given(query: Json) -> Json:
+    return {name: value for name, value in query.items() if value is not None}
 
 
 def _field_problem(problem: Json) -> str:

@@ -175,6 +175,43 @@ class Topic(Reply):
     complete: bool
 
 
+class Outcome(Reply):
+    state: Literal["pending", "derived", "nothing_to_learn", "skipped", "failed"]
+    reason: str | None
+    conclusion_ids: list[str]
+
+
+class Summary(Reply):
+    content: str
+
+
+class Context(Reply):
+    messages: list[Message]
+    summary: Summary | None
+    peer_representation: str | None
+    peer_card: list[str] | None
+
+
+class Attempt(Reply):
+    """Its `premises` gave a `conclusion`, or else it was rejected for a `reason`."""
+
+    level: str
+    premises: list[str]
+    wording: str | None
+    conclusion: str | None
+    reason: str | None
+
+
+class Dream(Reply):
+    id: str
+    observer_id: str
+    observed_id: str
+    started_at: datetime
+    finished_at: datetime | None
+    made: list[Attempt]
+    rejected: list[Attempt]
+
+
 class Briefing(Reply):
     text: str
     ids: list[str]

@@ -1,6 +1,7 @@
 """The four kinds of line in an export, and how each is written."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
@@ -83,3 +84,12 @@ def written(line: Line) -> str:
 
 def _tagged(value: date) -> Json:
     return {TIME if isinstance(value, datetime) else DAY: value.isoformat()}
+
+
+@dataclass(frozen=True)
+class ExportBatch:
+    """The `lines` of the export `digest` from `position` on. Its header is at 0."""
+
+    digest: str
+    position: int
+    lines: Sequence[Line]

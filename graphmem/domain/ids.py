@@ -1,10 +1,15 @@
-"""Identifiers that the server chooses."""
+"""Identifiers: the form of those that clients choose, and those that the server makes."""
 
 import hashlib
 import json
 import secrets
 import string
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
+
+ID_PATTERN, MAX_ID_LENGTH = r"^[a-zA-Z0-9_-]+$", 512
+Id = Annotated[str, Field(pattern=ID_PATTERN, min_length=1, max_length=MAX_ID_LENGTH)]
 
 _ALPHABET = string.ascii_letters + string.digits
 _LENGTH = 21

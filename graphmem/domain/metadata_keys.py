@@ -5,6 +5,18 @@ from typing import get_args
 from graphmem.domain import venues
 from graphmem.domain.rules import Consent
 from graphmem.domain.types import Json
+from graphmem.text.names import NAME_KEYS
+
+OF_A_PEER, OF_A_SESSION = (NAME_KEYS, ("timezone",)), (("venue",),)
+
+
+def replaced(stored: Json, given: Json, own: tuple[tuple[str, ...], ...]) -> Json:
+    """Of graphmem's `own` keys, those stay that `given` is silent on. Null removes one.
+
+    Plugins write their metadata whole, and know nothing of a venue that an operator has set.
+    """
+    kept = (key for keys in own if given.keys().isdisjoint(keys) for key in keys)
+    return given | {key: stored[key] for key in kept if stored.get(key) is not None}
 
 
 def marked_private(metadata: Json) -> bool | None:

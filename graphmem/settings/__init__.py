@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from graphmem.domain.answers import ReasoningLevel
+from graphmem.domain.ids import Id
 from graphmem.errors import SetupError
 from graphmem.settings import typos
 from graphmem.settings.profiles import ProfileName
@@ -28,7 +29,6 @@ Networks = Annotated[
     list[IPvAnyNetwork],
     BeforeValidator(lambda given: given.replace(",", " ").split() if type(given) is str else given),
 ]
-Name = Annotated[str, Field(pattern=r"^[a-zA-Z0-9_-]+$", max_length=512)]
 Seconds = Annotated[float, Field(gt=0, le=600)]
 Tokens = Annotated[int, Field(ge=0, le=100_000)]
 _BY_LEVEL = BeforeValidator(
@@ -61,8 +61,8 @@ class Settings(BaseModel):
     workspace_chats: int = Field(default=4, ge=1)
     workspace_waiting: int = Field(default=500, ge=1)
 
-    workspace: Name = "default"
-    peer: Name | None = None
+    workspace: Id = "default"
+    peer: Id | None = None
     openbrain: bool = False
     claim_minutes: float = Field(default=30, gt=0, le=100_000)
 
@@ -80,6 +80,10 @@ class Settings(BaseModel):
     wipe_seconds: float = Field(default=60, ge=0, le=10**7)
     automatic_backup_days: float = Field(default=7, gt=0, le=100_000)
     maven_mirror: str | None = None
+
+    proxy_url: str | None = Field(default=None, pattern=r"^https?://", repr=False)
+    proxy_api_key: str | None = Field(default=None, pattern=r"^[!-~]+$", repr=False)
+    proxy_tokens: Tokens = 600
 
     llm_model: str | None = None
     llm_url: str | None = None

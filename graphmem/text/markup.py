@@ -12,6 +12,8 @@ _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{0,40})(?:\s[^<>]{0,200})?>")
 _HTML = frozenset(
     "a b body br div em h1 h2 h3 html i li ol p s span strong u ul".split()  # noqa: SIM905
 )
+# Hermes uploads its notes about the user in this.
+_WRAPPER = re.compile(r"</?prior_memory_file>")
 
 
 def prose_spans(text: str) -> list[tuple[int, int]]:
@@ -35,10 +37,11 @@ def tagged(text: str) -> list[tuple[int, int]]:
     """Blocks such as <memory>...</memory>, in which clients put what they inject."""
     spans: list[tuple[int, int]] = []
     for tag in _OPENING_TAG.finditer(text):
-        is_passed = (spans and tag.start() < spans[-1][1]) or tag[1].lower() in _HTML
+        is_plain = tag[1].lower() in _HTML or _WRAPPER.match(tag[0])
+        is_passed = (spans and tag.start() < spans[-1][1]) or is_plain
         if not is_passed and (close := text.find(f"</{tag[1]}>", tag.end())) >= 0:
             spans.append((tag.start(), close + len(tag[1]) + 3))
-    return spans
+    return spans + [it.span() for it in _WRAPPER.finditer(text)]
 
 
 def _cut_to_length(text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from typing import Any
 from graphmem.text.words import is_function_word
 
 MAX_NAME_LENGTH = 60
-_NAME_KEYS = ("name", "display_name", "full_name")
+NAME_KEYS = ("name", "display_name", "full_name")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _SHORTEST_NICKNAME = 3
 _MAX_OPENINGS = 500
@@ -31,7 +31,7 @@ class Naming:
 
 
 def declared_name(metadata: dict[str, Any]) -> str | None:
-    return next(filter(None, (as_a_name(metadata.get(key)) for key in _NAME_KEYS)), None)
+    return next(filter(None, (as_a_name(metadata.get(key)) for key in NAME_KEYS)), None)
 
 
 def as_a_name(value: object) -> str | None:

@@ -9,10 +9,10 @@ from graphmem.identity import short_hash
 from . import log
 from .dialects import Json
 from .fields import as_list, as_object, text_at
-from .options import PROMPT_SECONDS, START_SECONDS, HookOptions
+from .options import LONGEST_QUERY, PROMPT_SECONDS, START_SECONDS, HookOptions
 from .spool import store
 
-_LONGEST_QUERY, _MOST_IDS = 4_000, 1_000
+_MOST_IDS = 1_000
 _KEPT_SECONDS = 14 * 24 * 3600
 
 
@@ -24,7 +24,7 @@ def brief(options: HookOptions, repo: str, session: str, about: dict[str, str]) 
     file = _told_file(options, session)
     told = _told(file) if about else []
     body: Json = {"venue": {"repo": repo, "session": session}, "tokens": tokens, "exclude": told}
-    body |= {name: text[:_LONGEST_QUERY] for name, text in about.items()}
+    body |= {name: text[:LONGEST_QUERY] for name, text in about.items()}
     reply = _asked(options, body, options.wait or (PROMPT_SECONDS if about else START_SECONDS))
     if (text := text_at(reply, "text")) and (ids := _ids(reply)):
         with log.Caught(options.home, "note what the session was told"):

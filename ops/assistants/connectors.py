@@ -6,6 +6,7 @@ import shlex
 import sys
 import sysconfig
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 
 from graphmem.errors import SetupError
@@ -51,6 +52,8 @@ def plan(assistant: str, project: Path | None, connection: ServerAccess | None) 
     handlers = _handlers(assistant, project, connection) if connection else {}
     server = _server(assistant, project, connection) if connection else None
     warnings: list[str] = []
+    if connection and not find_spec("mcp"):
+        server, warnings = None, ["For MCP's tools, add the extra [mcp] and connect again."]
 
     def edit_hooks(config: Table) -> None:
         if is_cursor and connection:

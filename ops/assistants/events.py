@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from graphmem.domain.memory_block import without_injected
+from graphmem.domain.pieces import pieces
 from graphmem.identity import as_id, short_hash
 
 from .dialects import Json, Moment
@@ -13,9 +13,9 @@ from .fields import text_at
 from .tools import is_own, tool_of
 from .transcripts import last_reply
 
-LONGEST_CONTENT = 25_000
-# Short of the limit, since redaction can lengthen a text.
-_PIECE, _MOST_PIECES = 24_000, 40
+# Claude Code's other sources are its own. Where it names none, only the opening shows a notice.
+_TYPED = ("user", "sdk")
+_NOTICES = ("<task-notification>", "<agent-message", "[SYSTEM NOTIFICATION")
 
 
 def events_of(assistant: str, moment: Moment, payload: Json, root: Path) -> list[Json]:
@@ -39,9 +39,15 @@ def session_of(payload: Json) -> str:
 
 
 def prompt_of(payload: Json) -> str:
-    """Empty unless the user wrote it. The same hook sees subagents' briefs and tasks' notices."""
-    prompt = text_at(payload, "prompt").strip()
-    return "" if payload.get("agent_id") or prompt.startswith("<task-notification>") else prompt
+    """Empty unless the user wrote it. The hook also sees subagents' briefs and notices."""
+    prompt, source = text_at(payload, "prompt").strip(), text_at(payload, "source")
+    is_typed = source in _TYPED if source else not prompt.startswith(_NOTICES)
+    return prompt if is_typed and not payload.get("agent_id") else ""
+
+
+def is_unrecorded(assistant: str, payload: Json) -> bool:
+    """Codex keeps no transcript of its hidden helper threads, nor of a run with --ephemeral."""
+    return assistant == "codex" and payload.get("transcript_path", "") is None
 
 
 def _reply(payload: Json) -> list[Json]:
@@ -53,22 +59,7 @@ def _reply(payload: Json) -> list[Json]:
 
 
 def _said(kind: str, text: str, name: str) -> list[Json]:
-    pieces = [it for it in _pieces(text) if it.strip()]
-    return [_event(kind, f"{name}-{n}", content=piece) for n, piece in enumerate(pieces)]
-
-
-def _pieces(text: str) -> list[str]:
-    """Cut between paragraphs, lines or words where it can be, to keep credentials whole."""
-    if len(text) > LONGEST_CONTENT:
-        # The server strips injected memory too, but not a block that is cut in two.
-        text = without_injected(text)[: _PIECE * _MOST_PIECES]
-    pieces = []
-    while len(text) > LONGEST_CONTENT:
-        breaks = (text.rfind(it, _PIECE // 2, _PIECE) + 1 for it in ("\n\n", "\n", " "))
-        cut = next(filter(None, breaks), _PIECE)
-        pieces.append(text[:cut])
-        text = text[cut:]
-    return [*pieces, text]
+    return [_event(kind, f"{name}-{n}", content=piece) for n, piece in enumerate(pieces(text))]
 
 
 def _event(kind: str, name: str, **fields: object) -> Json:

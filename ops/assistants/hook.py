@@ -13,11 +13,12 @@ from functools import partial
 
 from . import log
 from .background import afterwards
+from .deferral import deferred
 from .dialects import DIALECTS, Json, Moment, answer
-from .events import events_of, prompt_of, session_of
+from .events import events_of, is_unrecorded, prompt_of, session_of
 from .fields import as_object, text_at
 from .options import USAGE, HookOptions, home_in, read_options
-from .places import folder_of, is_for_another_hook, repo_for
+from .places import folder_of, is_for_another_hook, pause_file, repo_for
 from .repos import Repo
 from .spool import UNADDRESSED, Spool, lane_of
 
@@ -62,9 +63,12 @@ def _handle(arguments: list[str], payload: Json, event: str) -> str:
     moment, folder = DIALECTS[options.assistant].moments.get(event), folder_of(payload, options)
     if not moment or is_for_another_hook(payload, options, folder):
         return ""
+    if is_unrecorded(options.assistant, payload):
+        return ""
     repo, spool = repo_for(folder, options), Spool(options.home, lane_of(options.url))
     events = events_of(options.assistant, moment, payload, repo.root)
-    unspooled = _entries(options, payload, repo, events)
+    is_paused = pause_file(options.home, repo).exists()
+    unspooled = [] if is_paused else _entries(options, payload, repo, events)
     unaddressed = Spool(options.home, UNADDRESSED)
     if options.is_guessed:
         unaddressed.add([it | {"arguments": arguments} for it in unspooled])
@@ -118,15 +122,17 @@ def _error_in(events: list[Json]) -> str:
 
 
 def _context(options: HookOptions, moment: Moment, payload: Json, repo: Repo, error: str) -> str:
-    if moment in ("tool", "failure", "reply") and not error:
+    session, prompt = session_of(payload), prompt_of(payload) if moment == "prompt" else ""
+    if options.assistant == "cursor":
+        with log.Caught(options.home, "keep a prompt for its briefing"):
+            prompt = deferred(options, session, moment, prompt)
+    if moment in ("tool", "failure", "reply") and not (error or prompt):
         return ""
     from .briefing import brief, forget_told
 
-    session = session_of(payload)
     if moment in ("start", "compaction", "end"):
         with log.Caught(options.home, "forget what the session was told"):
             forget_told(options, session)
-    prompt = prompt_of(payload) if moment == "prompt" else ""
     about = {name: text for name, text in (("query", prompt), ("error", error)) if text}
     if moment == "start" or about:
         with log.Caught(options.home, "get a briefing"):

@@ -11,6 +11,7 @@ from . import log
 from .dialects import DIALECTS, PROGRAM
 
 START_TOKENS, PROMPT_TOKENS = 600, 250
+LONGEST_QUERY = 4_000
 START_SECONDS, PROMPT_SECONDS = 5.0, 1.5
 USAGE = (
     f"Usage: {PROGRAM} {'|'.join(DIALECTS)} [--workspace ID] [--peer ID] [--home DIR] [--url URL]"

@@ -5,6 +5,8 @@ import os
 import shlex
 from pathlib import Path
 
+from graphmem.identity import short_hash
+
 from .dialects import DIALECTS, PROGRAM, Json
 from .fields import as_list, text_at
 from .options import HookOptions
@@ -24,6 +26,11 @@ def repo_for(folder: Path, options: HookOptions) -> Repo:
     began = os.getenv("CLAUDE_PROJECT_DIR") if options.assistant == "claude-code" else None
     start = options.project or began
     return repo_of(Path(start)) if start and not (repo.root / ".git").exists() else repo
+
+
+def pause_file(home: Path, repo: Repo) -> Path:
+    """While it exists, nothing is captured in that repository."""
+    return home / "paused" / short_hash(repo.name)
 
 
 def is_for_another_hook(payload: Json, options: HookOptions, folder: Path) -> bool:

@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from graphmem.domain.pieces import LONGEST_CONTENT
 from graphmem.identity import short_hash
 
 from ..system.files import write_private
 from . import log
 from .dialects import Json
-from .events import LONGEST_CONTENT
 from .fields import as_object
 from .tools import LONGEST_COMMAND, LONGEST_OUTPUT
 

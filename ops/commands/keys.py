@@ -117,7 +117,6 @@ def revoke(key_id: str, alone: bool, home: Path | None) -> None:
 
 def _on_server(settings: Settings, act: Callable[["Client"], None]) -> None:
     """The first key must be made before a server may listen beyond loopback."""
-    from ..server.server import serve
 
     def call(reaching: Settings) -> None:
         with client_for(reaching) as client:
@@ -125,6 +124,8 @@ def _on_server(settings: Settings, act: Callable[["Client"], None]) -> None:
 
     if settings.url or running_instance(settings.home):
         return call(settings)
+    from ..server.server import serve
+
     brief = settings.model_copy(
         update={"host": LOOPBACK, "port": free_port(), "worker": False, "api_key": None}
     )

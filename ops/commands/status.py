@@ -9,7 +9,6 @@ from rich.table import Column, Table
 
 from graphmem.domain.types import Json
 from graphmem.errors import GraphmemError
-from graphmem.inference.usage import COUNTS
 
 from ..system.terminal import console, plain, say
 from .options import client_for, configure, home_option
@@ -54,11 +53,12 @@ def _models_line(readiness: Json) -> str:
 
 
 def _usage_table(usage: list[Json]) -> Table:
-    columns = [Column(count.replace("_", " "), justify="right") for count in COUNTS]
+    counts = [it for it in usage[0] if it not in ("role", "position", "model", "url")]
+    columns = [Column(count.replace("_", " "), justify="right") for count in counts]
     table = Table("role", "model", *columns, box=None, pad_edge=False)
     for row in usage:
         model = " at ".join(dict.fromkeys(filter(None, [row["model"], row["url"]])))
-        table.add_row(plain(row["role"]), plain(model), *(f"{row[it]:.0f}" for it in COUNTS))
+        table.add_row(plain(row["role"]), plain(model), *(f"{row[it]:.0f}" for it in counts))
     return table
 
 

@@ -127,3 +127,19 @@ async def test_claude_code(call, drain, workspace):
     kept = await prompt("No peanuts", configuration={"reasoning": {"enabled": False}})
     assert kept[0].partition("] ")[2] == f"User {FACT}."
     assert (await call("GET", "/queue/status"))["pending_work_units"] == 0
+
+
+async def test_a_plugin_that_replaces_metadata_leaves_the_name_and_the_venue(house):
+    own = {"peers": {"name": "Ana Silva"}, "sessions": {"venue": {"channel": "ops"}}}
+    for kind, marks in own.items():
+        await house.call("POST", f"/{kind}", {"id": "x", "metadata": marks | {"old": 1}})
+        saved = await house.call("POST", f"/{kind}", {"id": "x", "metadata": {"new": 1}})
+        assert saved["metadata"] == marks | {"new": 1}
+        await house.call("PUT", f"/{kind}/x", {"metadata": dict.fromkeys(marks)})
+        assert (await house.call("PUT", f"/{kind}/x", {"metadata": {}}))["metadata"] == {}
+
+
+async def test_the_notes_that_hermes_uploads_give_beliefs(house):
+    inside = "<context>\nI am only a label.\n</context>\n\nI keep bees.\n"
+    await house.say("quiet", f"<prior_memory_file>\n{inside}</prior_memory_file>\n")
+    assert [it["content"] for it in await house.beliefs()] == ["Ana keeps bees."]

@@ -256,7 +256,7 @@ async def test_the_table_has_every_route(engine, root):
         f"{method} {route.path_format}"
         for route in create_app(engine).routes
         for method in route.methods - {"OPTIONS"}
-        if route.path not in ("/mcp", "/openbrain")  # Their tools call the other routes.
+        if not route.path.startswith(("/mcp", "/openbrain", "/v1/"))  # They call the other routes.
     }
     # Litestar adds these. They state no rule, so they are closed.
     unruled = {"GET /openapi.json/openapi.json", "GET /openapi.json/{path}"}

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 import pytest
 
 import graphmem.client
-from graphmem.client import Client, Conclusion, Lens, RefusalError, Venue
+from graphmem.client import AsyncClient, Client, Conclusion, Lens, NewMessage, RefusalError, Venue
 from graphmem.errors import InvalidInputError, UnavailableError
 
-EXPORTS = """Answer Briefing Chain Citation Client CodeFile Conclusion Difference Edge Entry Event
-Folder Forgotten Knower Lens Match Matches Memory Message RefusalError Selection Skill Topic
-Venue"""
+EXPORTS = """Answer AsyncClient AsyncMemory Briefing Chain Citation Client CodeFile Conclusion
+Context Difference Dream Edge Entry Event Folder Forgotten Knower Lens Match Matches Memory Message
+NewMessage Outcome RefusalError Selection Skill Topic Venue"""
 
 
 def test_the_exports_stay_and_load_no_model_library():
@@ -71,3 +71,31 @@ def test_a_server_that_is_down_is_explained():
         pytest.raises(UnavailableError, match="graphmem up"),
     ):
         client.memory("w").recall("bees")
+
+
+async def test_the_async_client_has_batches_beliefs_context_dreams_and_outcomes(
+    thinking_url, workspace, drain
+):
+    async with AsyncClient(thinking_url) as client:
+        memory = client.memory(workspace.id)
+        assert await memory.context_block("ana", "bees") == ""
+        nods = [NewMessage("ben", f"{n}", metadata={"n": n}) for n in range(101)]
+        posted = await memory.say_all("crowd", nods)
+        assert [it.metadata["n"] for it in posted] == [*range(101)]
+        await memory.forget_session("crowd")
+
+        for _ in range(2):
+            await memory.capture("room", "ana", "I keep bees.", "I keep goats.", turn="first")
+        await memory.dream("ana")
+        await drain(workspace)
+        [belief] = await memory.seen_by("ana").beliefs()
+        assert belief.content == "Ana keeps bees."
+        assert await memory.beliefs(level="deductive") == []
+        assert belief.content in await memory.context_block("ana", "hobbies", session="next")
+        context = await memory.context("room", about="ana")
+        prompt, _ = context.messages
+        assert belief.content in context.peer_representation
+        assert (await memory.outcome("room", prompt.id)).conclusion_ids == [belief.id]
+        assert [it.observer_id for it in await memory.dreams()] == ["ana"]
+        with pytest.raises(RefusalError):
+            await memory.chain("none")

@@ -1,6 +1,5 @@
 """What every task shares: how it reaches a model, and the parts of its schema."""
 
-import re
 from collections.abc import Awaitable
 from typing import Protocol
 
@@ -38,8 +37,3 @@ def array(items: Json, most: int, least: int = 0) -> Json:
 def source(count: int) -> Json:
     """The number of one of `count` sources."""
     return {"type": "integer", "minimum": 1, "maximum": count}
-
-
-def literal(text: str) -> str:
-    """For a `pattern`. `re.escape` also escapes what other dialects refuse to see escaped."""
-    return re.sub(r"[.^$*+?()\[\]{}|\\]", r"\\\g<0>", text)

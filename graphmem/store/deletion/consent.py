@@ -4,7 +4,7 @@ from functools import partial
 
 from graphmem.db.graph import Graph, Transaction
 from graphmem.db.metadata import decoded
-from graphmem.domain.metadata_keys import marked_consent
+from graphmem.domain.metadata_keys import OF_A_PEER, marked_consent, replaced
 from graphmem.domain.rules import Consent
 from graphmem.domain.tenancy import Peer, Workspace
 from graphmem.domain.types import Json
@@ -40,7 +40,9 @@ async def save_peer(
 ) -> tuple[Peer, bool]:
     """`metadata.consent` counts when it changes. Clients send the same metadata again and again."""
     level = marked_consent(metadata or {})
-    former = await peers.find(graph, workspace, peer) if level else None
+    former = await peers.find(graph, workspace, peer) if metadata is not None else None
+    if former:
+        metadata = replaced(former.metadata, metadata or {}, OF_A_PEER)
     if level and former and marked_consent(former.metadata) != level:
         # First, so that a request that dies between the two takes effect when it is sent again.
         await give(graph, workspace, former, level)

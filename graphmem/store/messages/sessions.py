@@ -10,7 +10,7 @@ from graphmem.db.metadata import BLANK, decoded, properties
 from graphmem.domain import venues
 from graphmem.domain.ids import new_id
 from graphmem.domain.messages import MemberSettings, Session
-from graphmem.domain.metadata_keys import marked_closed
+from graphmem.domain.metadata_keys import OF_A_SESSION, marked_closed, replaced
 from graphmem.domain.pages import Page, Paging
 from graphmem.domain.tenancy import Workspace
 from graphmem.domain.types import Json
@@ -84,7 +84,8 @@ async def save(
         if marked_closed(metadata or {}) and not marked_closed(stored.metadata):
             await _expire_instructions(tx, workspace, session, stored.uid)
         merged = stored.configuration | (configuration or {})
-        return await update(tx, workspace, session, metadata, merged), created
+        whole = None if metadata is None else replaced(stored.metadata, metadata, OF_A_SESSION)
+        return await update(tx, workspace, session, whole, merged), created
 
     return await graph.writing(work)
 

@@ -6,7 +6,6 @@ The workspace records how far it has come in the transaction of each batch, so n
 import asyncio
 import json
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from neo4j.exceptions import Neo4jError
@@ -15,7 +14,7 @@ from graphmem.db import metadata
 from graphmem.db.graph import Graph, Transaction
 from graphmem.db.queries import query
 from graphmem.domain import graph_schema
-from graphmem.domain.export_lines import End, ExportEdge, ExportNode, Header, Line
+from graphmem.domain.export_lines import End, ExportBatch, ExportEdge, ExportNode, Header
 from graphmem.domain.ids import fingerprint
 from graphmem.domain.tenancy import Workspace
 from graphmem.domain.types import Json
@@ -27,15 +26,6 @@ from graphmem.store.transfer.redaction import cleaned
 # Setting a policy or taking an export makes these, in a workspace that holds no memory.
 _BOOKKEEPING = ("Act", "Ledger")
 _PATIENCE_SECONDS = 24 * 3600
-
-
-@dataclass(frozen=True)
-class ExportBatch:
-    """The `lines` of the export `digest` from `position` on. Its header is at 0."""
-
-    digest: str
-    position: int
-    lines: Sequence[Line]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from graphmem.domain.export_lines import (
     DAY,
     TIME,
     End,
+    ExportBatch,
     ExportEdge,
     ExportNode,
     Header,
@@ -24,7 +25,6 @@ from graphmem.domain.graph_schema import FORMAT, VERSION, Fields
 from graphmem.domain.times import in_utc
 from graphmem.domain.types import Json
 from graphmem.errors import InvalidInputError
-from graphmem.store.transfer.export_loader import ExportBatch
 
 _DEEPEST = 64
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,512}")

@@ -131,3 +131,41 @@ async def test_events_wait_for_a_broken_settings_file_and_then_go_where_it_says(
     await hook.play(session, session.prompt("Second."))
     await hook.delivered()
     assert [it["content"] for it in double.captured] == ["First.", "Second."]
+
+
+async def test_only_what_the_user_typed_is_stored_as_theirs(hook, double, repo):
+    hook.flags += ["--url", double.url]
+    claude, codex = ClaudeCode(repo("shop")), Codex(repo("blog"))
+    for source in ("system", "loop_wakeup", "schedule_wakeup", "poll_event"):
+        await hook.play(claude, claude.prompt("Check the build.") | {"source": source})
+    await hook.play(claude, claude.prompt("[SYSTEM NOTIFICATION] A monitor expired."))
+    hidden = codex.prompt("Suggest a title."), codex.reply("A title")
+    await hook.play(codex, *(it | {"transcript_path": None} for it in hidden))
+    await hook.play(claude, claude.prompt("Typed.") | {"source": "user"})
+    await hook.delivered()
+    assert [it["content"] for it in double.captured] == ["Typed."]
+
+
+async def test_cursor_is_briefed_after_the_first_tool_call_of_the_turn(hook, double, repo):
+    hook.flags += ["--url", double.url]
+    double.briefing = lambda body: {"text": f"On {body['query']}", "ids": []}
+    session = Cursor(repo("shop"))
+    assert await hook.play(session, session.prompt("pnpm")) == ""
+    assert await hook.play(session, session.command("ls", "")) == "On pnpm"
+    assert await hook.play(session, session.command("ls", "")) == ""
+    ended = session.prompt("yarn"), session.reply("Done."), session.command("ls", "")
+    assert await hook.play(session, *ended) == ""
+
+
+async def test_capture_is_switched_for_one_repo(hook, double, repo, graphmem):
+    hook.flags += ["--url", double.url]
+    shop, blog = Codex(repo("shop")), Codex(repo("blog"))
+    assert (
+        "off in example.org/acme/shop" in graphmem("capture", "off", "--folder", shop.folder).output
+    )
+    await hook.play(shop, shop.prompt("Unheard."))
+    await hook.play(blog, blog.prompt("First."))
+    graphmem("capture", "on", "--folder", shop.folder)
+    await hook.play(shop, shop.prompt("Second."))
+    await hook.delivered()
+    assert [it["content"] for it in double.captured] == ["First.", "Second."]

@@ -1,0 +1,1 @@
+"""Memory for a program that only knows OpenAI's chat API."""
