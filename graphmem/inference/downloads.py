@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -132,14 +133,21 @@ def _assemble(entry: CatalogueEntry, staging: Path) -> None:
 
 def _download(entry: CatalogueEntry, repo: str, staging: Path) -> None:
     import huggingface_hub
+    from tqdm import tqdm
 
     names = huggingface_hub.list_repo_files(repo, revision=entry.revision)
     size = f", {entry.gigabytes} GB" if entry.gigabytes else ""
     log.info("Downloading %s (%s%s).", entry.name, repo, size)
     wanted = choose_files(entry, names)
     for name in wanted:
+        # One bar for the large model, since the others are fetched beside it.
+        is_shown = entry.role == "generate" and not name.endswith(_SMALL_FILES)
         path = huggingface_hub.hf_hub_download(
-            repo, name, revision=entry.revision, local_dir=staging
+            repo,
+            name,
+            revision=entry.revision,
+            local_dir=staging,
+            tqdm_class=None if is_shown else partial(tqdm, disable=True),
         )
         if name == "config.json" and entry.role == "generate":
             from graphmem.inference.convert import check_convertible

@@ -4,6 +4,8 @@ import logging
 import os
 import warnings
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from graphmem.errors import ModelError
@@ -32,18 +34,21 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     _set_up_torch(hardware)
     from graphmem.inference.encoders import TransformerEmbedder, TransformerVerifier
 
-    embedding = _obtain("embed", settings.embed_model, settings, hardware)
-    entailment = _obtain("entail", settings.entail_model, settings, hardware)
+    # The small models download while the large one is fetched, converted and loaded.
+    fetch = partial(ThreadPoolExecutor().submit, _obtain, settings=settings, hardware=hardware)
+    embedding = fetch("embed", settings.embed_model)
+    entailment = fetch("entail", settings.entail_model)
+    reranking = fetch("rerank", settings.rerank_model) if settings.rerank else None
+    routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     try:
-        embedder = TransformerEmbedder(*embedding, lane, hardware)
-        verifier = TransformerVerifier(*entailment, lane, hardware)
+        embedder = TransformerEmbedder(*embedding.result(), lane, hardware)
+        verifier = TransformerVerifier(*entailment.result(), lane, hardware)
     except (OSError, ValueError) as error:
         raise ModelError(f"Could not load the embedding or entailment model: {error}") from error
-    routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
-    reranker = _reranker(settings, hardware, lane) if settings.rerank else None
-    contradiction_scorer = verifier if verifier.scores_contradiction else None
+    reranker = _reranker(reranking, settings, hardware, lane) if reranking else None
+    scorer = verifier if verifier.can_oppose else None
     deriver, answerer = routes["derive"], routes["chat"]
-    return Models(deriver, answerer, embedder, verifier, reranker, contradiction_scorer, routes)
+    return Models(deriver, answerer, embedder, verifier, reranker, scorer, routes)
 
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
@@ -58,13 +63,14 @@ def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
         raise ModelError(f"Could not load {model}: {error}") from error
 
 
-def _reranker(settings: Settings, hardware: Hardware, lane: Lane) -> Reranker | None:
+def _reranker(
+    found: Future[tuple[CatalogueEntry, Path]], settings: Settings, hardware: Hardware, lane: Lane
+) -> Reranker | None:
     """Everything works without one, so only the lack of one that the user chose is an error."""
     from graphmem.inference.encoders import TransformerReranker
 
     try:
-        found = _obtain("rerank", settings.rerank_model, settings, hardware)
-        return TransformerReranker(*found, lane, hardware)
+        return TransformerReranker(*found.result(), lane, hardware)
     except (ModelError, OSError, ValueError) as error:
         if settings.rerank_model:
             raise ModelError(f"Could not load the reranking model: {error}") from error

@@ -5,6 +5,7 @@ import ctypes
 import logging
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 import llama_cpp
@@ -16,6 +17,11 @@ from graphmem.errors import ModelError
 log = logging.getLogger(__name__)
 
 SEQUENCE_COUNT = 3
+
+
+@cache
+def _announce_reading() -> None:
+    log.info("The model is reading its prompts. That takes a CPU a few minutes, once.")
 
 
 class Sequence:
@@ -49,7 +55,7 @@ class Sequence:
         """Read a prompt's fixed opening, which takes a CPU half a minute, only once ever."""
         if self._shared_with(opening) == len(opening) or self._restore(opening, saved):
             return
-        log.info("Reading a prompt's examples. This happens once for each model.")
+        _announce_reading()
         self.read(opening, 0, pause)
         with contextlib.suppress(OSError):  # A read-only cache only costs time.
             self._save(saved)

@@ -63,6 +63,6 @@ async def _play_on_running_server(settings: Settings, opens: bool) -> None:
 async def _play_on_own_server(settings: Settings, stays: bool, opens: bool, url: str) -> None:
     address = await _play(settings)
     if stays:
-        say("Ctrl-C stops it, and the graph is kept.")
+        say("Ctrl-C stops the server.")
         await stay_up(settings, opens, address)
-    say("The graph is kept. `graphmem up` serves it with the explorer.")
+    say("The server stops now. `graphmem up` starts it again, with the demo in the explorer.")

@@ -37,6 +37,10 @@ def play(url: str, script: Json, key: str | None = None) -> str:
         if client.readiness()["status"] == "loading":
             say("The messages are stored. Waiting for the models to load.", "dim")
         client.wait_until_ready()
+        if first := script.get("first_question"):
+            say("An answer can rest on the messages alone, so it need not wait for beliefs.", "dim")
+            _ask(client, workspace, first)
+            say("")
         _watch_derivation(client, workspace)
         for dream in script.get("dreams", []):
             _dream(client, workspace, dream)

@@ -72,7 +72,8 @@ class ModelSupply:
         roles = (outcome.deriver, outcome.answerer, *outcome.routes.values())
         models = (*roles, outcome.embedder, outcome.verifier, outcome.reranker)
         log.info("Models ready: %s.", ", ".join(dict.fromkeys(it.name for it in models if it)))
-        await _prepare(outcome.deriver, relate.prompts())
+        reading = map(load_prompt, (read.PROMPT, voice.PROMPT, worth.PROMPT))
+        await _prepare(outcome.deriver, [*reading, *relate.prompts()])
         await _prepare(outcome.answerer, map(load_prompt, _LESS_USED_PROMPTS))
         for level, role in LEVEL_ROLES.items():
             if role in self._settings.routes:
@@ -90,8 +91,6 @@ class ModelSupply:
     async def _models_or_problem(self) -> Models | str:
         try:
             models = await in_thread(partial(load_models, self._settings, self._lane))
-            for prompt in (read.PROMPT, voice.PROMPT, worth.PROMPT):
-                await models.deriver.prepare(load_prompt(prompt))
             for prompt in _FIRST_PROMPTS:
                 await models.answerer.prepare(load_prompt(prompt))
             return models

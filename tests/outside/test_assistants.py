@@ -58,7 +58,7 @@ async def test_claude_code(user, model, comes_back, tmp_path):
 
     claude = partial(user, tmp_path / "app/node_modules/.bin/claude", **variables)
     await comes_back(partial(claude, "-p"), DECISION, QUESTION, "About this project:")
-    assert "Connected" in await claude("mcp", "get", "graphmem")
+    assert "--workspace" in await claude("mcp", "get", "graphmem")
 
 
 async def test_codex(user, model, comes_back, thinking, tmp_path):

@@ -40,6 +40,10 @@ async def play_demo(engine, url):
     model.script |= WORDINGS
     model.dreams["description"]["Leila"] = "Ben's sister"
     script = demo_script()
-    script |= {"conversations": script["conversations"][:1], "questions": []}
+    script |= {
+        "conversations": script["conversations"][:1],
+        "questions": [],
+        "first_question": None,
+    }
     async with working_on(engine, "demo"):
         return await asyncio.to_thread(play, url, script)

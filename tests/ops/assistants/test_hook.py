@@ -59,9 +59,10 @@ async def test_a_session_is_told_nothing_twice_until_it_is_compacted(hook, doubl
     double.briefing = lambda body: {"text": "Memory.", "ids": [f"id{len(double.asked)}"]}
     hook.flags += ["--url", double.url]
     await hook.play(session, session.start())
-    answer = await hook.run("cursor", session.prompt("Add a test."))
-    assert answer == {"continue": True, "additional_context": "Memory."}
-    await hook.play(session, session.event("preCompact"), session.prompt("a" * 5_000))
+    call = session.command("ls", "")
+    assert await hook.run("cursor", session.prompt("Add a test.")) == {"continue": True}
+    assert await hook.run("cursor", call) == {"additional_context": "Memory."}
+    await hook.play(session, session.event("preCompact"), session.prompt("a" * 5_000), call)
     asked = [(it["tokens"], it["exclude"], len(it.get("query", ""))) for it in double.asked]
     assert asked == [(600, [], 0), (250, ["id1"], 11), (250, [], 4_000)]
     await hook.delivered()
