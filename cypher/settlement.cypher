@@ -33,7 +33,8 @@ SET o = fields, o.workspace = $workspace, o.confidence = 1.0, o.created_at = dat
 // Its vector and entities came from the former words, and a job makes them anew.
 UNWIND $nodes AS node
 MATCH (o:Observation {workspace: $workspace, id: node.id})
-SET o += node, o.embedding = null, o.embedding_model = null, o.layout = null, o.slot = null
+SET o += node, o.embedding = null, o.embedding_model = null, o.layout = null, o.slot = null,
+  o.connected = null
 WITH o
 MATCH (subject:Peer {workspace: $workspace, id: o.about})
 CALL (o) { MATCH (o)-[former:ABOUT]->() DELETE former }

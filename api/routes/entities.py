@@ -1,5 +1,6 @@
 """The people, places, things and topics that memory mentions."""
 
+from dataclasses import replace
 from typing import Self
 
 from litestar import Router, delete, get, post
@@ -8,6 +9,8 @@ from pydantic import BaseModel
 
 from graphmem.domain.beliefs import Entity
 from graphmem.domain.ids import Id
+from graphmem.domain.relations import RelatedEntity
+from graphmem.store.beliefs import relations
 from graphmem.store.messages import entities
 from graphmem.text.mentions import EntityKind
 
@@ -15,6 +18,8 @@ from ..http.dependencies import TheGraph, ThePaging, TheWorkspace
 from ..http.fields import ExactBody, Filtered, PageOut, paged
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads, writes
+from ..schemas.lens import LensOptions
+from ..schemas.objects import ConclusionOut
 
 
 class Merge(ExactBody):
@@ -38,6 +43,37 @@ class EntityOut(BaseModel):
     @classmethod
     def of(cls, entity: Entity) -> Self:
         return cls(peer_id=entity.peer, **vars(entity))
+
+
+class RelationsIn(LensOptions):
+    """With a `peer_id`, only the relations that start from that peer."""
+
+    observer: Id
+    peer_id: Id | None = None
+    include_ended: bool = False
+
+
+class RelationOut(BaseModel):
+    """Its `conclusion` says when it held, and leads to its proof."""
+
+    source: RelatedEntity
+    type: str
+    role: str | None
+    target: RelatedEntity
+    conclusion: ConclusionOut
+
+
+@post("/relations", status_code=200, opt=reads(Reach.WORKSPACE))
+async def list_relations(
+    graph: TheGraph, named: TheWorkspace, data: JSONBody[RelationsIn]
+) -> list[RelationOut]:
+    """The newest 1,000 that the observer believes in. Dreams find them."""
+    lens = data.applied((await named.or_empty()).lens(data.observer))
+    of = [data.peer_id] if data.peer_id else None
+    found = await relations.held(graph, replace(lens, with_ended=data.include_ended), of)
+    return [
+        RelationOut(**vars(it) | {"conclusion": ConclusionOut.of(it.conclusion)}) for it in found
+    ]
 
 
 @post("/list", status_code=200, opt=reads(Reach.WORKSPACE))
@@ -72,6 +108,6 @@ async def unmerge_entity(
 
 router = Router(
     f"{WORKSPACE}/entities",
-    route_handlers=[list_entities, get_entity, merge_entity, unmerge_entity],
+    route_handlers=[list_relations, list_entities, get_entity, merge_entity, unmerge_entity],
     tags=["entities"],
 )

@@ -103,6 +103,15 @@ MATCH (e:Entity {workspace: w.uid}) WHERE toLower(e.name) = toLower(name)
 MATCH path = (e)-[:SAME_AS]-{0,2}(:Entity)<-[:MENTIONS]-(:Observation)
 RETURN path LIMIT 40
 
+// name: world
+// How are people, places and things related, as one peer sees it?
+WITH 'demo' AS workspace, 'Ben' AS observer
+MATCH (w:Workspace {id: workspace})
+MATCH (:Peer {workspace: w.uid, id: observer})-[b:OBSERVES WHERE b.until IS NULL]->(o:Observation)
+MATCH path = (:Entity)<-[link:MENTIONS]-(o)-[:MENTIONS]->(target:Entity)
+WHERE target.id IN link.targets
+RETURN path LIMIT 60
+
 // name: session
 // What came of each message in a session?
 WITH 'demo' AS workspace, 'lunch' AS session

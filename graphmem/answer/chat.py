@@ -118,7 +118,11 @@ async def _opened(
     guidance = " ".join(
         filter(None, [question.instructions, request.guidance[:MAX_INSTRUCTIONS_READ]])
     )
-    ranking = Ranking(engine, replace(asked, text=question.text), inquiry, planned.recalls)
+    # Those that compare several things need all their words.
+    in_short = planned.in_short if planned.recalls or planned.kind == QuestionKind.FACT else ""
+    ranking = Ranking(
+        engine, replace(asked, text=question.text), inquiry, planned.recalls, in_short
+    )
     return AnswerLoop(ranking, planned, level, effort, brief, guidance), holders
 
 

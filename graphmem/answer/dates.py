@@ -82,7 +82,8 @@ async def _dated(prover: Prover, found: list[events.DatedEvent]) -> list[tuple[d
 
 async def _event(prover: Prover, event: events.DatedEvent) -> tuple[date, Claim] | None:
     """A date that its source does not have gives way to the source's own, or is only likely."""
-    if not (claim := await prover.prove(sentence(event.fact), [event.source])):
+    claim = await prover.prove(sentence(event.fact), [event.source]) or _quoted(prover, event)
+    if not claim:
         return None
     said_on, cited = claim.excerpts[0].at.date(), {it.item.id for it in claim.excerpts}
     said = " ".join(it.words for it in prover.page.excerpts if it.item.id in cited)
@@ -103,6 +104,16 @@ async def _event(prover: Prover, event: events.DatedEvent) -> tuple[date, Claim]
         claim = replace(claim, likely=True)
     has_date = set(terms(when)) <= set(terms(claim.text))
     return day, claim if has_date else replace(claim, text=f"{claim.text.rstrip('.')} ({when}).")
+
+
+def _quoted(prover: Prover, event: events.DatedEvent) -> Claim | None:
+    """In place of a wording that failed, the sentence that has all it took from the question."""
+    asked = set(terms(event.fact)) & set(terms(prover.inquiry.text))
+    for source in prover.page.numbered([event.source]) if len(asked) > 1 else []:
+        for it in filter(prover.inquiry.may_be_about, source.excerpts):
+            if asked <= set(terms(it.words)) and not it.is_question:
+                return Claim(it.told(prover.inquiry.you), (it,), likely=True)
+    return None
 
 
 def _within(day: date, period: tuple[date, date]) -> bool:

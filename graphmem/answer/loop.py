@@ -97,7 +97,8 @@ class AnswerLoop:
             case _:
                 return None
         # The plan may be mistaken, so unless the wording is plain the model reads these as well.
-        if self.level.page and (self.guidance or hints.plan_for(inquiry).kind != self.plan.kind):
+        is_plain = self.plan.kind in (QuestionKind.OVERVIEW, hints.plan_for(inquiry).kind)
+        if self.level.page and (self.guidance or not is_plain):
             self._extra = held
             return None
         if self.plan.kind == QuestionKind.REPEAT:

@@ -43,6 +43,8 @@ async def _checked(prover: Prover, read: amounts.Amounts) -> AnswerDraft | None:
     if result in listed and (len(numbers) == 1 or len(found) == 1) and result != 1:
         asked, giving = set(terms(prover.inquiry.text)), (it for it in found if it.number == result)
         best = max(giving, key=lambda it: (len(asked & set(terms(it.fact))), it.source))
+        if _is_unsaid(prover, best):
+            return None
         return await _outright(prover, best, read.unit) or failed
     # A small model adds up in its head, and lists a thing twice.
     is_total = arithmetic.is_sum(read.formula) and sorted(numbers) == sorted(listed)
@@ -55,6 +57,12 @@ async def _checked(prover: Prover, read: amounts.Amounts) -> AnswerDraft | None:
     if len(numbers) == 1 or not parts or None in parts:
         return failed
     return _worked_out(read.formula, read.unit, [*filter(None, parts)], bool(unlisted)) or failed
+
+
+def _is_unsaid(prover: Prover, amount: amounts.Amount) -> bool:
+    """A fraction that the model made, of "26 minutes 30" say, shows that words would do better."""
+    is_whole = float(amount.number).is_integer()
+    return not is_whole and amount.number not in arithmetic.figures_in(prover.page.text)
 
 
 def _quoted(prover: Prover, number: float) -> Claim | None:

@@ -1,7 +1,7 @@
 """Checking a model's claim against the sources that it names, taken together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from graphmem.answer.excerpts import Excerpt
@@ -18,6 +18,7 @@ from graphmem.text.names import namings
 from graphmem.text.words import terms
 
 _ENTAILED, _REFUTED = 0.5, 0.9
+_WORTH_A_SECOND_READING, _AS_GOOD = 2.0, 1.5
 _MOST_CITED, _MOST_LATER = 5, 8
 
 
@@ -89,6 +90,16 @@ class Prover:
             relevance >= (TO_THE_POINT if any(map(it.tells_of, asked)) else ANSWERS)
             for it, relevance in stated.items()
         )
+
+    def narrowed(self) -> "Prover | None":
+        """To the latest of the statements that best answer the question, if the page has more."""
+        about = filter(self.inquiry.may_be_about, self.page.excerpts)
+        stated = {it: self.relevance.get(it, LEAST) for it in about if not it.is_question}
+        least = max(_WORTH_A_SECOND_READING, max(stated.values(), default=LEAST) - _AS_GOOD)
+        best = [it for it, own in stated.items() if own >= least and not it.until][-1:]
+        if not best or best == self.page.excerpts:
+            return None
+        return replace(self, page=page_of(best), is_strict=True)
 
     def sources_to_the_point(self) -> list[int]:
         """The numbers of those that the reranker found to bear on the question."""

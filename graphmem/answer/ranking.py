@@ -37,17 +37,23 @@ class Ranking:
 
     An assistant writes far more than its user, and on the same matters. So unless the question
     `recalls` it, what an unobserved peer said is only among the `replies`, which come second.
+    A chatty question misleads the reranker, which therefore reads it `in_short` if it can.
     """
 
     engine: Engine
     question: Question
     inquiry: ReadQuestion
     recalls: bool = False
+    in_short: str = ""
     replies: set[str] = field(default_factory=set)
     found: dict[Excerpt, float] = field(default_factory=dict)
     relevance: dict[Excerpt, float] = field(default_factory=dict)
     _passages: dict[str, list[int]] = field(default_factory=dict)
     _queries: dict[Excerpt, str] = field(default_factory=dict)
+
+    @property
+    def _asked(self) -> str:
+        return self.in_short or self.inquiry.text
 
     async def search(
         self, query: str, depth: Depth, hits: int, also: tuple[str, ...] = ()
@@ -74,10 +80,11 @@ class Ranking:
         lead = max(scores.values(), default=0) - max(self.found.values(), default=0)
         shift = max(lead + 1, 0) if self.found else 0
         least = min((scores[it.id] for it in kept), default=0)
+        pointed = self._asked if query == self.inquiry.text else query
         for excerpt in excerpts:
             score = scores.get(excerpt.item.id, least) - shift
             if score > self.found.get(excerpt, score - 1):
-                self.found[excerpt], self._queries[excerpt] = score, query
+                self.found[excerpt], self._queries[excerpt] = score, pointed
         nodes = found.around.messages
         self._passages |= {key: node.passage for key, node in nodes.items() if node.passage}
         return found
@@ -166,7 +173,7 @@ class Ranking:
         if len(run) <= most:
             return run
         start, end = self._passages.get(run[0].item.id, (0, 0))
-        by_words = bm25(self.inquiry.text, [excerpt.quote for excerpt in run])
+        by_words = bm25(self._asked, [excerpt.quote for excerpt in run])
         scores = {
             it: by + (start <= it.place[1] < end) for it, by in zip(run, by_words, strict=True)
         }
@@ -174,7 +181,7 @@ class Ranking:
 
     async def _relevance(self, excerpts: list[Excerpt]) -> list[float]:
         """Each is read as if the subject had said it, so that a name neither helps nor hurts."""
-        models, asked, named = self.engine.models, self.inquiry.text, self.inquiry.named
+        models, asked, named = self.engine.models, self._asked, self.inquiry.named
         pairs = [
             (
                 self._queries.get(it, asked)[-_QUESTION_CHARACTERS:],

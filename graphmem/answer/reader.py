@@ -32,6 +32,16 @@ class AnswerDraft:
 
 
 async def in_words(prover: Prover, text: str, brief: bool, longest: int) -> AnswerDraft:
+    """A small model that fails among several sentences often succeeds with the best one alone."""
+    draft = await _read(prover, text, brief, longest)
+    if draft.claims or not (narrow := prover.narrowed()):
+        return draft
+    asking = text.removeprefix(prover.page.text)
+    again = await _read(narrow, narrow.page.text + asking, brief, longest)
+    return replace(again, related=[]) if again.claims else draft
+
+
+async def _read(prover: Prover, text: str, brief: bool, longest: int) -> AnswerDraft:
     ask = partial(answer.answer, prover.call, text, len(prover.page.sources), brief, longest)
     reading = await ask()
     if not reading.text and prover.has_an_answer():

@@ -72,13 +72,14 @@ async def draw(call: Call, verifier: Verifier, supports: Premises) -> InferenceD
         return InferenceDraft(wording, rejected=Rejected.INVENTED)
     if any(it.terms <= own for it in supports):
         return InferenceDraft(wording, rejected=Rejected.RESTATEMENT)
-    pairs = [(premise, wording) for premise in (" ".join(notes), *notes)]
-    together, *alone = await verifier.entailment(pairs, Urgency.IDLE)
-    is_read = catalogue.can_read(verifier.name, wording)
-    if is_read and max(alone) >= _ENTAILED:
+    pairs, scores = [(premise, wording) for premise in (" ".join(notes), *notes)], [0.0, 0.0]
+    if catalogue.can_read(verifier.name, wording):
+        scores = await verifier.entailment(pairs, Urgency.IDLE)
+    together, *alone = scores
+    if max(alone) >= _ENTAILED:
         return InferenceDraft(wording, rejected=Rejected.RESTATEMENT)
     if await infer.soundness(call, notes, wording) < _SOUND:
         return InferenceDraft(wording, rejected=Rejected.UNSUPPORTED)
-    if is_read and together >= _ENTAILED:
+    if together >= _ENTAILED:
         return InferenceDraft(wording, supports, round(together, 3))
     return InferenceDraft(wording, supports, _WHEN_LIKELY, is_likely=True)

@@ -1,4 +1,4 @@
-"""The dream job: deduction, and then induction, for one observer and the peer it observes.
+"""The dream job: relations, deductions and patterns, for one observer and the peer it observes.
 
 Each attempt is written as it is made, so a run that is cut short goes on where it stopped.
 """
@@ -13,6 +13,7 @@ from graphmem.domain.premises import LIKELY, HeldBelief, InferenceDraft, Rejecte
 from graphmem.domain.types import Level
 from graphmem.dream import deduction, induction, wider_venues
 from graphmem.dream.groups import Method, alike
+from graphmem.dream.relations import connect_entities
 from graphmem.dream.sensitivity import Sensitivity
 from graphmem.engine import Engine
 from graphmem.inference.authorship import Author
@@ -60,21 +61,25 @@ class _Dream:
 
     async def dreamt(self) -> Result:
         read = await self._read()
-        new, method, left = [belief for belief in read if belief.is_new], None, set[HeldBelief]()
+        new, method = [belief for belief in read if belief.is_new], None
         if new and (suggested := wider_venues.suggestions(read)):
             await promotions.suggest(self.engine.graph, self.run.job.workspace, suggested)
+        held = [*filter(_is_usable, read)]
+        graph, most = self.engine.graph, self.engine.settings.dream_attempts
+        left = await connect_entities(graph, self.models, self.run, held, most)
         if new and self.run.may_infer:
-            held = [*filter(_is_usable, read)]
             await self._withdraw_denied(held, new)
-            left = await self._deduce(held, new)
+            left |= await self._deduce(held, new)
             method = await self._induce(held)
         done = [it for it in new if it not in left]
         return lambda tx: dreams.finish(tx, self.run, len(read), done, method, bool(left))
 
     async def _read(self) -> list[HeldBelief]:
-        """With vectors, even where the job that stores them has not run yet."""
+        """If any is new, with vectors, even where the job that stores them has not run yet."""
         embedder = self.models.embedder
         read = await dreams.premises(self.engine.graph, self.run, embedder.name)
+        if not any(it.is_new for it in read):
+            return read
         bare = [it.content for it in read if not it.vector]
         made = iter(await embedder.embed_passages(bare, Urgency.IDLE) if bare else [])
         return [it if it.vector else replace(it, vector=next(made)) for it in read]

@@ -9,7 +9,9 @@ from graphmem.text.entities import key_of, names_in
 from graphmem.text.names import Person, name_openings, namings
 from graphmem.text.words import is_function_word, lexicon, stem, stems_of
 
-EntityKind = Literal["person", "place", "thing", "topic", "file", "symbol", "module"]
+EntityKind = Literal[
+    "person", "animal", "place", "organisation", "thing", "topic", "file", "symbol", "module"
+]
 CAPITALISED = re.compile(r"\b[A-ZÀ-ÞА-Я]\w+")
 _MOST_COMMON_NOUNS = 8
 _RELATIONS = "|".join(sorted(lexicon("relations")))

@@ -22,7 +22,7 @@ from graphmem.domain.search import SearchQuery
 from graphmem.domain.tenancy import Workspace
 from graphmem.engine import Engine
 from graphmem.errors import UnavailableError
-from graphmem.store.beliefs import conclusions, history, perspectives
+from graphmem.store.beliefs import conclusions, history, perspectives, relations
 from graphmem.store.beliefs.held import Pair
 from graphmem.store.messages import code_links, handouts
 from graphmem.store.messages.past_work import PastWork
@@ -94,6 +94,8 @@ async def _warm_the_explorer(graph: Graph, lens: Lens) -> None:
     """What it reads to open a peer."""
     nowhere = Workspace("", lens.workspace, "", {}, {}, datetime.now(UTC))
     await perspectives.pairs(graph, lens)
+    await relations.held(graph, lens)
+    await relations.held(graph, lens, ["peer"])
     await perspectives.moments(graph, lens, "peer")
     pair = {"observer_id": "peer", "observed_id": "peer"}
     await conclusions.page(graph, nowhere, pair, Paging())

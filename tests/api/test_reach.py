@@ -164,6 +164,7 @@ ROUTES = {
     f"POST {W}/forgetting": Writes(WORKSPACE, {"message_ids": ["none"]}),
     f"GET {W}/messages/{{message_id}}/chain": Reads(WORKSPACE),
     f"GET {S}/transcript": Reads(WORKSPACE),
+    f"POST {W}/entities/relations": Reads(WORKSPACE, {"observer": "ana"}),
     f"POST {W}/entities/list": Reads(WORKSPACE),
     f"GET {W}/entities/{{entity_id}}": Reads(WORKSPACE),
     f"POST {W}/entities/{{entity_id}}/merge": Writes(WORKSPACE, {"into": "none"}, status=404),

@@ -32,6 +32,7 @@ class ScriptedGenerator:
         self.tasks = []
         self.form = None
         self.endings = {}
+        self.links = {}
         self.dreams = {"description": {}, "pattern": {}}
 
     async def prepare(self, prompt, urgency=None):
@@ -77,6 +78,8 @@ class ScriptedGenerator:
                 return {"doing": "", "holds": "plain"}
             case "infer":
                 return {"follows": await self._substituted(task)}
+            case "connect":
+                return {"links": [it for cue, it in self.links.items() if cue in task.text]}
             case "sound":
                 return {"it is": "sound"}
             case "instances":

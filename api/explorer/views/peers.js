@@ -11,6 +11,7 @@ import { Grid } from "../peers/grid.js";
 import { Observations } from "../peers/observations.js";
 import { Card, Profile } from "../peers/profile.js";
 import { TimeSlider } from "../peers/time.js";
+import { World } from "../peers/world.js";
 import { FirstRun, FirstSteps } from "./first-run.js";
 
 export function Peers({ options }) {
@@ -50,6 +51,7 @@ export function Peers({ options }) {
     </div>
     <div class="split">
       <div>
+        ${!compare && html`<${World} ...${pair} />`}
         ${compare
           ? html`<${Difference} a=${observer} b=${compare} target=${target} lens=${lens} />`
           : html`<${Observations} ...${pair} options=${options} onChange=${choose} />`}

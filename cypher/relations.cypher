@@ -1,0 +1,46 @@
+// A relation is kept on the edge by which its observation MENTIONS the entity that it starts from.
+// So the lens, an ending, a rewording, a deletion and an export treat it as they do the observation.
+
+// name: unread
+// Those of $ids that no dream has searched for relations, with the names that they mention.
+UNWIND $ids AS id
+MATCH (o:Observation {workspace: $workspace, id: id}) WHERE o.connected IS NULL
+WITH o, COLLECT {
+  MATCH (o)-[:MENTIONS]->(e:Entity) WHERE e.repo IS NULL AND NOT e.id STARTS WITH '#'
+  RETURN e {.id, .name} ORDER BY e.id
+} AS names
+WHERE names <> []
+RETURN o.id AS id, names
+
+// name: mark
+MATCH (o:Observation {workspace: $workspace, id: $id}) WHERE o.content = $content
+SET o.connected = true
+RETURN o.id
+
+// name: add
+MATCH (o:Observation {workspace: $workspace, id: $id})
+UNWIND $entities AS entity
+MATCH (o)-[mention:MENTIONS]->(e:Entity {id: entity.id})
+SET mention += entity.relations
+FILTER entity.kind IS NOT NULL AND NOT e.id STARTS WITH '@'
+SET e.kind = entity.kind
+
+// name: root
+head(COLLECT {
+  MATCH (end)-[:SAME_AS]->*(root:Entity) WHERE NOT EXISTS { (root)-[:SAME_AS]->() }
+  RETURN {id: root.uid, name: root.name, kind: root.kind, peer_id: head([(root)-[:IS]->(p) | p.id]),
+    as_written: end.name}
+})
+
+// name: held
+// The reader's newest, that start from the peers $sources if those are given.
+{{beliefs.all_of_reader}}
+MATCH (o)-[mention:MENTIONS]->(source:Entity)
+WHERE mention.relations IS NOT NULL AND ($sources IS NULL OR source.id IN $sources)
+WITH observer, b, o, mention, source ORDER BY b.since DESC, b.id
+{{lens.in_turn}}
+UNWIND range(0, size(mention.relations) - 1) AS at
+MATCH (o)-[:MENTIONS]->(target:Entity {id: mention.targets[at]})
+RETURN b.id AS belief, mention.relations[at] AS type, mention.roles[at] AS role,
+  [end IN [source, target] | {{relations.root}}] AS ends
+LIMIT $limit

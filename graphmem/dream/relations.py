@@ -1,0 +1,49 @@
+"""Joining the entities that beliefs name, by relations that are checked against those beliefs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from graphmem.db.graph import Graph
+from graphmem.domain.premises import HeldBelief
+from graphmem.domain.relations import Link
+from graphmem.inference import catalogue
+from graphmem.inference.interfaces import Models, Urgency
+from graphmem.inference.tasks import check, connect
+from graphmem.inference.tasks.base import Call
+from graphmem.inference.tasks.calls import CutOffError, caller
+from graphmem.store.beliefs import relations
+from graphmem.store.beliefs.dreams import DreamRun
+from graphmem.text.mentions import of_peer
+
+_MAX_TOKENS, _ENTAILED = 200, 0.5
+
+
+async def connect_entities(
+    graph: Graph, models: Models, run: DreamRun, held: Sequence[HeldBelief], most: int
+) -> set[HeldBelief]:
+    """Returns those that are left for another dream, since only the `most` are read."""
+    workspace, call = run.job.workspace, caller(models.dreamer, _MAX_TOKENS, Urgency.IDLE)
+    stated = [it for it in held if it.level == "explicit"]
+    unread = await relations.unread(graph, workspace, [it.id for it in stated])
+    waiting = [it for it in stated if it.id in unread]
+    for belief in waiting[:most]:
+        known = unread[belief.id] | {run.subject.name: of_peer(run.subject).id}
+        ids = {name: key for name, key in known.items() if name in belief.claim}
+        links = await _links(models, call, belief.claim, sorted(ids, key=belief.claim.index))
+        write = partial(relations.add, workspace=workspace, belief=belief, subject=run.subject)
+        await graph.writing(partial(write, links=links, ids=ids))
+    return set(waiting[most:])
+
+
+async def _links(models: Models, call: Call, note: str, names: list[str]) -> list[Link]:
+    try:
+        found = await connect.links(call, note, names) if len(names) > 1 else []
+    except CutOffError:
+        return []
+    found = [it if it.role in note else replace(it, role="") for it in found]
+    if not catalogue.can_read(models.verifier.name, note):
+        return [it for it in found if await check.follows(call, note, it.sentence)]
+    pairs = [(note, it.sentence) for it in found]
+    scores = await models.verifier.entailment(pairs, Urgency.IDLE) if pairs else []
+    return [it for it, score in zip(found, scores, strict=True) if score >= _ENTAILED]

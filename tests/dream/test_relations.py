@@ -1,0 +1,62 @@
+"""Relations between entities are seen, ended and forgotten with their observations."""
+
+import pytest
+
+from tests.support.house import ago
+from tests.support.jobs import cypher
+
+MARRIED, HOME = "Tom Reed is Ana's husband.", "Ana lives in Leeds."
+
+
+@pytest.fixture
+async def told(house, engine, script):
+    script |= {"married": MARRIED, "moved": "Ana has moved to Porto."}
+    engine.models.deriver.links = {
+        MARRIED: {"from": "Ana", "link": "has partner", "to": "Tom Reed", "role": "husband"},
+        HOME: {"from": "Ana", "link": "lives in", "to": "Leeds"},
+        "to Porto": {"from": "Ana", "link": "dislikes", "to": "Porto"},
+    }
+    said = await house.say(
+        "quiet", "I married Tom Reed, so he is Ana's husband.", created_at=ago(9)
+    )
+    await house.say("quiet", "I live in Leeds.", created_at=ago(8))
+    await house.dream()
+    return said
+
+
+async def relations(house, observer="bot", **lens):
+    found = await house.call("POST", "/entities/relations", {"observer": observer, **lens})
+    return {
+        (it["source"]["peer_id"], it["type"], it["target"]["name"], it["target"]["kind"])
+        for it in found
+    }
+
+
+async def test_a_relation_is_typed_checked_dated_and_seen_through_the_lens(house, told, engine):
+    married, home = (
+        ("ana", "has partner", "Tom Reed", "person"),
+        ("ana", "lives in", "Leeds", "place"),
+    )
+    assert await relations(house) == {married, home}
+    assert await relations(house, "ben") == await relations(house, peer_id="ben") == set()
+    await house.say("quiet", "I have moved to Porto.")
+    await house.dream()
+    assert await relations(house) == {married}
+    assert await relations(house, as_of=ago(5)) == {married, home}
+    assert await relations(house, include_ended=True) == {married, home}
+    assert len(engine.models.deriver.texts("connect")) == 3
+
+
+async def test_a_question_about_a_relative_gets_the_name_until_it_is_forgotten(
+    house, told, engine, graph, workspace
+):
+    async def asked(query):
+        await house.call("POST", "/peers/ana/chat", {"query": query})
+        return engine.models.deriver.texts("plan")[-1]
+
+    assert await asked("What does my husband do?") == "What does my husband Tom Reed do?"
+    assert "Tom" not in await asked("What does my friend's husband do?")
+    await house.call("DELETE", f"/sessions/quiet/messages/{told['id']}")
+    assert "Tom" not in await asked("What does my husband do?")
+    everything = "MATCH (n:Entity|Observation {workspace: $uid}) RETURN n, [(n)-[r]->() | properties(r)] AS edges"
+    assert "reed" not in str(await cypher(graph, everything, uid=workspace.uid)).lower()
