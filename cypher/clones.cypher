@@ -9,6 +9,10 @@ SET new = properties(stay),
   new.from_seq = CASE WHEN stay.from_seq > $last THEN $last + 1 ELSE stay.from_seq END,
   new.to_seq = CASE WHEN stay.to_seq > $last THEN $last ELSE stay.to_seq END
 
+// name: sizes
+MATCH (m:Message {workspace: $workspace, session: $session}) WHERE 0 < m.seq <= $last
+RETURN m.seq AS seq, size(m.content) AS text, size(m.metadata) AS metadata
+
 // name: messages
 MATCH (copy:Session {workspace: $workspace, id: $copy})
 MATCH (p:Peer)-[:SENT]->(m:Message {workspace: $workspace, session: $session})

@@ -185,3 +185,9 @@ RETURN j.id LIMIT 1
 
 // name: totals
 MATCH (j:Job) RETURN j.kind AS kind, j.state AS state, count(*) AS jobs ORDER BY kind, state
+
+// name: pace
+// Of the jobs that ended in the last minutes, by kind: how many, and over how many seconds.
+MATCH (j:Job) WHERE j.finished_at > datetime() - duration({minutes: $minutes})
+RETURN j.kind AS kind, count(*) AS jobs,
+  duration.inSeconds(min(j.finished_at), datetime()).milliseconds / 1000.0 AS seconds

@@ -7,6 +7,7 @@ from typing import Protocol
 from graphmem.db.graph import Graph
 from graphmem.errors import UnavailableError
 from graphmem.inference.interfaces import Models
+from graphmem.queue.turns import Turns
 from graphmem.settings import Settings
 
 # Inside the 60 seconds after which Honcho's SDKs give up.
@@ -36,6 +37,7 @@ class Engine:
         self.reindexer: Reindexing | None = None
         # By kind of job, the workspace whose turn it was.
         self.served_last: dict[str, str] = {}
+        self.turns = Turns()
         self._settled = asyncio.Event()
         self._listeners: list[asyncio.Event] = []
         if models:

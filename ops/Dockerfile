@@ -9,8 +9,9 @@ ARG RUN_BASE=ubuntu:24.04
 FROM ${BUILD_BASE} AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends build-essential python3-dev python3-venv
-# By default llama.cpp is built for the CPU of the machine that builds it.
 ARG CMAKE_ARGS=""
+# For any x86 CPU with AVX2 (or any ARM), and not only for the one that builds the image.
+ENV CMAKE_ARGS="-DGGML_NATIVE=OFF ${CMAKE_ARGS}"
 COPY . /source
 RUN python3 -m venv /opt/graphmem && /opt/graphmem/bin/pip install --no-cache-dir /source
 

@@ -26,9 +26,11 @@ class Admission(ASGIMiddleware):
         if workspace is None:
             return await next_app(scope, receive, send)
         settings: Settings = scope["litestar_app"].state.engine.settings
-        # Chats take turns on the model, and waiting for the queue takes no work at all.
+        # Chats and searches take turns on the models. Waiting for the queue takes no work.
         lane = scope["path_template"].rpartition("/")[2]
+        lane = "search" if lane == "recall" else lane
         lanes = {"chat": settings.workspace_chats, "wait": settings.workspace_waiting}
+        lanes["search"] = settings.workspace_searches
         key = scope["auth"].organization, workspace, lane if lane in lanes else None
         async with self._turn(key, lanes.get(lane, settings.workspace_requests), settings):
             return await next_app(scope, receive, send)

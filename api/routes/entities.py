@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from graphmem.domain.beliefs import Entity
 from graphmem.domain.ids import Id
-from graphmem.domain.relations import RelatedEntity
+from graphmem.domain.relations import EntityRelation, RelatedEntity
 from graphmem.store.beliefs import relations
 from graphmem.store.messages import entities
 from graphmem.text.mentions import EntityKind
@@ -62,6 +62,10 @@ class RelationOut(BaseModel):
     target: RelatedEntity
     conclusion: ConclusionOut
 
+    @classmethod
+    def of(cls, found: EntityRelation) -> Self:
+        return cls.model_validate(vars(found) | {"conclusion": ConclusionOut.of(found.conclusion)})
+
 
 @post("/relations", status_code=200, opt=reads(Reach.WORKSPACE))
 async def list_relations(
@@ -71,9 +75,7 @@ async def list_relations(
     lens = data.applied((await named.or_empty()).lens(data.observer))
     of = [data.peer_id] if data.peer_id else None
     found = await relations.held(graph, replace(lens, with_ended=data.include_ended), of)
-    return [
-        RelationOut(**vars(it) | {"conclusion": ConclusionOut.of(it.conclusion)}) for it in found
-    ]
+    return [RelationOut.of(it) for it in found]
 
 
 @post("/list", status_code=200, opt=reads(Reach.WORKSPACE))

@@ -14,6 +14,8 @@ from graphmem.domain.tenancy import Workspace
 from graphmem.recall import search
 
 from ..http.dependencies import TheEngine, TheWorkspace
+from ..http.disconnects import while_client_waits
+from ..http.errors import AnyRequest
 from ..http.fields import WITHOUT_NUL
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads
@@ -57,7 +59,9 @@ def _scored(workspace: Workspace, hit: Hit, explain: bool) -> ConclusionHit | Me
 
 
 @post(f"{WORKSPACE}/recall", status_code=200, opt=reads(Reach.WORKSPACE))
-async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn]) -> Recalled:
+async def recall(
+    request: AnyRequest, engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn]
+) -> Recalled:
     """Best first. With an `observer`, only what that peer witnessed or believes.
 
     Approved skills that fit the query lead, unless it has a `target`.
@@ -65,9 +69,10 @@ async def recall(engine: TheEngine, named: TheWorkspace, data: JSONBody[RecallIn
     workspace = await named.existing()
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
-    hits = await search.recall(
+    searching = search.recall(
         engine, lens, data.query, data.limit, about, data.without, data.expand
     )
+    hits = await while_client_waits(request, searching)
     fitting = [] if about else await library.matching(engine.graph, lens, data.query)
     skills = [SkillHit.of(skill) for skill in fitting[:_MOST_SKILLS]]
     for skill in skills:

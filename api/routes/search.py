@@ -14,7 +14,8 @@ from graphmem.recall.search import search_messages
 from graphmem.store.tenancy import scopes
 
 from ..http.dependencies import NamedWorkspace, TheEngine, TheWorkspace
-from ..http.errors import validated
+from ..http.disconnects import while_client_waits
+from ..http.errors import AnyRequest, validated
 from ..http.fields import Body, ScopeId, SearchText
 from ..http.paths import PEER, SESSION, WORKSPACE
 from ..http.reach import Reach, reads
@@ -47,6 +48,7 @@ class _WithPerspective(Body):
 
 
 async def _search(
+    request: AnyRequest,
     engine: Engine,
     named: NamedWorkspace,
     data: SearchIn,
@@ -59,7 +61,7 @@ async def _search(
     perspective = validated(_WithPerspective, "body", {"filters": whose}).filters.peer_perspective
     reader = perspective or from_path.get("peer_id")
     lens = data.applied(named.caller.narrowed(workspace.lens(reader, sessions, private=private)))
-    found = await search_messages(
+    searching = search_messages(
         engine,
         workspace,
         lens,
@@ -69,6 +71,7 @@ async def _search(
         data.without,
         data.expand,
     )
+    found = await while_client_waits(request, searching)
     shown = [Found.of(workspace, message) for message, _ in found]
     if data.explain:
         for item, (_, hit) in zip(shown, found, strict=True):
@@ -78,30 +81,38 @@ async def _search(
 
 @post(f"{WORKSPACE}/search", status_code=200, opt=reads(Reach.WORKSPACE))
 async def search_workspace(
-    engine: TheEngine, named: TheWorkspace, data: JSONBody[WorkspaceSearchIn]
+    request: AnyRequest, engine: TheEngine, named: TheWorkspace, data: JSONBody[WorkspaceSearchIn]
 ) -> list[Found]:
     """Best first."""
     if not data.scope:
-        return await _search(engine, named, data)
+        return await _search(request, engine, named, data)
     if "session_id" in (data.filters or {}):
         raise InvalidInputError("scope excludes filters.session_id.")
     sessions = await scopes.sessions_in(engine.graph, await named.existing(), [data.scope])
-    return await _search(engine, named, data, sessions, private="none")
+    return await _search(request, engine, named, data, sessions, private="none")
 
 
 @post(f"{PEER}/search", status_code=200, opt=reads(Reach.PEER))
 async def search_peer(
-    engine: TheEngine, named: TheWorkspace, peer_id: FromPath[str], data: JSONBody[SearchIn]
+    request: AnyRequest,
+    engine: TheEngine,
+    named: TheWorkspace,
+    peer_id: FromPath[str],
+    data: JSONBody[SearchIn],
 ) -> list[Found]:
     """Among the messages that the peer wrote."""
-    return await _search(engine, named, data, peer_id=peer_id)
+    return await _search(request, engine, named, data, peer_id=peer_id)
 
 
 @post(f"{SESSION}/search", status_code=200, opt=reads(Reach.MEMBER))
 async def search_session(
-    engine: TheEngine, named: TheWorkspace, session_id: FromPath[str], data: JSONBody[SearchIn]
+    request: AnyRequest,
+    engine: TheEngine,
+    named: TheWorkspace,
+    session_id: FromPath[str],
+    data: JSONBody[SearchIn],
 ) -> list[Found]:
-    return await _search(engine, named, data, (session_id,), session_id=session_id)
+    return await _search(request, engine, named, data, (session_id,), session_id=session_id)
 
 
 router = Router(

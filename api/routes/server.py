@@ -53,9 +53,10 @@ async def ready(engine: TheEngine) -> Response[Json]:
 
 @get("/v3/server", opt=reads(Reach.ADMIN))
 async def describe_server(engine: TheEngine) -> Json:
-    """The body of `/ready`, with the machine, the downloads under way and the models' usage."""
+    """The body of `/ready`, with the machine, the downloads, the backlog and the models' usage."""
     machine = await asyncio.to_thread(inventory.take, engine.settings)
-    return {"version": __version__, **_readiness(engine), **machine, "usage": _usage(engine)}
+    work = {"usage": _usage(engine), "backlog": await status.backlog(engine.graph)}
+    return {"version": __version__, **_readiness(engine), **machine, **work}
 
 
 def _usage(engine: Engine) -> list[Json]:

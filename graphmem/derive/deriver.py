@@ -34,6 +34,7 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return partial(set_outcome, turn, "skipped", NO_CONSENT)
     limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
     read = await reader.read(models, turn, limit, instructions)
+    await engine.turns.wait_for_earlier(job)  # What they said must be there to compare with.
     former = await graph.reading(partial(rederivation.past, turn=turn)) if turn.is_again else None
     facts, echoed = await _worth_keeping(graph, models, turn, read.facts, former)
     passed = read.passed + ([SkipReason.ECHO] if echoed else [])

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 from dataclasses import dataclass
-from functools import partial
+from functools import partialmethod
 from itertools import pairwise
 from pathlib import Path
 
@@ -135,6 +135,9 @@ def _download(entry: CatalogueEntry, repo: str, staging: Path) -> None:
     import huggingface_hub
     from tqdm import tqdm
 
+    class Hidden(tqdm):  # type: ignore[misc]
+        __init__ = partialmethod(tqdm.__init__, disable=True)
+
     names = huggingface_hub.list_repo_files(repo, revision=entry.revision)
     size = f", {entry.gigabytes} GB" if entry.gigabytes else ""
     log.info("Downloading %s (%s%s).", entry.name, repo, size)
@@ -147,7 +150,7 @@ def _download(entry: CatalogueEntry, repo: str, staging: Path) -> None:
             name,
             revision=entry.revision,
             local_dir=staging,
-            tqdm_class=None if is_shown else partial(tqdm, disable=True),
+            tqdm_class=None if is_shown else Hidden,
         )
         if name == "config.json" and entry.role == "generate":
             from graphmem.inference.convert import check_convertible

@@ -71,13 +71,11 @@ class TransformerEmbedder:
 
     async def embed_passages(self, texts: Sequence[str], urgency: Urgency) -> list[list[float]]:
         passages = [self._entry.passage_prefix + text for text in texts]
-        return await self._lane.run(partial(self._embed, passages), urgency)
-
-    def _embed(self, texts: list[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
-        for start in range(0, len(texts), _BATCH):
-            self._lane.give_way()
-            vectors += self._encode(texts[start : start + _BATCH])
+        # In turns, so that other work of the same urgency gets in between.
+        for start in range(0, len(passages), _BATCH):
+            batch = passages[start : start + _BATCH]
+            vectors += await self._lane.run(partial(self._encode, batch), urgency)
         return vectors
 
     @torch.inference_mode()

@@ -3,8 +3,6 @@
 import asyncio
 import json
 import re
-from difflib import SequenceMatcher
-from functools import cached_property
 from typing import Any
 
 import httpx2
@@ -16,36 +14,25 @@ from graphmem.errors import ModelError
 from graphmem.inference.dialect import Dialect, checked
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.prompts import Prompt
+from graphmem.inference.remote import SILENT_SECONDS, Remote, message_of
+from graphmem.inference.slots import Slots
 from graphmem.inference.timeouts import ModelTimeoutError
-from graphmem.network import is_this_machine
-from graphmem.settings.routes import shown
-from graphmem.text.credentials import redacted
 from graphmem.text.tokens import count_tokens
 
-_SILENT_SECONDS, _CONNECT_SECONDS = 180, 10
 _RATE_LIMIT_SECONDS, _MOST_RATE_LIMIT_SECONDS = 2, 120
 # The server tokenises the text, so whatever looks like a control token is broken up beforehand.
 _CONTROL_TOKEN = re.compile(r"<(?=[^<>\s]{1,40}>)|\[(?=/?[A-Z_]{3,20}\])")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
-_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
-_LONGEST_CAUSE, _SHORTEST_QUOTATION = 300, 12
 _REFUSALS = (openai.BadRequestError, openai.UnprocessableEntityError)
 
 
 class EndpointGenerator:
     """Its `url` is without credentials."""
 
-    def __init__(self, url: str, model: str | None, api_key: str | None) -> None:
-        try:
-            address = httpx2.URL(url.rstrip("/"))
-        except httpx2.InvalidURL:  # Its message may quote a password.
-            raise ModelError(f"The model endpoint {shown(url)!r} is not a URL.") from None
-        self._base = address if address.path.strip("/") else address.join("/v1")
-        self.url, self._key = shown(str(self._base)), (api_key or "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise ModelError(f"The key for {self.url} holds characters that no key has.")
-        self._model, self._dialect = model, Dialect()
+    def __init__(self, url: str, model: str | None, api_key: str | None, slots: int = 1) -> None:
+        self._remote, self._model, self._dialect = Remote(url, api_key), model, Dialect()
+        self.url, self.slots = self._remote.url, Slots(slots)
         self.name = model or self.url
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
@@ -53,22 +40,23 @@ class EndpointGenerator:
 
     async def generate(self, task: Task) -> dict[str, Any] | None:
         try:
-            async with asyncio.timeout(task.timeout or _SILENT_SECONDS) as deadline:
-                completion = await self._completion(task, deadline)
-            written = _written(completion)
+            with (
+                self._remote.explaining(task.text),
+                self.slots.request(task.prompt.version) as done,
+            ):
+                async with asyncio.timeout(task.timeout or SILENT_SECONDS) as deadline:
+                    completion = await self._completion(task, deadline)
+                written = _written(completion)
+                tokens = _tokens(task, written, completion)
+                done(tokens[1])
             if task.on_tokens:
-                task.on_tokens(*_tokens(task, written, completion))
+                task.on_tokens(*tokens)
             if completion.choices[0].finish_reason == "length":
                 return None
             return checked(json.loads(written.replace(_BREAK, "")), task.schema)
         except TimeoutError:
-            late = f"{self.url} did not finish in {task.timeout or _SILENT_SECONDS:g} seconds."
+            late = f"{self.url} did not finish in {task.timeout or SILENT_SECONDS:g} seconds."
             raise ModelTimeoutError(late) from None
-        except openai.APIStatusError as error:
-            cause = self._cause(error, task.text)
-            raise ModelError(f"{self.url} answered HTTP {error.status_code}. {cause}") from None
-        except openai.APIConnectionError as error:
-            raise ModelError(f"Cannot reach the model at {self.url}: {error.__cause__!r}") from None
         except (ValueError, LookupError, TypeError, AttributeError):
             raise ModelError(
                 f"{self.url} did not reply with the JSON that was asked for. It must support "
@@ -82,10 +70,11 @@ class EndpointGenerator:
         while True:
             dialect = self._dialect
             try:
-                completion: ChatCompletion = await self._client.chat.completions.create(
+                completion: ChatCompletion = await self._remote.client.chat.completions.create(
                     **asked, extra_body=dialect.parameters(task)
                 )
             except openai.RateLimitError as error:
+                self.slots.halve()
                 waited += (seconds := _retry_after(error.response))
                 if error.code == "insufficient_quota" or waited > _MOST_RATE_LIMIT_SECONDS:
                     raise
@@ -93,7 +82,7 @@ class EndpointGenerator:
                     deadline.reschedule((deadline.when() or 0) + seconds)
                 await asyncio.sleep(seconds)
             except _REFUSALS as error:
-                if (mended := dialect.after_refusal(_message(error))) == dialect:
+                if (mended := dialect.after_refusal(message_of(error))) == dialect:
                     raise
                 self._dialect = mended
             else:
@@ -104,7 +93,7 @@ class EndpointGenerator:
     async def _chosen(self) -> str:
         """With no name given, the first that can chat. Ollama lists embedding models too."""
         if self._model is None:
-            *earlier, chosen = [it.id for it in (await self._client.models.list()).data]
+            *earlier, chosen = [it.id for it in (await self._remote.client.models.list()).data]
             for name in earlier:
                 if await self._can_chat(name):
                     chosen = name
@@ -114,50 +103,12 @@ class EndpointGenerator:
 
     async def _can_chat(self, model: str) -> bool:
         try:
-            await self._client.chat.completions.create(
+            await self._remote.client.chat.completions.create(
                 model=model, messages=[{"role": "user", "content": "Hi"}], max_tokens=1
             )
         except (*_REFUSALS, openai.NotFoundError) as error:
-            return "max_completion_tokens" in _message(error)
+            return "max_completion_tokens" in message_of(error)
         return True
-
-    @cached_property
-    def _client(self) -> openai.AsyncOpenAI:
-        """Text goes only where the user said: by no redirect, and to this machine by no proxy."""
-        http = httpx2.AsyncClient(
-            follow_redirects=False,
-            # Given a transport, httpx ignores the proxy variables but still reads SSL_CERT_FILE.
-            transport=httpx2.AsyncHTTPTransport() if is_this_machine(self._base.host) else None,
-            event_hooks={"request": [self._keep_own_headers]},
-        )
-        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
-        return openai.AsyncOpenAI(
-            base_url=self._base, api_key="-", http_client=http, timeout=timeout, max_retries=0
-        )
-
-    async def _keep_own_headers(self, request: httpx2.Request) -> None:
-        """The library adds those of the OPENAI_* variables, which are meant for another host."""
-        kept = (*_HEADERS, "authorization") if self._base.userinfo else _HEADERS
-        for name in set(request.headers) - set(kept):
-            del request.headers[name]
-        if self._key:
-            request.headers.setdefault("Authorization", f"Bearer {self._key}")
-
-    def _cause(self, error: openai.APIStatusError, text: str) -> str:
-        """It is logged and stored, so it ends where it would quote a key or the user's words."""
-        cause = redacted(_message(error)[:_LONGEST_CAUSE])
-        for secret in (self._key, self._base.password, text):
-            for block in SequenceMatcher(None, cause, secret, False).get_matching_blocks():
-                if block.size and block.size >= min(_SHORTEST_QUOTATION, len(secret)):
-                    cause = f"{cause[: block.a]}…"
-                    break
-        return cause
-
-
-def _message(error: openai.APIStatusError) -> str:
-    body = error.body
-    found = body.get("message", body.get("detail", "")) if isinstance(body, dict) else body
-    return " ".join(str(found or "").split())
 
 
 def _retry_after(response: httpx2.Response) -> float:

@@ -58,6 +58,10 @@ class Routed(Generator, Protocol):
     def profile(self) -> ModelProfile:
         """That of the model which it would ask now."""
 
+    @property
+    def slots(self) -> int:
+        """How many tasks that model takes at once."""
+
     def usage(self) -> list[Json]:
         """The counts of each of its models."""
 
@@ -113,6 +117,11 @@ class Models:
     def reading_profile(self) -> ModelProfile:
         route = self.routes.get("derive")
         return route.profile if route else load_profile("small")
+
+    @property
+    def reading_slots(self) -> int:
+        route = self.routes.get("derive")
+        return route.slots if route else 1
 
     def answerer_at(self, level: ReasoningLevel) -> Generator:
         return self._heir(LEVEL_ROLES[level], self.answerer)

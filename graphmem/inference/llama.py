@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,9 +25,12 @@ from graphmem.inference.prompts import Prompt
 from graphmem.inference.sequences import Sequence, Sequences
 from graphmem.inference.timeouts import Allowance
 
+log = logging.getLogger(__name__)
+
 # Urgent work waits for one step at most, so steps are short on a CPU.
 _CPU_STEP, _GPU_STEP = 32, 512
 _DRAFT_ROOM = 16
+_GPU_LAYERS = (-1, 24, 12, 0)
 
 
 class Llama:
@@ -42,16 +46,11 @@ class Llama:
         give_way: Callable[[], None],
     ) -> None:
         self.name, self._context = name, context
-        use_gpu, threads = hardware.llama_uses_gpu, hardware.cores
-        self._openings = cache / "prompts"
-        self._build = (path, path.stat().st_mtime_ns, llama_cpp.__version__, use_gpu)
-        self._give_way = give_way
-        self._llm = _load(path, use_gpu)
+        self._openings, self._give_way = cache / "prompts", give_way
+        self._llm, self._sequences, layers = _fitted(path, hardware, context)
+        self._build = (path, path.stat().st_mtime_ns, llama_cpp.__version__, bool(layers))
         self._template = ChatTemplate(self._llm)
         self._grammars = LLGuidanceBackend(outlines.from_llamacpp(self._llm))
-        step = _GPU_STEP if use_gpu else _CPU_STEP
-        # In steps as short as a CPU's, flash attention is the slower kind.
-        self._sequences = Sequences(self._llm, context, threads, step, flash=use_gpu)
         model = self._llm.model
         self._ends = partial(llama_cpp.llama_vocab_is_eog, llama_cpp.llama_model_get_vocab(model))
         self._can_step_back = not (
@@ -124,15 +123,44 @@ def _spacing(prompt: Prompt) -> dict[str, object]:
     return {"whitespace_flexible": False, "item_separator": item, "key_separator": key}
 
 
-def _load(path: Path, use_gpu: bool) -> llama_cpp.Llama:
+def _fitted(path: Path, hardware: Hardware, context: int) -> tuple[llama_cpp.Llama, Sequences, int]:
+    """With as many layers on the GPU as fit beside whatever else uses it."""
+    *tries, last = _GPU_LAYERS if hardware.llama_uses_gpu else (0,)
+    for layers in tries:
+        try:
+            return _with_layers(path, layers, hardware.cores, context)
+        except ModelError:
+            log.warning("The GPU has no room for %s layers of the model.", _named(layers))
+    if tries:
+        log.warning("The model runs on the CPU.")
+    return _with_layers(path, last, hardware.cores, context)
+
+
+def _named(layers: int) -> str:
+    return "all" if layers < 0 else str(layers)
+
+
+def _with_layers(
+    path: Path, layers: int, threads: int, context: int
+) -> tuple[llama_cpp.Llama, Sequences, int]:
+    llm, step = _load(path, layers), _GPU_STEP if layers else _CPU_STEP
+    try:
+        # In steps as short as a CPU's, flash attention is the slower kind.
+        return llm, Sequences(llm, context, threads, step, on_gpu=bool(layers)), layers
+    except ModelError:
+        llm.close()
+        raise
+
+
+def _load(path: Path, gpu_layers: int) -> llama_cpp.Llama:
     quiet_llama_log()
     try:
         # This object holds the weights and the tokenizer; `Sequences` makes the real context.
         return llama_cpp.Llama(
             str(path),
-            n_gpu_layers=-1 if use_gpu else 0,
+            n_gpu_layers=gpu_layers,
             # For a CPU it rearranges the weights, and a mapped file would be a second copy.
-            use_mmap=use_gpu,
+            use_mmap=gpu_layers < 0,
             n_ctx=64,
             n_batch=64,
             verbose=False,

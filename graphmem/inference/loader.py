@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from graphmem.errors import ModelError
@@ -15,6 +15,7 @@ from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
 from graphmem.inference.isolation import IsolatedGenerator
 from graphmem.inference.lane import Lane
+from graphmem.inference.remote_encoders import EndpointEmbedder, GeneratorVerifier
 from graphmem.inference.routers import LocalLoader, local_context, routers
 from graphmem.settings import Settings
 
@@ -31,36 +32,58 @@ def choices_for(role: Role, chosen: str | None, hardware: Hardware) -> list[Cata
 def load_models(settings: Settings, lane: Lane) -> Models:
     downloads.turn_off_telemetry()
     hardware = detect(settings)
-    _set_up_torch(hardware)
-    from graphmem.inference.encoders import TransformerEmbedder, TransformerVerifier
-
+    wanted = local_encoders(settings)
+    if wanted:
+        _set_up_torch(hardware)
+        import_module("graphmem.inference.encoders")  # Before threads import parts of the same.
     # The small models download while the large one is fetched, converted and loaded.
-    fetch = partial(ThreadPoolExecutor().submit, _obtain, settings=settings, hardware=hardware)
-    embedding = fetch("embed", settings.embed_model)
-    entailment = fetch("entail", settings.entail_model)
-    reranking = fetch("rerank", settings.rerank_model) if settings.rerank else None
+    pool = ThreadPoolExecutor()
+    files = {it: pool.submit(_obtain, it, name, settings, hardware) for it, name in wanted.items()}
     routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
-    try:
-        embedder = TransformerEmbedder(*embedding.result(), lane, hardware)
-        verifier = TransformerVerifier(*entailment.result(), lane, hardware)
-    except (OSError, ValueError) as error:
-        raise ModelError(f"Could not load the embedding or entailment model: {error}") from error
-    reranker = _reranker(reranking, settings, hardware, lane) if reranking else None
-    scorer = verifier if verifier.can_oppose else None
     deriver, answerer = routes["derive"], routes["chat"]
+    if "embed" in files:
+        embedder = _embedder(files["embed"].result(), lane, hardware)
+    else:
+        embedder = EndpointEmbedder(
+            str(settings.embed_url), settings.embed_model, settings.embed_api_key
+        )
+    reranker = _reranker(files["rerank"], settings, hardware, lane) if settings.rerank else None
+    if "entail" not in files:
+        return Models(
+            deriver, answerer, embedder, GeneratorVerifier(deriver), reranker, None, routes
+        )
+    from graphmem.inference.encoders import TransformerVerifier
+
+    try:
+        verifier = TransformerVerifier(*files["entail"].result(), lane, hardware)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"Could not load the entailment model: {error}") from error
+    scorer = verifier if verifier.scores_contradiction else None
     return Models(deriver, answerer, embedder, verifier, reranker, scorer, routes)
 
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
     """Another, beside the models that are loaded."""
+    if settings.embed_url:
+        return EndpointEmbedder(settings.embed_url, model, settings.embed_api_key)
+    hardware = detect(settings)
+    return _embedder(_obtain("embed", model, settings, hardware), lane, hardware)
+
+
+def local_encoders(settings: Settings) -> dict[Role, str | None]:
+    """The small models that run here, each with the name that the user gave."""
+    is_local: dict[Role, bool] = {"embed": not settings.embed_url, "entail": settings.entail}
+    is_local["rerank"] = settings.rerank
+    return {role: getattr(settings, f"{role}_model") for role in is_local if is_local[role]}
+
+
+def _embedder(found: tuple[CatalogueEntry, Path], lane: Lane, hardware: Hardware) -> Embedder:
     from graphmem.inference.encoders import TransformerEmbedder
 
-    hardware = detect(settings)
-    found = _obtain("embed", model, settings, hardware)
     try:
         return TransformerEmbedder(*found, lane, hardware)
     except (OSError, ValueError) as error:
-        raise ModelError(f"Could not load {model}: {error}") from error
+        raise ModelError(f"Could not load {found[0].name}: {error}") from error
 
 
 def _reranker(

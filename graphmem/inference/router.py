@@ -48,6 +48,11 @@ class Router:
     def profile(self) -> ModelProfile:
         return load_profile(self._in_order()[0].profile)
 
+    @property
+    def slots(self) -> int:
+        learned = getattr(self._in_order()[0].generator, "slots", None)
+        return int(learned.count) if learned else 1
+
     def usage(self) -> list[Json]:
         return [
             {"role": self._role, "position": it.position, "model": it.generator.name, "url": it.url}

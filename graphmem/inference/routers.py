@@ -24,7 +24,7 @@ def routers(settings: Settings, load_local: LocalLoader, on_gpu: bool = False) -
         for position, target in enumerate(settings.route_for(role), 1):
             source = target.model_copy(update={"timeout": None, "profile": None})
             if source not in loaded:
-                loaded[source] = _generator_or_error(source, load_local)
+                loaded[source] = generator_or_error(source, load_local, settings.endpoint_slots)
             if isinstance(outcome := loaded[source], ModelError):
                 problems.append(str(outcome))
             else:
@@ -52,12 +52,14 @@ def _profile_of(target: RouteTarget, settings: Settings, on_gpu: bool) -> Profil
     return target.profile or settings.llm_profile or ("medium" if target.url or on_gpu else "small")
 
 
-def _generator_or_error(target: RouteTarget, load_local: LocalLoader) -> Generator | ModelError:
+def generator_or_error(
+    target: RouteTarget, load_local: LocalLoader, slots: int
+) -> Generator | ModelError:
     try:
         if target.url:
             from graphmem.inference.endpoint import EndpointGenerator  # Slow to import.
 
-            return EndpointGenerator(target.url, target.model, target.key())
+            return EndpointGenerator(target.url, target.model, target.key(), slots)
         return load_local(target.model)
     except ModelError as error:
         return error

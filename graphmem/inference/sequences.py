@@ -119,10 +119,11 @@ class Sequences:
     """Lends each prompt the sequence that it used last, or else the one idle for longest."""
 
     def __init__(
-        self, llm: llama_cpp.Llama, length: int, threads: int, step: int, flash: bool = True
+        self, llm: llama_cpp.Llama, length: int, threads: int, step: int, on_gpu: bool = True
     ) -> None:
         options = llama_cpp.llama_context_default_params()
-        if not flash:
+        if not on_gpu:
+            options.offload_kqv = options.op_offload = False
             options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         options.n_ctx = length * SEQUENCE_COUNT
         options.n_seq_max = SEQUENCE_COUNT

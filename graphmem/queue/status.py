@@ -7,9 +7,10 @@ from collections import Counter
 from graphmem.db.graph import Graph, Row
 from graphmem.domain.jobs import FailedJob, JobCounts, QueueStatus
 from graphmem.domain.tenancy import Workspace
+from graphmem.domain.types import Json
 
 MAX_FAILURES_LISTED = 1000
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _PACE_MINUTES = 0.2, 5
 # Honcho's clients expect these kinds alone, so the others show only when they have failed.
 _COUNTED = ("derive", "summarise", "dream")
 
@@ -55,6 +56,23 @@ async def failures(graph: Graph, workspace: Workspace) -> list[FailedJob]:
 async def totals(graph: Graph) -> dict[tuple[str, str], int]:
     """The jobs of the whole server, by kind and state."""
     return {(row["kind"], row["state"]): row["jobs"] for row in await graph.read("jobs.totals")}
+
+
+async def backlog(graph: Graph) -> list[Json]:
+    """The whole server's unfinished jobs by kind, with the time that they take at its pace."""
+    left = Counter[str]()
+    for (kind, state), jobs in (await totals(graph)).items():
+        left[kind] += jobs * (state in ("pending", "running"))
+    rows = await graph.read("jobs.pace", minutes=_PACE_MINUTES)
+    each = {it["kind"]: it["seconds"] / it["jobs"] for it in rows if it["jobs"] > 1}
+    return [
+        {
+            "kind": kind,
+            "jobs": jobs,
+            "seconds_left": round(jobs * each[kind]) if kind in each else None,
+        }
+        for kind, jobs in (+left).items()
+    ]
 
 
 def _counts(rows: list[Row]) -> JobCounts:

@@ -59,6 +59,7 @@ class Settings(BaseModel):
     max_requests: int = Field(default=2000, ge=1)
     workspace_requests: int = Field(default=16, ge=1)
     workspace_chats: int = Field(default=4, ge=1)
+    workspace_searches: int = Field(default=max(2, (os.cpu_count() or 1) // 2), ge=1)
     workspace_waiting: int = Field(default=500, ge=1)
 
     workspace: Id = "default"
@@ -94,9 +95,13 @@ class Settings(BaseModel):
     chat_model: str | None = None
     chat_url: str | None = None
     routes: Routes = {}
+    endpoint_slots: int = Field(default=16, ge=1, le=256)
+    embed_url: str | None = Field(default=None, repr=False)
+    embed_api_key: str | None = Field(default=None, repr=False)
     embed_model: str | None = None
     entail_model: str | None = None
     rerank_model: str | None = None
+    entail: bool = True
     rerank: bool = True
     gpu: bool = True
     threads: int | None = Field(default=None, ge=1)

@@ -117,9 +117,13 @@ _OWN_RULES = [
 
 
 def redacted(text: str) -> str:
+    return _redacted(text, _by_keyword())
+
+
+def _redacted(text: str, rules: list[tuple[bytes, _Rule]]) -> str:
     raw = text.encode(errors="surrogatepass")
     folded = raw.lower()
-    likely = {id(rule): rule for word, rule in _by_keyword() if word in folded}
+    likely = {id(rule): rule for word, rule in rules if word in folded}
     spans = sorted(span for rule in likely.values() for span in rule.spans(raw))
     pieces, at = [], 0
     for start, end in spans:
@@ -131,16 +135,29 @@ def redacted(text: str) -> str:
 
 def without_credentials(value: T, name: str = "") -> T:
     """Of any JSON. Under a name such as `password`, a text goes whole."""
-    clean: Any = value
+    # Metadata can hold thousands of short texts, so the keywords are first sought in all at once.
+    whole = "\n".join(_texts(value)).encode(errors="surrogatepass").lower()
+    return cast("T", _cleaned(value, name, [it for it in _by_keyword() if it[0] in whole]))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _cleaned(value: Any, name: str, rules: list[tuple[bytes, _Rule]]) -> Any:
     if isinstance(value, dict):
         inner = {key: name if key == "value" else key for key in value}
-        clean = {redacted(key): without_credentials(value[key], inner[key]) for key in value}
-    elif isinstance(value, list):
-        clean = [without_credentials(item, name) for item in value]
-    elif isinstance(value, str):
-        is_named = len(value) >= _SHORTEST_NAMED_SECRET and _SECRET_NAME.search(name[-30:])
-        clean = MARK if is_named else redacted(value)
-    return cast("T", clean)
+        return {_redacted(key, rules): _cleaned(value[key], inner[key], rules) for key in value}
+    if isinstance(value, list):
+        return [_cleaned(item, name, rules) for item in value]
+    if not isinstance(value, str):
+        return value
+    is_named = len(value) >= _SHORTEST_NAMED_SECRET and _SECRET_NAME.search(name[-30:])
+    return MARK if is_named else _redacted(value, rules)
 
 
 @cache

@@ -7,6 +7,7 @@ from graphmem.text.sentences import sentence_spans
 MAX_SENTENCE_LENGTH = 600
 
 _FENCED = re.compile(r"(```|~~~).*?\1|\[(?:photo|image):[^\[\]]{0,1000}\]", re.DOTALL)
+_WORD, _SHORTEST_DATA = re.compile(r"(?<![\w+/])(?![a-fA-F]+\b)[A-Za-z]{1,30}(?![\w+/])"), 60
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{0,40})(?:\s[^<>]{0,200})?>")
 # These only format the writer's words.
 _HTML = frozenset(
@@ -18,7 +19,14 @@ _WRAPPER = re.compile(r"</?prior_memory_file>")
 
 def prose_spans(text: str) -> list[tuple[int, int]]:
     """Its sentences, with long ones in pieces."""
-    return sentences_outside(text, [it.span() for it in _FENCED.finditer(text)] + tagged(text))
+    spans = sentences_outside(text, [it.span() for it in _FENCED.finditer(text)] + tagged(text))
+    return [(start, end) for start, end in spans if not _is_data(text[start:end])]
+
+
+def _is_data(piece: str) -> bool:
+    """Such as a hex dump or base64, in which next to nothing is a word."""
+    letters = sum(len(it) for it in _WORD.findall(piece))
+    return len(piece) >= _SHORTEST_DATA and piece.isascii() and letters < len(piece) / 20
 
 
 def sentences_outside(text: str, blocks: list[tuple[int, int]]) -> list[tuple[int, int]]:

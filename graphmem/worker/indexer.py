@@ -29,8 +29,10 @@ _LABELS = {"observations": "Observation", "messages": "Message", "summaries": "S
 
 async def embed(engine: Engine, job: Job) -> None:
     embedder = (await engine.loaded_models()).embedder
-    for kind, ids in ({"messages": job.messages} | job.details).items():
-        indexer = _Indexer(engine.graph, embedder, job.workspace, _LABELS[kind], Urgency.INDEXING)
+    wanted = {"messages": job.messages} | job.details
+    urgency = Urgency.BACKGROUND if wanted.pop("in_bulk", False) else Urgency.INDEXING
+    for kind, ids in wanted.items():
+        indexer = _Indexer(engine.graph, embedder, job.workspace, _LABELS[kind], urgency)
         for start in range(0, len(ids), _BATCH):
             await indexer.index(ids=ids[start : start + _BATCH])
 

@@ -56,7 +56,9 @@ _LONGEST_DELAY_SECONDS = 600.0
 
 async def work(engine: Engine) -> None:
     """Run until cancelled. Each kind of job has its own loops, so that none waits for another."""
-    bells = {kind: [asyncio.Event() for _ in range(it.at_once)] for kind, it in HANDLERS.items()}
+    counts = {kind: it.at_once for kind, it in HANDLERS.items()}
+    counts["derive"] = engine.settings.endpoint_slots
+    bells = {kind: [asyncio.Event() for _ in range(count)] for kind, count in counts.items()}
     async with asyncio.TaskGroup() as loops:
         look = partial(_ring_for_due_jobs, engine, bells)
         loops.create_task(_repeat(look, engine.listen_for_jobs(), _POLL_SECONDS))
@@ -65,8 +67,15 @@ async def work(engine: Engine) -> None:
             _repeat(partial(_look_for_dreams, engine), asyncio.Event(), _DREAM_SECONDS)
         )
         for kind in HANDLERS:
-            for bell in bells[kind]:
-                loops.create_task(_repeat(partial(work_once, engine, kind), bell, None))
+            for number, bell in enumerate(bells[kind]):
+                loops.create_task(_repeat(partial(_work_in_slot, engine, kind, number), bell, None))
+
+
+async def _work_in_slot(engine: Engine, kind: Kind, number: int) -> bool:
+    """A job that the model has no slot for stays in the queue, where a newer one can pass it."""
+    if kind == "derive" and number >= (engine.models.reading_slots if engine.models else 1):
+        return False
+    return await work_once(engine, kind)
 
 
 async def work_once(engine: Engine, kind: Kind) -> bool:
@@ -75,13 +84,15 @@ async def work_once(engine: Engine, kind: Kind) -> bool:
     model = await reindexer.model_in_step() if reindexer else None
     if reindexer and not model:
         return False  # Its vectors would replace those of the graph's model.
-    last = engine.served_last.get(kind, "")
-    job = await jobs.claim(engine.graph, kind, engine.settings.job_lease_seconds, last)
+    async with engine.turns.claiming:
+        last = engine.served_last.get(kind, "")
+        job = await jobs.claim(engine.graph, kind, engine.settings.job_lease_seconds, last)
     if job:
         engine.served_last[kind] = job.workspace
         former = log_context.job_id.set(job.id)
         try:
-            await perform(engine, job)
+            with engine.turns.entered(job):
+                await perform(engine, job)
         finally:
             log_context.job_id.reset(former)
         if reindexer and model:

@@ -1,6 +1,7 @@
 """`graphmem api`."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -28,9 +29,7 @@ def api(method: str, path: str, body: str | None, home: Path | None) -> None:
     if not path.startswith("/") or path.startswith("//"):
         raise InvalidInputError("PATH must start with one slash, as in /v3/whoami.")
     try:
-        given = body and json.loads(
-            click.get_binary_stream("stdin").read() if body == "-" else body
-        )
+        given = body and json.loads(sys.stdin.buffer.read() if body == "-" else body)
     except ValueError as error:
         raise InvalidInputError(f"BODY is not JSON: {error}") from error
     query = URL(path).params

@@ -21,18 +21,20 @@ _VERDICT_WIDTH, _SUBJECT_WIDTH = 9, 11
 
 @click.command()
 @click.option("--graph", is_flag=True, help="Check the running server's graph instead.")
+@click.option("--tasks", is_flag=True, help="Try each task on each generating model instead.")
 @home_option
 @port_option
-def doctor(home: Path | None, port: int | None, graph: bool = False) -> None:
+def doctor(home: Path | None, port: int | None, graph: bool, tasks: bool) -> None:
     """Check that this machine can run graphmem.
 
     Changes nothing. Exits with 1 if something would stop `graphmem up` or its models. With
     --graph, it exits with 1 if any workspace within reach breaks one of the graph's rules.
     """
     from ..diagnostics.checks import examine
+    from ..diagnostics.tasks import try_tasks
 
     settings, problems = configure(home=home, port=port), []
-    for finding in _of_the_graph(settings) if graph else examine(settings):
+    for finding in (_of_the_graph if graph else try_tasks if tasks else examine)(settings):
         verdict = plain(finding.verdict.ljust(_VERDICT_WIDTH), _STYLES[finding.verdict])
         subject = plain(f"{finding.subject} ".ljust(_SUBJECT_WIDTH), "bold")
         text = plain(finding.text.replace("\n", "\n" + " " * (_VERDICT_WIDTH + _SUBJECT_WIDTH)))

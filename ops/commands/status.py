@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from rich.table import Column, Table
@@ -13,18 +14,23 @@ from graphmem.errors import GraphmemError
 from ..system.terminal import console, plain, say
 from .options import client_for, configure, home_option
 
+if TYPE_CHECKING:
+    from graphmem.client import Client
+
 _COUNTS = ("pending", "in_progress", "completed", "failed")
 
 
+_MOST_WORKSPACES = 20
+
+
 @click.command()
+@click.option("--workspace", "-w", metavar="ID", help="Only this one. Default: the newest 20.")
 @home_option
-def status(home: Path | None) -> None:
+def status(workspace: str | None, home: Path | None) -> None:
     """Show the server's state, models, queues and hygiene.
 
     Exits with 1 if no server answers.
     """
-    from graphmem.client.connection import workspace_path
-
     with client_for(configure(home=home)) as client:
         readiness = client.readiness()
         if not client.takes_writes():
@@ -33,17 +39,42 @@ def status(home: Path | None) -> None:
         say(f"graphmem is up at {client.url}", "bold")
         say(_models_line(readiness))
         with suppress(GraphmemError):  # Only an admin's key may see it.
-            if usage := client.call("GET", "/v3/server").get("usage"):
+            server = client.call("GET", "/v3/server")
+            if backlog := server.get("backlog"):
+                say(_backlog_line(backlog))
+            if usage := server.get("usage"):
                 console().print(_usage_table(usage), "")
-        queues = {name: client.queue_status(name) for name in client.workspaces()}
-        console().print(_queue_table(queues) if queues else "There are no workspaces yet.")
+        _show_workspaces(client, workspace)
+
+
+def _show_workspaces(client: "Client", only: str | None) -> None:
+    from graphmem.client.connection import RefusalError, workspace_path
+
+    page: Json = {"items": [{"id": only}], "total": 1}
+    if not only:
+        page = client.call("POST", "/v3/workspaces/list", size=_MOST_WORKSPACES, reverse=True)
+    queues, hygiene = {}, {}
+    for name in (str(it["id"]) for it in reversed(page["items"])):
         try:
-            hygiene = {name: client.call("GET", workspace_path(name, "hygiene")) for name in queues}
-        except GraphmemError as error:  # An older server has no such route.
-            say(f"Hygiene is not known. {error}", "yellow")
-            return
-    if hygiene:
-        console().print("", _hygiene_table(hygiene))
+            hygiene[name] = client.call("GET", workspace_path(name, "hygiene"))
+            queues[name] = client.queue_status(name)
+        except RefusalError as refusal:
+            if only or refusal.status != 404:  # Else it was deleted meanwhile.
+                raise
+    if not queues:
+        return say("There are no workspaces yet.")
+    console().print(_queue_table(queues), "", _hygiene_table(hygiene))
+    if page["total"] > _MOST_WORKSPACES:
+        say(f"These are the newest of {page['total']:,} workspaces. For another, give -w.")
+    return None
+
+
+def _backlog_line(backlog: list[Json]) -> str:
+    def told(row: Json) -> str:
+        left = f" (about {_age(row['seconds_left'])})" if row["seconds_left"] else ""
+        return f"{row['jobs']:,} {row['kind']}{left}"
+
+    return f"Unfinished jobs: {', '.join(map(told, backlog))}"
 
 
 def _models_line(readiness: Json) -> str:

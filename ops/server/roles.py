@@ -25,7 +25,7 @@ def catalogue_role(role: str) -> Role:
 def endpoint_of(role: str, settings: Settings) -> str | None:
     """Where the model that `SETTING_OF[role]` names is served, if not here."""
     if catalogue_role(role) != "generate":
-        return None
+        return settings.embed_url if role == "embed" else None
     return getattr(settings, f"{role}_url", None) or settings.llm_url
 
 
@@ -33,8 +33,13 @@ def served_roles(settings: Settings) -> dict[str, tuple[RouteTarget, ...]]:
     """Each role's targets in order, leaving out the roles that only inherit theirs."""
     generating = [role for role in ROLES if role in SERVED_ROLES or role in settings.routes]
     return {role: settings.route_for(role) for role in generating} | {
-        role: (RouteTarget.model_construct(model=getattr(settings, SETTING_OF[role])),)
+        role: (
+            RouteTarget.model_construct(
+                model=getattr(settings, SETTING_OF[role]), url=endpoint_of(role, settings)
+            ),
+        )
         for role in _ENCODING_ROLES
+        if getattr(settings, role, True)
     }
 
 

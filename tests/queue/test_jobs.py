@@ -224,3 +224,34 @@ async def test_workspaces_take_turns_however_much_one_has_queued(talk, graph):
         await runner.work_once(talk.engine, "derive")
     read = sorted(it.rpartition("I keep ")[2] for it in talk.engine.models.deriver.texts("read"))
     assert read == ["0 goats.", "0 hens.", "1 goats.", "1 hens."]
+
+
+async def test_a_sessions_messages_are_read_together_and_written_in_order(talk, script):
+    second_was_read = asyncio.Event()
+
+    async def slow(_):
+        await second_was_read.wait()
+        await asyncio.sleep(0.3)
+        return "Ana lives in Oslo."
+
+    async def quick(_):
+        second_was_read.set()
+        return "Ana has moved to Rome."
+
+    script |= {"Oslo": slow, "Rome": quick}
+    await talk.post("ana", "I live in Oslo.")
+    await talk.post("ana", "I have moved to Rome.")
+    await asyncio.gather(*(runner.work_once(talk.engine, "derive") for _ in range(2)))
+    assert await talk.known("ana") == ["Ana has moved to Rome."]
+    assert not await runner.work_once(talk.engine, "revise")
+
+
+async def test_a_new_message_is_embedded_ahead_of_a_large_batch(talk):
+    large = [NewMessage("ana", f"{it} " * 3000) for it in range(100, 112)]
+    await batches.post(talk.engine.graph, talk.workspace, "big", large, "key")
+    await talk.post("ana", "I keep bees.")
+    taken = [await jobs.claim(talk.engine.graph, "embed", 60) for _ in range(3)]
+    assert [(len(it.messages), it.details) for it in taken] == [
+        (1, {}),
+        *[(1, {"in_bulk": True})] * 2,
+    ]

@@ -1,9 +1,16 @@
 """OpenAI-compatible endpoints on loopback."""
 
+import asyncio
 import contextlib
 import json
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from graphmem.inference.interfaces import Task
+from graphmem.inference.prompts import load_prompt
+from tests.support.models import HashingEmbedder, ScriptedGenerator
+from tests.support.programs import ROOT
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -17,6 +24,10 @@ class _Handler(BaseHTTPRequestHandler):
         server.heard = self.headers
         if server.hangs:
             server.closing.wait()
+            return
+        if self.path.endswith("/embeddings"):
+            vectors = asyncio.run(HashingEmbedder().embed_passages(body["input"], None))
+            self._reply(200, {"data": [{"embedding": [2 * x for x in it]} for it in vectors]})
             return
         status, choice = server.respond(body)
         if isinstance(choice, str):
@@ -53,6 +64,7 @@ def mock_endpoint(content="", status=200, usage=None, hangs=False, headers=()):
 
     Its `respond` gives a status, with a choice or else an error's message.
     """
+    ThreadingHTTPServer.request_queue_size = 64
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.content, server.status, server.usage = content, status, usage
         server.respond = lambda _: (server.status, {"message": {"content": server.content}})
@@ -65,3 +77,24 @@ def mock_endpoint(content="", status=200, usage=None, hangs=False, headers=()):
         finally:
             server.closing.set()
             server.shutdown()
+
+
+@contextlib.contextmanager
+def scripted_endpoint(slots=1, delay=0):
+    """The scripted `model` behind an endpoint, which works on so many requests at once."""
+    prompts = [load_prompt(it.stem) for it in (ROOT / "models/prompts").glob("*.toml")]
+    by_instructions, free = {it.instructions: it for it in prompts}, threading.Semaphore(slots)
+
+    def respond(body):
+        first, *_, last = (it["content"] for it in body["messages"])
+        schema = body["response_format"]["json_schema"]["schema"]
+        with free:
+            time.sleep(delay)
+            reply = asyncio.run(
+                server.model.generate(Task(by_instructions[first], last, schema, 99))
+            )
+        return 200, {"message": {"content": json.dumps(reply)}}
+
+    with mock_endpoint() as server:
+        server.respond, server.model = respond, ScriptedGenerator()
+        yield server

@@ -49,7 +49,7 @@ class ScriptedGenerator:
             case "read":
                 return await self._notes(task)
             case "plan":
-                return reading.plan(task.text)
+                return {"wants": "", "in short": ""} | reading.plan(task.text)
             case "answer":
                 question = task.text.removesuffix(f"\n{BRIEFLY}").splitlines()[-1]
                 words = await self._scripted(task, question, lambda: reading.closest(task.text))
@@ -108,7 +108,7 @@ class ScriptedGenerator:
         """At a glance, any note may end another. On reflection, only one of `endings` does."""
         how = next((how for cue, how in self.endings.items() if cue in task.text), None)
         ends = how or "why" not in task.schema["properties"]
-        return {"old note": "now false" if ends else "still true", "how": how}
+        return {"old note": "now false" if ends else "still true", "how": how, "why": ""}
 
     async def _notes(self, task):
         name, lines = noting.parsed(task.text)

@@ -1,5 +1,6 @@
 """Adding messages to a session, with who learns from each and the jobs that follow."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -12,7 +13,7 @@ from graphmem.domain.rules import NO_CONSENT
 from graphmem.domain.tenancy import Workspace
 from graphmem.domain.times import in_utc
 from graphmem.domain.types import Json
-from graphmem.queue import jobs
+from graphmem.queue import embeddings, jobs
 from graphmem.queue.derivations import job_for
 from graphmem.store.messages.roster import Roster
 from graphmem.text.tokens import count_tokens
@@ -43,9 +44,10 @@ async def append(
         )
         for seq, (name, new) in enumerate(batch.items(), session.last_seq + 1)
     ]
+    described = await asyncio.to_thread(lambda: [properties(it.metadata) for it in messages])
     nodes = [
-        vars(message) | properties(new.metadata) | _prospects(new, roster, session, workspace)
-        for message, new in zip(messages, batch.values(), strict=True)
+        vars(message) | metadata | _prospects(new, roster, session, workspace)
+        for message, metadata, new in zip(messages, described, batch.values(), strict=True)
     ]
     place = {"workspace": workspace.uid, "session": session.id}
     await tx.run("messages.append", messages=nodes, last_seq=messages[-1].seq, **place)
@@ -55,8 +57,9 @@ async def append(
         for node in nodes
         if node["outcome"] == "pending"
     ]
-    embedding = jobs.new("embed", workspace.uid, session.id, list(batch))
-    await jobs.add(tx, [*derivations, embedding], jobs.BACKLOG * is_backlog)
+    await jobs.add(tx, derivations, jobs.BACKLOG * is_backlog)
+    lengths = {message.id: len(message.content) for message in messages}
+    await embeddings.add(tx, workspace.uid, session.id, lengths, is_backlog)
     await jobs.add_after_derivation(tx, _summaries_due(messages, session, workspace), is_backlog)
     return {message.id: message for message in messages}
 

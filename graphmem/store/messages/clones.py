@@ -5,11 +5,11 @@ from graphmem.domain.ids import fingerprint, new_id
 from graphmem.domain.messages import Session
 from graphmem.domain.tenancy import Workspace
 from graphmem.errors import LimitError
-from graphmem.queue import jobs
+from graphmem.queue import embeddings
 from graphmem.store.messages import messages, sessions
 from graphmem.store.tenancy import receipts
 
-MAX_MESSAGES = 20_000
+MAX_MESSAGES, MAX_CHARACTERS = 20_000, 50_000_000
 
 
 def request_fingerprint(workspace: Workspace, session: str, cutoff: str | None) -> str:
@@ -41,9 +41,14 @@ async def _copy(
         raise LimitError(f"A clone may hold {MAX_MESSAGES:,} messages. Give an earlier message_id.")
     await sessions.lock(tx, workspace, name)
     place = {"workspace": workspace.uid, "session": original.id, "copy": name, "last": last}
+    sizes = await tx.run("clones.sizes", **place)
+    if sum(it["text"] + it["metadata"] for it in sizes) > MAX_CHARACTERS:
+        raise LimitError(
+            f"A clone may hold {MAX_CHARACTERS:,} characters. Give an earlier message_id."
+        )
     await tx.run("clones.members", **place)
     ids = [new_id() for _ in range(last)]
     await tx.run("clones.messages", ids=ids, reason=messages.COPIED, **place)
-    if ids:
-        await jobs.add(tx, [jobs.new("embed", workspace.uid, name, ids)])
+    if lengths := {ids[it["seq"] - 1]: it["text"] for it in sizes}:
+        await embeddings.add(tx, workspace.uid, name, lengths, is_backlog=False)
     return await sessions.update(tx, workspace, name, original.metadata, original.configuration)
