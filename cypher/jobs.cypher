@@ -63,20 +63,23 @@ RETURN kind
 
 // name: claim
 // Workspaces take turns in the order of their uids, starting $after the one that was served last.
+// A session that is not $busy goes first.
 // Reads take no lock, so the job is locked and then checked again.
 UNWIND [$after, ''] AS after
 CALL (after) {
   WHEN EXISTS { MATCH (live:Job {kind: $kind}) WHERE live.due <= timestamp() } THEN {
     MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
     WHERE j.workspace > after AND j.due <= timestamp()
-    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
+    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT $looked_at
   } ELSE {
     MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
     WHERE j.workspace > after AND {{jobs.in_backlog}}
-    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT 1
+    RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT $looked_at
   }
 }
-WITH j LIMIT 1
+WITH j LIMIT $looked_at
+WITH collect(j) AS due
+UNWIND ([it IN due WHERE NOT [it.workspace, it.session] IN $busy] + due)[..1] AS j
 SET j.lock = true REMOVE j.lock
 WITH j, coalesce(j.due <= timestamp() OR {{jobs.in_backlog}}, false) AS free
 CALL (j, free) {

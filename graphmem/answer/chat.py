@@ -109,6 +109,9 @@ async def _opened(
         if holders := [it.people[0] for it in found if len(it.people) == 1]:
             asked = nested_beliefs.as_seen_by(asked, planned.matter, holders)
             inquiry = await inquiry_of(engine.graph, asked, asked.text)
+    if planned.kind == QuestionKind.OVERVIEW and planned.in_short:
+        # The rest may name a peer in passing, as in "whatever would help an assistant".
+        inquiry = await inquiry_of(engine.graph, asked, planned.in_short)
     effort.record("kind", kind=planned.kind)
     brief = question.brief
     if brief is None:

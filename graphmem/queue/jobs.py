@@ -26,6 +26,7 @@ Kind = Literal[
 Result = Callable[[Transaction], Awaitable[None]]
 
 KEPT_HOURS = 24
+_LOOKED_AT = 300
 # A summary is better for the observations of its messages, but does not wait out a long backlog.
 SUMMARY_PATIENCE_SECONDS = 300
 _BACKLOG_PATIENCE_SECONDS = 30 * 24 * 3600
@@ -97,10 +98,13 @@ async def due_kinds(graph: Graph, kinds: Iterable[Kind]) -> list[Kind]:
     return [row["kind"] for row in await graph.read("jobs.due_kinds", kinds=list(kinds))]
 
 
-async def claim(graph: Graph, kind: Kind, lease_seconds: float, after: str = "") -> Job | None:
-    """The oldest job of the next workspace `after` that one."""
+async def claim(
+    graph: Graph, kind: Kind, lease_seconds: float, after: str = "", busy: Sequence[object] = ()
+) -> Job | None:
+    """The oldest job of the next workspace `after` that one, in a session not `busy` if it can."""
+    choice = {"after": after, "busy": busy, "looked_at": _LOOKED_AT if busy else 1}
     while rows := await graph.write(
-        "jobs.claim", kind=kind, after=after, token=new_id(), lease=lease_seconds * 1000
+        "jobs.claim", kind=kind, token=new_id(), lease=lease_seconds * 1000, **choice
     ):
         if rows[0]["free"]:
             return Job.of(rows[0]["job"])

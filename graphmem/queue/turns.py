@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
-from graphmem.queue.jobs import Job
+from graphmem.queue.jobs import Job, Kind
 
 
 class Turns:
@@ -12,12 +13,17 @@ class Turns:
 
     def __init__(self) -> None:
         self.claiming = asyncio.Lock()
-        self._running: dict[str, tuple[tuple[object, ...], asyncio.Event]] = {}
+        self._running: dict[str, tuple[Job, asyncio.Event]] = {}
+
+    def busy(self, kind: Kind) -> list[list[str]]:
+        """The workspace and session of each running job."""
+        running = (job for job, _ in self._running.values() if job.kind == kind)
+        return [[it.workspace, it.session] for it in running if it.session]
 
     @contextmanager
     def entered(self, job: Job) -> Iterator[None]:
         ended = asyncio.Event()
-        self._running[job.token] = (job.kind, job.workspace, job.session), ended
+        self._running[job.token] = job, ended
         try:
             yield
         finally:
@@ -25,12 +31,11 @@ class Turns:
             ended.set()
 
     async def wait_for_earlier(self, job: Job) -> None:
-        tokens = [*self._running]
-        earlier = (
-            [self._running[it] for it in tokens[: tokens.index(job.token)]]
-            if job.token in tokens
-            else []
-        )
-        for place, ended in earlier:
-            if place == (job.kind, job.workspace, job.session):
+        running = [*self._running.values()] if job.token in self._running else []
+        for other, ended in takewhile(lambda it: it[0].token != job.token, running):
+            if (other.kind, other.workspace, other.session) == (
+                job.kind,
+                job.workspace,
+                job.session,
+            ):
                 await ended.wait()

@@ -86,7 +86,8 @@ async def work_once(engine: Engine, kind: Kind) -> bool:
         return False  # Its vectors would replace those of the graph's model.
     async with engine.turns.claiming:
         last = engine.served_last.get(kind, "")
-        job = await jobs.claim(engine.graph, kind, engine.settings.job_lease_seconds, last)
+        busy = engine.turns.busy(kind) if kind == "derive" else []
+        job = await jobs.claim(engine.graph, kind, engine.settings.job_lease_seconds, last, busy)
     if job:
         engine.served_last[kind] = job.workspace
         former = log_context.job_id.set(job.id)

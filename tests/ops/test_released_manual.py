@@ -21,7 +21,7 @@ export memory.md -w {w}
 import memory.jsonl -w {w}-copy
 import standup.csv -w {w} --plan plan.csv
 import standup.csv -w {w} --apply plan.csv
-import facts.jsonl -w {w}
+import facts.jsonl -w {w} --all
 index .
 skills list
 models list
