@@ -58,5 +58,8 @@ async def test_a_question_about_a_relative_gets_the_name_until_it_is_forgotten(
     assert "Tom" not in await asked("What does my friend's husband do?")
     await house.call("DELETE", f"/sessions/quiet/messages/{told['id']}")
     assert "Tom" not in await asked("What does my husband do?")
-    everything = "MATCH (n:Entity|Observation {workspace: $uid}) RETURN n, [(n)-[r]->() | properties(r)] AS edges"
+    everything = """
+        MATCH (n:Entity|Observation {workspace: $uid})
+        RETURN n, [(n)-[r]->() | properties(r)] AS edges
+    """
     assert "reed" not in str(await cypher(graph, everything, uid=workspace.uid)).lower()
