@@ -1,7 +1,9 @@
 """Answers that are a number: the model writes a formula, and code checks it and works it out."""
 
+import math
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 from graphmem.answer import arithmetic
 from graphmem.answer.proof import Claim, Prover
@@ -104,13 +106,25 @@ def _worked_out(
     if (result := arithmetic.worked_out(formula)) is None:
         return None
     short, working = written(unit, arithmetic.figure(result)), arithmetic.working(formula)
-    total = Claim(f"{short} ({working})." if working else f"{short}.", (), likely)
+    remarks = ", ".join(filter(None, [working, "likely" if likely else ""]))
+    total = Claim(f"{short} ({remarks})." if remarks else f"{short}.", (), likely)
     return AnswerDraft([total, *parts], short)
 
 
 async def _proved(prover: Prover, amount: amounts.Amount) -> Claim | None:
     claim = await prover.prove(sentence(amount.fact), [amount.source])
-    return claim if claim and _has_its_number(claim, amount) else None
+    return claim if claim and _has_its_number(claim, amount) else _multiplied(prover, amount)
+
+
+def _multiplied(prover: Prover, amount: amounts.Amount) -> Claim | None:
+    """The sentence that has a count and a price, if the model gave their product."""
+    stated = arithmetic.figures_in(amount.fact) - {1}
+    named = (it for source in prover.page.numbered([amount.source]) for it in source.excerpts)
+    for it in filter(prover.inquiry.may_be_about, named):
+        pairs = combinations(stated & arithmetic.figures_in(it.words), 2)
+        if any(math.isclose(count * price, amount.number) for count, price in pairs):
+            return Claim(it.told(prover.inquiry.you), (it,))
+    return None
 
 
 def _has_its_number(claim: Claim, amount: amounts.Amount) -> bool:

@@ -121,6 +121,22 @@ async def test_there_is_no_total_when_most_of_its_parts_fail(worked_out):
     assert not (await worked_out([RUNS[0], *invented], "5 + 40 + 7")).citations
 
 
+async def test_a_total_that_lacks_a_part_says_that_it_is_only_likely(worked_out):
+    answer = await worked_out([*RUNS[:2], (3, "You ran 40 km.", 40)], "5 + 8 + 40")
+    assert answer.content.startswith("13 km (5 + 8, likely).")
+
+
+async def test_a_part_may_be_a_count_times_a_price(talk, model):
+    await talk.say("ana", "I sold jam for $225.")
+    await talk.say("ana", "I sold 20 plants for $7.50 each.")
+    model.replies["plan"] = {"kind": "number"}
+    for product, total in ((150, "$375 (225 + 150)."), (160, "$225 (likely).")):
+        plants = (2, f"You sold 20 plants at $7.50, earning ${product}.", product)
+        parts = [(1, "You sold jam for $225.", 225), plants]
+        model.replies["amounts"] = listing(parts, f"225 + {product}", "$#")
+        assert (await talk.ask("ana", "How much have I sold?")).content.startswith(total)
+
+
 async def test_a_number_in_words_is_given_though_its_fact_is_an_aside(talk, model):
     await talk.say("ana", "I own five hats, and want more.")
     model.replies["plan"] = {"kind": "number"}
@@ -147,7 +163,7 @@ async def test_no_number_that_the_model_made_up_goes_out(worked_out):
 
 async def test_a_number_that_was_used_but_not_listed_is_quoted_from_its_source(worked_out):
     answer = await worked_out(RUNS[2:], "12 - 5")
-    assert answer.content == '7 km (12 − 5). You ran 12 km. You said: "I ran 5 km."'
+    assert answer.content == '7 km (12 − 5, likely). You ran 12 km. You said: "I ran 5 km."'
     assert answer.status == "likely"
 
 
