@@ -1,5 +1,6 @@
 """Comparing new observations with those in the graph, and writing what was found."""
 
+import asyncio
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -70,7 +71,11 @@ async def revise(engine: Engine, job: Job) -> None:
     graph, models = engine.graph, await engine.loaded_models()
     after, model = "", models.embedder.name
     while batch := await comparisons.uncompared(graph, job.workspace, model, after):
-        found = [await compare(graph, models, job.workspace, *it) for it in batch]
+        found: list[Comparison] = []
+        while part := batch[len(found) : len(found) + max(models.reading_slots, 1)]:
+            found += await asyncio.gather(
+                *(compare(graph, models, job.workspace, *it) for it in part)
+            )
         await graph.writing(partial(_write, job.workspace, found))
         after = found[-1].id
 

@@ -308,3 +308,17 @@ async def test_a_failing_endpoint_is_named_in_ask_and_in_the_transcript(page, vi
         await button(page, "Ask").click()
         await expect(page.get_by_role("alert")).to_contain_text(url)
     allow_failed_requests(page)
+
+
+async def test_a_peers_world_is_drawn_and_a_relation_leads_to_its_chain(page, visit, house, engine):
+    home = {"from": "Ana", "link": "lives in", "to": "Leeds"}
+    engine.models.deriver.links = {"Ana lives in Leeds.": home}
+    await house.say("quiet", "I live in Leeds.")
+    await house.dream()
+    await visit("peers?observer=bot&target=ana")
+    world = region(page, "World")
+    await expect(world.locator("g.place text")).to_have_text("Leeds")
+    await page.screenshot(path="/tmp/lab/world.png")
+    await world.locator("a text").click()
+    await expect(page.get_by_text("I live in Leeds.").first).to_be_visible()
+    assert "/chain" in page.url
