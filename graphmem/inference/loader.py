@@ -33,6 +33,8 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     downloads.turn_off_telemetry()
     hardware = detect(settings)
     wanted = local_encoders(settings)
+    for role, name in wanted.items():
+        choices_for(role, name, hardware)  # A misspelt name fails before the large model loads.
     if wanted:
         _set_up_torch(hardware)
         import_module("graphmem.inference.encoders")  # Before threads import parts of the same.

@@ -64,9 +64,10 @@ async def test_a_dream_uses_its_own_route(talk, route):
     [deduced] = await talk.known("ana", level="deductive")
     assert (await authors(talk))[deduced] == "dreamer"
     assert {task.prompt.version[:5] for task in models["dreamer"].tasks} == {
+        "conne",
         "infer",
+        "life_",
         "sound",
-        "spher",
     }
 
 

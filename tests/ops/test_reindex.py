@@ -108,7 +108,7 @@ async def test_another_worker_follows_and_leaves_no_old_vector(reindex, talk, dr
     other = Engine(graph, talk.engine.settings, scripted_models())
     follower = equip(other)
 
-    async def claim(_, kind, __, after=""):
+    async def claim(_, kind, *__):
         taking = TAKE.replace("state: 'pending'", f"state: 'pending', kind: '{kind}'")
         rows = await cypher(graph, taking, workspace=uid, token=new_id())
         return jobs.Job.of(rows[0]["job"]) if rows else None

@@ -150,7 +150,7 @@ def test_on_the_users_neo4j_and_without_models_it_takes_writes_until_down(
         long_url = status_of_long_url(server.port)
         status = graphmem("status")
         question = graphmem("ask", "Who?", "-w", "no-models", "-p", "ana")
-        children = psutil.Process(server.process.pid).children()
+        children = [it.cmdline() for it in psutil.Process(server.process.pid).children()]
 
         assert f"Stopped graphmem at {server.url}" in graphmem("down").output
         assert server.process.wait() == 0

@@ -39,6 +39,7 @@ async def play_demo(engine, url):
     model = engine.models.deriver
     model.script |= WORDINGS
     model.dreams["description"]["Leila"] = "Ben's sister"
+    model.links["sister is Leila"] = {"from": "Ben", "link": "has sibling", "to": "Leila"}
     script = demo_script()
     script |= {
         "conversations": script["conversations"][:1],

@@ -318,7 +318,6 @@ async def test_a_peers_world_is_drawn_and_a_relation_leads_to_its_chain(page, vi
     await visit("peers?observer=bot&target=ana")
     world = region(page, "World")
     await expect(world.locator("g.place text")).to_have_text("Leeds")
-    await page.screenshot(path="/tmp/lab/world.png")
     await world.locator("a text").click()
     await expect(page.get_by_text("I live in Leeds.").first).to_be_visible()
     assert "/chain" in page.url

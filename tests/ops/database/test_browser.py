@@ -27,6 +27,7 @@ SHOWS = {
     "dreamt": ("Ben's sister is Leila", "York"),
     "hearsay": ("peanuts", "York"),
     "entity": ("sister", "Lisbon"),
+    "world": ("Leila", "Lisbon"),
     "session": ("only a question", "Paris"),
 }
 # As a user would, who had played the demo before.
