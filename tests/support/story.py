@@ -39,7 +39,7 @@ async def play_demo(engine, url):
     model = engine.models.deriver
     model.script |= WORDINGS
     model.dreams["description"]["Leila"] = "Ben's sister"
-    model.links["sister is Leila"] = {"from": "Ben", "link": "has sibling", "to": "Leila"}
+    model.links["sister"] = {"from": "Ben", "link": "has sibling", "to": "Leila", "role": "sister"}
     script = demo_script()
     script |= {
         "conversations": script["conversations"][:1],
