@@ -9,7 +9,7 @@ from graphmem.answer import arithmetic
 from graphmem.answer.proof import Claim, Prover
 from graphmem.answer.reader import AnswerDraft, sentence, written
 from graphmem.inference.tasks import amounts
-from graphmem.text.words import terms
+from graphmem.text.words import specifics, stems_of, terms
 
 # Per cent, and the units of time. A formula may use these though no source has them.
 _FACTORS = {100, 7, 12, 24, 60}
@@ -17,19 +17,21 @@ _FACTORS = {100, 7, 12, 24, 60}
 
 async def as_number(prover: Prover, text: str) -> AnswerDraft | None:
     """None if the model found facts but no formula, so that words may do better."""
-    ask = partial(amounts.amounts, prover.call, text, len(prover.page.sources))
+    question, sources = prover.inquiry.question_line, len(prover.page.sources)
+    ask = partial(amounts.amounts, prover.call, question, text, sources)
     read = await ask()
+    used, last = {it.source for it in read.found}, max(prover.sources_to_the_point(), default=0)
     # A small model stops at the first number that fits, so it is made to list one more.
     is_single = len(read.found) == 1 == len(arithmetic.numbers_in(read.formula))
-    if is_single and max(prover.sources_to_the_point(), default=0) > read.found[0].source:
-        again = await ask(least=2)
+    if is_single and last > max(used):
+        again = await ask({*used, last})
         # Said twice, a number is still one amount.
         if {it.number for it in again.found} != {read.found[0].number}:
             draft = await _checked(replace(prover, is_strict=True), again)
             if draft is None or draft.claims:
                 return draft
-    if not read.formula and len({it.source for it in read.found}) > 1:
-        again = await ask(least=len(read.found))
+    if not read.formula and len(used) > 1:
+        again = await ask(used)
         # With nothing to work out, words are better at saying which amount is meant.
         is_choice = len(arithmetic.numbers_in(again.formula)) == 1
         return None if is_choice else await _checked(replace(prover, is_strict=True), again)
@@ -45,7 +47,7 @@ async def _checked(prover: Prover, read: amounts.Amounts) -> AnswerDraft | None:
     if result in listed and (len(numbers) == 1 or len(found) == 1) and result != 1:
         asked, giving = set(terms(prover.inquiry.text)), (it for it in found if it.number == result)
         best = max(giving, key=lambda it: (len(asked & set(terms(it.fact))), it.source))
-        if _is_unsaid(prover, best):
+        if _is_unsaid(prover, best) or _is_of_another(prover, best):
             return None
         return await _outright(prover, best, read.unit) or failed
     # A small model adds up in its head, and lists a thing twice.
@@ -65,6 +67,17 @@ def _is_unsaid(prover: Prover, amount: amounts.Amount) -> bool:
     """A fraction that the model made, of "26 minutes 30" say, shows that words would do better."""
     is_whole = float(amount.number).is_integer()
     return not is_whole and amount.number not in arithmetic.figures_in(prover.page.text)
+
+
+def _is_of_another(prover: Prover, amount: amounts.Amount) -> bool:
+    """Asked about a name that no source has, a small model gives the number for another."""
+    people = terms(" ".join(it.name for it in prover.inquiry.subjects))
+    asked, given = (_names(it).difference(people) for it in (prover.inquiry.text, amount.fact))
+    return bool(asked and given - asked) and asked.isdisjoint(terms(prover.page.text))
+
+
+def _names(text: str) -> set[str]:
+    return {it for it in specifics(text) if it.isalpha()} - stems_of("numbers")
 
 
 def _quoted(prover: Prover, number: float) -> Claim | None:
@@ -106,8 +119,7 @@ def _worked_out(
     if (result := arithmetic.worked_out(formula)) is None:
         return None
     short, working = written(unit, arithmetic.figure(result)), arithmetic.working(formula)
-    remarks = ", ".join(filter(None, [working, "likely" if likely else ""]))
-    total = Claim(f"{short} ({remarks})." if remarks else f"{short}.", (), likely)
+    total = Claim(f"{short} ({working})." if working else f"{short}.", (), likely)
     return AnswerDraft([total, *parts], short)
 
 

@@ -24,11 +24,15 @@ _MOST_CITED, _MOST_LATER = 5, 8
 
 @dataclass(frozen=True)
 class Claim:
-    """Words that rest on `excerpts`. It is `likely` if they suggest it but do not say it."""
+    """Words that rest on `excerpts`. It is `likely` if they suggest it but do not say it.
+
+    If it `is_hedged`, its own words show that, as advice does.
+    """
 
     text: str
     excerpts: tuple[Excerpt, ...] = ()
     likely: bool = False
+    is_hedged: bool = False
 
     @property
     def quoted(self) -> str:

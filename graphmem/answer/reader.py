@@ -67,7 +67,7 @@ async def with_later_word(prover: Prover, draft: AnswerDraft) -> AnswerDraft:
         Claim(f"On {dates.spelled(it.excerpts[0].at.date())}, {it.quotation}", it.excerpts)
         for it in page_of([*draft.claims[0].excerpts, *later]).sources
     ]
-    return AnswerDraft([Claim("That may have changed.", likely=True), *told])
+    return AnswerDraft([Claim("That may have changed.", likely=True, is_hedged=True), *told])
 
 
 async def as_advice(prover: Prover, text: str, longest: int) -> AnswerDraft:
@@ -76,7 +76,7 @@ async def as_advice(prover: Prover, text: str, longest: int) -> AnswerDraft:
     known = [claim for claim in proved if claim]
     # Advice that was built on a claim which failed may repeat it.
     if known and len(known) == len(proved) and (words := one_line(advice.text)):
-        return AnswerDraft([*known, Claim(words, likely=True)])
+        return AnswerDraft([*known, Claim(words, likely=True, is_hedged=True)])
     return AnswerDraft(known, related=[number for number, _ in advice.known])
 
 

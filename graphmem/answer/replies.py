@@ -49,5 +49,5 @@ def citations(excerpts: Iterable[Excerpt]) -> list[Citation]:
 
 
 def _worded(claim: Claim) -> str:
-    is_unmarked = claim.likely and claim.excerpts and _LIKELY not in claim.text.lower()
+    is_unmarked = claim.likely and not claim.is_hedged and _LIKELY not in claim.text.lower()
     return f"{claim.text.rstrip('.')} ({_LIKELY})." if is_unmarked else claim.text

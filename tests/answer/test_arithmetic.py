@@ -85,8 +85,10 @@ async def worked_out(talk, model):
 
 
 def listing(amounts, formula, unit="# km"):
-    found = [dict(zip(("source", "fact", "number"), it, strict=True)) for it in amounts]
-    return {"amounts": found, "formula": formula, "unit": unit}
+    reply = {"needs": "", "formula": formula, "unit": unit}
+    for source, fact, number in amounts:
+        reply.setdefault(str(source), []).append({"fact": fact, "number": number})
+    return reply
 
 
 async def test_a_sum_cites_every_part_once(worked_out):
@@ -123,7 +125,7 @@ async def test_there_is_no_total_when_most_of_its_parts_fail(worked_out):
 
 async def test_a_total_that_lacks_a_part_says_that_it_is_only_likely(worked_out):
     answer = await worked_out([*RUNS[:2], (3, "You ran 40 km.", 40)], "5 + 8 + 40")
-    assert answer.content.startswith("13 km (5 + 8, likely).")
+    assert answer.content.startswith("13 km (5 + 8) (likely).")
 
 
 async def test_a_part_may_be_a_count_times_a_price(talk, model):
@@ -145,6 +147,16 @@ async def test_a_number_in_words_is_given_though_its_fact_is_an_aside(talk, mode
     assert (answer.content.startswith("5 hats"), answer.status) == (True, "likely")
 
 
+@pytest.mark.parametrize(("place", "is_answered"), [("Rome", True), ("Seattle", False)])
+async def test_the_number_for_one_name_is_not_given_for_another(talk, model, place, is_answered):
+    await talk.say("ana", "I spent 5 days in Rome.")
+    model.replies["plan"] = {"kind": "number"}
+    model.replies["amounts"] = listing([(1, "You spent 5 days in Rome.", 5)], "5", "# days")
+    model.replies["answer"] = {"sources": [], "answer": None}
+    answer = await talk.ask("ana", f"How many days did I spend in {place}?")
+    assert bool(answer.citations) == is_answered
+
+
 async def test_a_unit_needs_no_place_for_its_number(worked_out):
     assert (await worked_out(RUNS, "12 - 5", "km", brief=True)).content == "7 km"
     assert (await worked_out(RUNS, "12 - 5", "€", brief=True)).content == "€7"
@@ -163,7 +175,7 @@ async def test_no_number_that_the_model_made_up_goes_out(worked_out):
 
 async def test_a_number_that_was_used_but_not_listed_is_quoted_from_its_source(worked_out):
     answer = await worked_out(RUNS[2:], "12 - 5")
-    assert answer.content == '7 km (12 − 5, likely). You ran 12 km. You said: "I ran 5 km."'
+    assert answer.content == '7 km (12 − 5) (likely). You ran 12 km. You said: "I ran 5 km."'
     assert answer.status == "likely"
 
 
