@@ -145,7 +145,9 @@ class _Reader:
         if not set_off(window.lines):
             notes = await self._with_the_rest(notes, window)
         notes = checking.placed(await with_assumptions(self._call, notes, window.lines), window)
-        return replace(notes, found=repairs.sorted_by_rule(self._turn, notes.found, window.lines))
+        passing = await repairs.passing_orders(self._call, notes.found, window.lines)
+        found = repairs.sorted_by_rule(self._turn, notes.found, window.lines, passing)
+        return replace(notes, found=found)
 
     async def _with_the_rest(self, notes: Notes, window: Window) -> Notes:
         """A small model stops early: at a request, or after the first fact."""

@@ -6,6 +6,8 @@ from dataclasses import replace
 from graphmem.derive.windows import WindowLine
 from graphmem.domain import venues
 from graphmem.domain.rules import BOUND, WISHES
+from graphmem.inference.tasks import lasting
+from graphmem.inference.tasks.base import Call
 from graphmem.inference.tasks.read import Note, Sort
 from graphmem.policy import kinds, requests
 from graphmem.store.beliefs.observations import Turn
@@ -45,14 +47,30 @@ def is_an_order(note: Note, sort: Sort, line: WindowLine) -> bool:
     return note.kind == "instruction" or (is_copied and (is_a_rule or in_person))
 
 
-def sorted_by_rule(turn: Turn, notes: list[Note], lines: list[WindowLine]) -> list[Note]:
+async def passing_orders(call: Call, notes: list[Note], lines: list[WindowLine]) -> set[int]:
+    """The lines that look like standing orders, and that on a second look one reply settles."""
+    noted = {it.line for it in notes if it.kind == "instruction"}
+    return {
+        number
+        for number, line in enumerate(lines, 1)
+        if (number in noted or requests.is_standing(line.text))
+        and not await lasting.is_lasting(call, line.text)
+    }
+
+
+def sorted_by_rule(
+    turn: Turn, notes: list[Note], lines: list[WindowLine], passing: set[int]
+) -> list[Note]:
     """A small model takes half of all wishes and roles for plain facts, which hold everywhere."""
     found, in_repo = [*notes], "repo" in venues.as_fields(turn.venue)
     for number, line in enumerate(lines, 1):
-        if line.asks and is_surely_english(line.text) and not requests.is_standing(line.text):
+        is_a_question = line.asks and is_surely_english(line.text)
+        if number in passing or (is_a_question and not requests.is_standing(line.text)):
             found = [it for it in found if it.line != number or it.kind != "instruction"]
         if requests.is_an_errand(line.text):  # It would pass for a standing order.
             found = [it for it in found if it.line != number or not (in_repo or it.kind in BOUND)]
+            continue
+        if number in passing and requests.is_standing(line.text):
             continue
         is_of_the_world = not (cues.SINGULAR.search(line.text) or namings(line.text, turn.others))
         kind = kinds.kind_of(line.text, is_of_the_world, in_repo)

@@ -1,5 +1,7 @@
 """What the model says of a fact for a workspace's policy."""
 
+import pytest
+
 from tests.support.coding import prompt
 from tests.support.jobs import cypher
 
@@ -39,3 +41,10 @@ async def test_a_name_that_opens_a_note_is_linked_if_the_model_found_it(talk, en
     linked = "MATCH (:Observation {workspace: $w})-[:MENTIONS]->(e) RETURN e.name AS name"
     names = {it["name"] for it in await cypher(engine.graph, linked, w=talk.workspace.uid)}
     assert ("Biro" in names, "Rex" in names) == (True, False)
+
+
+@pytest.mark.parametrize(("verdict", "kinds"), [("a rule", ["instruction"]), ("once", [])])
+async def test_an_order_that_one_reply_settles_is_no_standing_instruction(talk, verdict, kinds):
+    talk.engine.models.deriver.replies["lasting"] = {"it is": verdict}
+    await talk.say("ana", "Always answer in French.")
+    assert [it.kind for it in await talk.beliefs()] == kinds

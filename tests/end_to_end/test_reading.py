@@ -66,6 +66,7 @@ CASES = [
         holds=[["not permitted"]],
         ended=[["is permitted"]],
     ),
+    case("Can you recommend any good cafes in the area?", false=[["said: ", "cafes"]]),
     case("Please cut release 1.0 and publish it.", false=[["said: ", "release"]]),
 ]
 # Another CPU's rounding can change a small model's reply.

@@ -80,6 +80,8 @@ class ScriptedGenerator:
                 return {"follows": await self._substituted(task)}
             case "connect":
                 return {"links": [it for cue, it in self.links.items() if cue in task.text]}
+            case "lasting":
+                return {"it is": "a rule"}
             case "sound":
                 return {"it is": "sound"}
             case "instances":
