@@ -23,7 +23,8 @@ CALL () {
   RETURN o, 0.0 AS score ORDER BY o.created_at DESC LIMIT $limit
 }
 WITH o, max(score) AS score WHERE o.level = 'explicit' AND o.id <> $id
-RETURN {{revision.statement}} AS item ORDER BY score DESC, o.created_at DESC
+RETURN {{revision.statement}} AS item, CASE WHEN score > 0 THEN 2 * score - 1 END AS cosine
+ORDER BY score DESC, o.created_at DESC
 
 // name: uncompared
 MATCH (o:Observation {workspace: $workspace})

@@ -29,6 +29,7 @@ class CatalogueEntry:
     query_prefix: str = ""
     passage_prefix: str = ""
     lowest_cosine: float = 0
+    related_cosine: float = -1
     english_only: bool = False
     calibration: list[list[float]] = field(default_factory=list, hash=False)
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from graphmem.db.graph import Graph, Transaction
 from graphmem.engine import Engine
+from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.policy.statements import Statement
 from graphmem.queue.jobs import Job
@@ -30,11 +31,11 @@ async def compare(
     siblings: Sequence[Statement] = (),
 ) -> Comparison:
     """`siblings` come from the same message, and are not in the graph yet."""
-    candidates = await comparisons.candidates(
-        graph, workspace, statement, models.embedder.name, vector
-    )
+    found = await comparisons.candidates(graph, workspace, statement, models.embedder.name, vector)
+    candidates = [it for it, _ in found]
+    related = [it for it, cosine in found if _may_be_related(models, statement, it, cosine)]
     judge, findings = RelationJudge(models, Urgency.BACKGROUND), []
-    nearest = [it for it in candidates if _may_share_a_subject(statement, it)][:_READ]
+    nearest = [it for it in related if _may_share_a_subject(statement, it)][:_READ]
     ended: list[Statement] = []
     for candidate in [*siblings, *candidates]:
         is_near = candidate in nearest and (
@@ -52,6 +53,13 @@ def _both_ways(new: Statement, old: Statement) -> list[tuple[Statement, Statemen
     times = [*product(new.said_at, old.said_at)]
     is_after = not times or any(a >= b for a, b in times)
     return [(new, old, is_after), (old, new, any(a < b for a, b in times))]
+
+
+def _may_be_related(models: Models, new: Statement, old: Statement, cosine: float | None) -> bool:
+    """Asked about two unrelated statements, a small model now and then ends one."""
+    known = catalogue.entries().get(models.embedder.name)
+    is_far = known and cosine is not None and cosine < known.related_cosine
+    return not is_far or new.corrects or _shares_a_word(old, [new])
 
 
 def _may_share_a_subject(first: Statement, second: Statement) -> bool:
@@ -72,7 +80,7 @@ async def revise(engine: Engine, job: Job) -> None:
     after, model = "", models.embedder.name
     while batch := await comparisons.uncompared(graph, job.workspace, model, after):
         found: list[Comparison] = []
-        while part := batch[len(found) : len(found) + max(models.reading_slots, 1)]:
+        while part := batch[len(found) : len(found) + models.reading_slots]:
             found += await asyncio.gather(
                 *(compare(graph, models, job.workspace, *it) for it in part)
             )

@@ -109,6 +109,14 @@ async def test_the_model_reads_only_the_nearest_few(talk, engine):
     assert len(set(engine.models.deriver.texts("relate"))) == 3
 
 
+@pytest.mark.parametrize(("text", "is_read"), [("I eat fish.", False), ("I sell goats.", True)])
+async def test_a_distant_statement_is_read_only_if_it_shares_a_word(talk, engine, text, is_read):
+    engine.models.embedder.name = "granite-embedding-97m"
+    await talk.say("ana", "I keep goats.")
+    await talk.say("ana", text)
+    assert bool(engine.models.deriver.texts("relate")) == is_read
+
+
 async def test_hearsay_disputes_the_subjects_word_until_she_speaks_again(talk):
     await talk.join("ana", "ben")
     await talk.say("ana", "I live in Oslo.", at=day(0))

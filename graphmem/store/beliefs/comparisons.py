@@ -47,12 +47,12 @@ def _statement(item: Json) -> Statement:
 
 async def candidates(
     graph: Graph, workspace: str, statement: Statement, model: str, vector: list[float]
-) -> list[Statement]:
-    """Those that are nearest in meaning, or that fill the same slot."""
+) -> list[tuple[Statement, float | None]]:
+    """Those that are nearest in meaning, with their cosines, or that fill the same slot."""
     wanted = {"id": statement.id, "slot": statement.slot, "about": statement.about.id}
     nearest = {"model": model, "vector": vector, "limit": _CANDIDATES}
     rows = await graph.read("revision.candidates", workspace=workspace, **wanted, **nearest)
-    return [_statement(row["item"]) for row in rows]
+    return [(_statement(row["item"]), row["cosine"]) for row in rows]
 
 
 async def uncompared(
