@@ -6,7 +6,9 @@
 UNWIND $ids AS id
 MATCH (o:Observation {workspace: $workspace, id: id}) WHERE o.connected IS NULL
 WITH o, COLLECT {
-  MATCH (o)-[:MENTIONS]->(e:Entity) WHERE e.repo IS NULL AND NOT e.id STARTS WITH '#'
+  MATCH (o)-[:MENTIONS]->(e:Entity) WHERE e.repo IS NULL
+    // Of the common nouns, only a relative: "Ana's sister".
+    AND (NOT e.id STARTS WITH '#' OR (e.kind = 'person' AND NOT e.id CONTAINS '//'))
   RETURN e {.id, .name} ORDER BY e.id
 } AS names
 WHERE names <> []

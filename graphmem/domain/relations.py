@@ -1,6 +1,8 @@
 """Typed relations between entities. Each is a reading of one observation, and goes with it."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from graphmem.domain.beliefs import Conclusion
 from graphmem.text.mentions import EntityKind
@@ -51,3 +53,19 @@ class EntityRelation:
     role: str | None
     target: RelatedEntity
     conclusion: Conclusion
+
+
+def relatives(held: Sequence[EntityRelation]) -> dict[str, RelatedEntity]:
+    """Whom a phrase such as "Ana's husband" stands for now, where that is one person."""
+    found = defaultdict[str, set[RelatedEntity]](set)
+    for it in held:
+        if it.role and it.source.peer_id and not it.conclusion.until:
+            found[f"{it.source.name}'s {it.role}"].add(it.target)
+    return {phrase: one for phrase, (one, *others) in found.items() if not others}
+
+
+def with_relatives_named(held: Sequence[EntityRelation]) -> list[EntityRelation]:
+    """The two are one only for a reader who knows it, and so no merge is stored."""
+    named = relatives(held)
+    joined = (replace(it, source=named.get(it.source.name, it.source)) for it in held)
+    return [it for it in joined if it.source != it.target]

@@ -17,6 +17,7 @@ from graphmem.text.words import is_english, specifics, terms, words
 
 DEEPEST_PREMISE = 1
 _ENTAILED, _SOUND = 0.9, 0.95
+_SHARE_OF_A_REWORDING = 0.8
 _PASSING = ("event", "plan")
 # About the share that proved sound, in the small sample of docs/benchmarks.md.
 _WHEN_LIKELY = 0.6
@@ -43,7 +44,7 @@ def premise_sets(
     vectors, found = features(usable, subject), dict[frozenset[HeldBelief], Premises]()
     for belief in sorted((it for it in new if it in usable), key=lambda it: it.kind in _PASSING):
         nearest = [usable[at] for at in np.argsort(-vectors @ vectors[usable.index(belief)])]
-        others = [it for it in nearest if it != belief and belief.belief not in it.premises]
+        others = [it for it in nearest if _adds_to(belief, it)]
         tied = (it for it in others if _shared(belief, it) - own_names)
         lasting = (it for it in others if belief.kind == "plan" and it.kind not in _PASSING)
         if belief.kind not in _PASSING:
@@ -51,6 +52,13 @@ def premise_sets(
         if partner := next(tied, None) or next(lasting, None):
             found.setdefault(frozenset([belief, partner]), (belief, partner))
     return [*found.values()]
+
+
+def _adds_to(belief: HeldBelief, other: HeldBelief) -> bool:
+    """Given one matter in two wordings, a model only joins them with "and"."""
+    fewer = min(len(belief.terms), len(other.terms))
+    is_alike = len(belief.terms & other.terms) >= _SHARE_OF_A_REWORDING * fewer
+    return not is_alike and belief.belief not in other.premises
 
 
 def _shared(first: HeldBelief, second: HeldBelief) -> set[str]:

@@ -1,5 +1,6 @@
 """Joining the entities that beliefs name, by relations that are checked against those beliefs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from graphmem.store.beliefs.dreams import DreamRun
 from graphmem.text.mentions import of_peer
 
 _MAX_TOKENS, _ENTAILED = 200, 0.5
+_A_NAME_FOLLOWS = re.compile(r"(?:is )?(?:named |called )?[^\W_a-z\d]")
 
 
 async def connect_entities(
@@ -29,11 +31,21 @@ async def connect_entities(
     waiting = [it for it in stated if it.id in unread]
     for belief in waiting[:most]:
         known = unread[belief.id] | {run.subject.name: of_peer(run.subject).id}
-        ids = {name: key for name, key in known.items() if name in belief.claim}
+        ids = _named(belief.claim, known)
         links = await _links(models, call, belief.claim, sorted(ids, key=belief.claim.index))
         write = partial(relations.add, workspace=workspace, belief=belief, subject=run.subject)
         await graph.writing(partial(write, links=links, ids=ids))
     return set(waiting[most:])
+
+
+def _named(note: str, known: dict[str, str]) -> dict[str, str]:
+    """A relative, as in "Ana's sister", is a name only if it opens the note and has no other."""
+    found = {name: key for name, key in known.items() if key[0] != "#" and name in note}
+    for name, key in known.items():
+        rest = note.removeprefix(f"{name} ")
+        if key[0] == "#" and rest != note and not _A_NAME_FOLLOWS.match(rest):
+            return {name: key} | {it: its for it, its in found.items() if it in rest}
+    return found
 
 
 async def _links(models: Models, call: Call, note: str, names: list[str]) -> list[Link]:

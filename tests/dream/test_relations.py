@@ -63,3 +63,21 @@ async def test_a_question_about_a_relative_gets_the_name_until_it_is_forgotten(
         RETURN n, [(n)-[r]->() | properties(r)] AS edges
     """
     assert "reed" not in str(await cypher(graph, everything, uid=workspace.uid)).lower()
+
+
+async def test_a_relative_and_their_name_are_one_for_a_reader_who_knows_it(
+    house, told, engine, script
+):
+    script["teaches"] = "Ana's husband works at Westfield College."
+    link = {"from": "Ana's husband", "link": "works at", "to": "Westfield College"}
+    engine.models.deriver.links["Westfield"] = link
+    await house.say("quiet", "Ana's husband teaches: he works at Westfield College.")
+    await house.dream()
+
+    async def workers():
+        found = await house.call("POST", "/entities/relations", {"observer": "bot"})
+        return [it["source"]["name"] for it in found if it["type"] == "works at"]
+
+    assert await workers() == ["Tom Reed"]
+    await house.call("DELETE", f"/sessions/quiet/messages/{told['id']}")
+    assert await workers() == ["Ana's husband"]

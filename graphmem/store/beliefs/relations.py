@@ -8,7 +8,14 @@ from graphmem.db.graph import Graph, Transaction
 from graphmem.domain.beliefs import Conclusion
 from graphmem.domain.lens import Lens
 from graphmem.domain.premises import HeldBelief
-from graphmem.domain.relations import OF_A_PERSON, TYPES, EntityRelation, Link, RelatedEntity
+from graphmem.domain.relations import (
+    OF_A_PERSON,
+    TYPES,
+    EntityRelation,
+    Link,
+    RelatedEntity,
+    with_relatives_named,
+)
 from graphmem.domain.types import Json
 from graphmem.store.messages import entities
 from graphmem.store.tenancy import ledger
@@ -75,4 +82,4 @@ async def held(graph: Graph, lens: Lens, of: Sequence[str] | None = None) -> lis
                 found.append(EntityRelation(source, row["type"], role or None, target, belief))
         return found
 
-    return await graph.reading(work)
+    return with_relatives_named(await graph.reading(work))
