@@ -33,22 +33,18 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     downloads.turn_off_telemetry()
     hardware = detect(settings)
     wanted = local_encoders(settings)
-    for role, name in wanted.items():
-        choices_for(role, name, hardware)  # A misspelt name fails before the large model loads.
+    # A misspelt name fails before the large model loads.
+    choices = {role: choices_for(role, name, hardware) for role, name in wanted.items()}
     if wanted:
         _set_up_torch(hardware)
         import_module("graphmem.inference.encoders")  # Before threads import parts of the same.
     # The small models download while the large one is fetched, converted and loaded.
-    pool = ThreadPoolExecutor()
-    files = {it: pool.submit(_obtain, it, name, settings, hardware) for it, name in wanted.items()}
+    pool, fetch = ThreadPoolExecutor(), downloads.fetch_first
+    files = {role: pool.submit(fetch, its, settings.cache) for role, its in choices.items()}
+    pool.shutdown(wait=False)
     routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     deriver, answerer = routes["derive"], routes["chat"]
-    if "embed" in files:
-        embedder = _embedder(files["embed"].result(), lane, hardware)
-    else:
-        embedder = EndpointEmbedder(
-            str(settings.embed_url), settings.embed_model, settings.embed_api_key
-        )
+    embedder = _embedder(settings.embed_model, lambda: files["embed"].result(), settings, lane)
     reranker = _reranker(files["rerank"], settings, hardware, lane) if settings.rerank else None
     if "entail" not in files:
         return Models(
@@ -66,10 +62,9 @@ def load_models(settings: Settings, lane: Lane) -> Models:
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
     """Another, beside the models that are loaded."""
-    if settings.embed_url:
-        return EndpointEmbedder(settings.embed_url, model, settings.embed_api_key)
-    hardware = detect(settings)
-    return _embedder(_obtain("embed", model, settings, hardware), lane, hardware)
+    return _embedder(
+        model, lambda: _obtain("embed", model, settings, detect(settings)), settings, lane
+    )
 
 
 def local_encoders(settings: Settings) -> dict[Role, str | None]:
@@ -79,11 +74,19 @@ def local_encoders(settings: Settings) -> dict[Role, str | None]:
     return {role: getattr(settings, f"{role}_model") for role in is_local if is_local[role]}
 
 
-def _embedder(found: tuple[CatalogueEntry, Path], lane: Lane, hardware: Hardware) -> Embedder:
+def _embedder(
+    model: str | None,
+    obtain: Callable[[], tuple[CatalogueEntry, Path]],
+    settings: Settings,
+    lane: Lane,
+) -> Embedder:
+    if settings.embed_url:
+        return EndpointEmbedder(settings.embed_url, model, settings.embed_api_key)
     from graphmem.inference.encoders import TransformerEmbedder
 
+    found = obtain()
     try:
-        return TransformerEmbedder(*found, lane, hardware)
+        return TransformerEmbedder(*found, lane, detect(settings))
     except (OSError, ValueError) as error:
         raise ModelError(f"Could not load {found[0].name}: {error}") from error
 
