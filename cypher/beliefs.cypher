@@ -47,6 +47,28 @@ CALL (o) {
 WITH observer, b, o ORDER BY coalesce(o.pinned, false) DESC, {{beliefs.by_age}} LIMIT $limit
 RETURN {{records.conclusion}} AS item
 
+// name: upcoming
+// What lay ahead when it was said, is not over by $today, and begins by $latest. The soonest is first.
+MATCH (o:Observation {workspace: $workspace, about: $about})
+USING INDEX SEEK o:Observation(workspace, about, last_day)
+WHERE o.last_day >= $today AND o.first_day <= $latest AND o.last_day < date('9999')
+CALL (o) {
+  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE o.first_day > date(b.since) AND {{lens.pooled_belief}}
+  RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
+}
+WITH observer, b, o ORDER BY o.first_day, b.id LIMIT $limit
+RETURN {{records.conclusion}} AS item, o.first_day AS first_day, o.last_day AS last_day
+
+// name: with_subjects
+// The newest, each with its days and with what it mentions, other than peers.
+{{held}}
+WITH observer, b, o WHERE {{beliefs.tells}}
+WITH observer, b, o ORDER BY {{beliefs.by_age}} LIMIT $limit
+RETURN {{records.conclusion}} AS item, o.first_day AS first_day, o.last_day AS last_day, COLLECT {
+  MATCH (o)-[:MENTIONS]->(e:Entity) WHERE NOT e.id STARTS WITH '@' AND NOT e.id CONTAINS '//'
+  RETURN e {.id, .name}
+} AS subjects
+
 // name: nearest
 // Exact, because an index cannot tell whose belief an observation is.
 {{held}}

@@ -49,12 +49,12 @@ class Portrait:
         return self.card.lines if self.card else []
 
     def within(self, tokens: int) -> Self:
-        """What is said twice goes first, and then the least wanted lines."""
+        """Times of day go first, then what is said twice, and then the least wanted lines."""
         if self.tokens <= tokens:
             return self
-        shared, wanted = (
-            self._shared_out() if self.card and self.card.sources else self._with_set_card(tokens)
-        )
+        terse = replace(self, representation=self.representation.terse())
+        is_derived = self.card and self.card.sources
+        shared, wanted = terse._shared_out() if is_derived else terse._with_set_card(tokens)
         count = most_that_fit(len(wanted), lambda n: shared._only({*wanted[:n]}).tokens, tokens)
         return shared._only({*wanted[:count]})
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from graphmem.context.importance import weightiest
@@ -24,6 +25,7 @@ T = TypeVar("T")
 SKIPPED_STAGES: frozenset[Stage] = frozenset({"conversation", "summaries"})
 NOTICE = "These preferences yield to the repository's own instructions and to safety."
 _FEWEST_ENTRIES, _MOST_WEIGHED = 20, 25
+_SOON, _MOST_SOON = timedelta(days=14), 3
 _HEADINGS: dict[Level, str] = {
     "explicit": "Explicit Observations",
     "deductive": "Deductive Observations",
@@ -48,7 +50,7 @@ class Representation:
     """`beliefs` has the most wanted first. `matches` are the ids that the query found, best first.
 
     One that `is_ruled` was read in a venue or under a profile. `order` counts from the newest, and
-    settles beliefs of one time.
+    settles beliefs of one time. One that `is_terse` leaves out the time of day, to save tokens.
     """
 
     beliefs: list[Conclusion]
@@ -56,10 +58,14 @@ class Representation:
     is_ruled: bool = False
     venue: Venue | None = None
     order: dict[str, int] = field(default_factory=dict)
+    is_terse: bool = False
     _lines: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def only(self, ids: Collection[str]) -> "Representation":
         return replace(self, beliefs=[it for it in self.beliefs if it.id in ids])
+
+    def terse(self) -> "Representation":
+        return replace(self, is_terse=True, _lines={})
 
     @property
     def text(self) -> str:
@@ -86,7 +92,8 @@ class Representation:
         """A read that names no venue sees all, and so is told where each belief holds."""
         limits = [] if self.venue else [part.replace("=", " ", 1) for part in belief.venue]
         where = f" (only in {', '.join(limits)})" if limits else ""
-        return f"[{belief.since:%Y-%m-%d %H:%M:%S}] {one_line(belief.content + where)}"
+        time = "" if self.is_terse else f" {belief.since:%H:%M:%S}"
+        return f"[{belief.since:%Y-%m-%d}{time}] {one_line(belief.content + where)}"
 
 
 async def select(engine: Engine, pair: Pair, wanted: BeliefSelection) -> Representation:
@@ -94,17 +101,20 @@ async def select(engine: Engine, pair: Pair, wanted: BeliefSelection) -> Represe
     query = wanted.query if wanted.query and wanted.query.strip() else None
     matched = min(wanted.matches or max(limit // 3, 1), limit)
     often = limit // (3 if query else 2) if wanted.most_frequent else 0
-    matches, weighty, binding, frequent, newest = await asyncio.gather(
+    today = (pair.lens.as_of or datetime.now(UTC)).date()
+    matches, weighty, binding, soon, frequent, newest = await asyncio.gather(
         _matching(engine, pair, query, matched, wanted.max_distance) if query else _nothing(),
         weightiest(engine, pair, query, min(max(limit // 2, 1), _MOST_WEIGHED)),
         pair.first(graph, "binding", limit),
+        pair.first(graph, "upcoming", _MOST_SOON, today=today, latest=today + _SOON),
         pair.first(graph, "most_frequent", often) if often else _nothing(),
         pair.first(graph, "newest", limit),
     )
     pinned, orders = [it for it in binding if it.pinned], [it for it in binding if not it.pinned]
     orders = orders[: max(limit // 4, 1)]
-    kept = {*[*_distinct([*pinned, *matches, *orders, *weighty, *frequent, *newest])][:limit]}
-    ranked = in_turns((orders, 2), (weighty, 8), (matches or [*frequent, *newest], 1))
+    by_need = [*pinned, *matches, *orders, *weighty, *soon, *frequent, *newest]
+    kept = {*[*_distinct(by_need)][:limit]}
+    ranked = in_turns((orders, 2), (weighty, 8), (soon, 1), (matches or [*frequent, *newest], 1))
     chosen = [
         it for it in _distinct([*pinned, *ranked, *frequent, *newest]).values() if it.id in kept
     ]

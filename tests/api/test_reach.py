@@ -100,6 +100,7 @@ ROUTES = {
     f"POST {P}/chat": Reads(PEER, QUERY),
     f"POST {P}/representation": Reads(PEER),
     f"GET {P}/card": Reads(PEER),
+    f"GET {P}/digest": Reads(PEER),
     f"PUT {P}/card": Writes(PEER, {"peer_card": ["Tall"]}),
     f"DELETE {P}/card": Writes(PEER),
     f"GET {P}/context": Reads(PEER),

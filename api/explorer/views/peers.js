@@ -7,6 +7,7 @@ import { Picker, useListed } from "../parts/fields.js";
 import { Setting, settingOf } from "../parts/setting.js";
 import { Consent, Dossier } from "../peers/consent.js";
 import { Difference } from "../peers/difference.js";
+import { Digest } from "../peers/digest.js";
 import { Grid } from "../peers/grid.js";
 import { Observations } from "../peers/observations.js";
 import { Card, Profile } from "../peers/profile.js";
@@ -58,7 +59,7 @@ export function Peers({ options }) {
         ${grid.data?.pairs.length === 0 && !Object.values(lens).some(Boolean) && html`<${FirstSteps} />`}
       </div>
       <aside>
-        ${!compare && html`<${Card} ...${pair} />`}
+        ${!compare && html`<${Card} ...${pair} /><${Digest} ...${pair} />`}
         <section class="panel" aria-label="Who observes whom">
           <h2>Who observes whom</h2>
           <${Loaded} state=${grid}>

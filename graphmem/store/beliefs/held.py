@@ -7,6 +7,7 @@ from typing import Any
 from graphmem.db.graph import Graph, Row
 from graphmem.db.queries import query
 from graphmem.domain.beliefs import Conclusion
+from graphmem.domain.digests import DatedBelief
 from graphmem.domain.lens import Lens
 from graphmem.domain.types import Json
 
@@ -51,6 +52,19 @@ class Pair:
     ) -> list[Conclusion]:
         rows = await self.rows(graph, order, limit, **parameters)
         return [Conclusion(**row["item"]) for row in rows]
+
+    async def dated(
+        self, graph: Graph, order: str, limit: int, **parameters: Any
+    ) -> list[DatedBelief]:
+        return [
+            DatedBelief(
+                Conclusion(**row["item"]),
+                row["first_day"],
+                row["last_day"],
+                {it["id"]: it["name"] for it in row.get("subjects", [])},
+            )
+            for row in await self.rows(graph, order, limit, **parameters)
+        ]
 
     async def _read(self, graph: Graph, text: str, limit: int, parameters: Json) -> list[Row]:
         given = parameters | asdict(self.lens) | self.values | {"about": self.about, "limit": limit}
