@@ -39,6 +39,12 @@ class HeldBelief:
     entities: list[str] = field(compare=False)
     kind: Kind = "attribute"
     venue: Sequence[str] = field(default=(), compare=False)
+    lay_ahead: bool = False
+
+    @property
+    def is_a_plan(self) -> bool:
+        """A model takes "I am flying to Rome in May" for an event, but its date tells."""
+        return self.kind == "plan" or (self.kind == "event" and self.lay_ahead)
 
     @property
     def claim(self) -> str:

@@ -46,7 +46,7 @@ def premise_sets(
         nearest = [usable[at] for at in np.argsort(-vectors @ vectors[usable.index(belief)])]
         others = [it for it in nearest if _adds_to(belief, it)]
         tied = (it for it in others if _shared(belief, it) - own_names)
-        lasting = (it for it in others if belief.kind == "plan" and it.kind not in _PASSING)
+        lasting = (it for it in others if belief.is_a_plan and it.kind not in _PASSING)
         if belief.kind not in _PASSING:
             found[frozenset([belief])] = (belief,)
         if partner := next(tied, None) or next(lasting, None):

@@ -47,6 +47,17 @@ async def runs(talk):
     return (await dreams.page(talk.engine.graph, talk.workspace, None, Paging(reverse=True))).items
 
 
+@pytest.mark.parametrize(("when", "is_joined"), [("next month", True), ("last month", False)])
+async def test_an_event_that_lies_ahead_is_read_with_what_lasts(talk, model, when, is_joined):
+    await talk.say("ana", "I keep a greyhound.")
+    note = {"line": 1, "note": f"Ana has a long trip {when}.", "kind": "event", "when": when}
+    model.replies["read"] = {"sort": "news", "notes in": "English", "notes": [note]}
+    await talk.say("ana", f"I have a long trip {when}.")
+    assert [it.kind for it in await talk.beliefs("ana")][1:] == ["event"]
+    await talk.dream("ana")
+    assert any("trip" in it and "greyhound" in it for it in model.texts("infer")) == is_joined
+
+
 async def test_a_deduction_rests_on_its_premises_down_to_their_messages(talk, family, graph):
     before = datetime.now(UTC)
     await talk.dream("ana")
