@@ -19,7 +19,7 @@ from statistics import fmean, median, quantiles, stdev
 import httpx
 
 from graphmem.answer.levels import LEVELS
-from tests.bench import locomo
+from tests.bench import judge, locomo
 from tests.bench.locomo import CATEGORIES, UNANSWERABLE
 from tests.bench.logs import Log
 from tests.bench.plain_answer import PHRASE, PlainAnswerer
@@ -79,7 +79,7 @@ def report(level, entries):
     )
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--log", type=Path, required=True)
@@ -88,9 +88,12 @@ def main():
     parser.add_argument("--levels", nargs="+", choices=[*LEVELS, "plain"], default=["low", "plain"])
     parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
     parser.add_argument("--sample", type=int, default=200)
-    options = parser.parse_args()
+    parser.add_argument("--sessions", type=int, help="only the first so many of each file")
+    judge.add_options(parser)
+    options = parser.parse_args(arguments)
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
-    loaded = [locomo.load(http, file, not options.no_derive) for file in options.files]
+    derive = not options.no_derive
+    loaded = [locomo.load(http, file, derive, options.sessions) for file in options.files]
     cases = sampled([(name, item) for name, items in loaded for item in items], options.sample)
     log, plain = Log(options.log), PlainAnswerer()
     for level in options.levels:
@@ -101,6 +104,11 @@ def main():
                 log[key] = asked[0](http, workspace, item, asked[1])
             entries.append(item | log[key] | {"gold": item.get("answer")})
         report(level, entries)
+        if options.judge_url:
+            marker = judge.Judge(options, log)
+            asked = [it for it in entries if it["category"] in CATEGORIES]
+            right = sum(marker.is_right(it["question"], it["gold"], it["answer"]) for it in asked)
+            print(f"  judged right: {right} of {len(asked)} answerable")
 
 
 if __name__ == "__main__":

@@ -14,13 +14,10 @@ import contextlib
 import json
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections import Counter, defaultdict
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -31,57 +28,28 @@ from graphmem.domain.ids import new_id
 from graphmem.ops.database.access import read_access
 from graphmem.ops.database.server import end_left_neo4j, process_file
 from graphmem.ops.system import processes
-from graphmem.ops.system.ports import LOOPBACK, free_port, local_url
-from tests.support.models import third_person
-from tests.support.processes import environment, run_graphmem, variables_for
+from tests.bench.stand_in import Process
+from tests.support.endpoints import scripted_endpoint
+from tests.support.processes import run_graphmem, variables_for
 
 WRITERS, BATCH, PAUSE = 3, 2, 2.0
 PATIENCE, LARGEST_DISK = 300, 4 * 2**30
-MISCHIEF = {"honest": 91, "crash": 3, "hang": 3, "rubbish": 3}
+# A message takes several calls, and any that fails makes it start again.
+MISCHIEF = {"honest": 97, "crash": 1, "hang": 1, "rubbish": 1}
 
 
-class Model(BaseHTTPRequestHandler):
-    def do_POST(self):
-        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        [field, *_] = asked["response_format"]["json_schema"]["schema"]["required"]
-        lines = asked["messages"][-1]["content"].splitlines()
-        given = dict(line.split(": ", 1) for line in lines if ": " in line)
-        text = third_person(given["Sentence"], given["Speaker"]) if field == "fact" else lines[0]
-        [mood] = self.server.chance.choices([*MISCHIEF], MISCHIEF.values())
-        self.server.moods[mood] += 1
-        if mood in ("crash", "hang"):
-            return time.sleep(5 * (mood == "hang"))
-        content = json.dumps({field: text}) if mood == "honest" else '{"fa\x00ct'
-        body = json.dumps({"choices": [{"message": {"content": content}}]}).encode()
-        with contextlib.suppress(ConnectionError):
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-        return None
+def mischievous(endpoint, chance, moods):
+    honest = endpoint.respond
 
-    def log_message(self, *_):
-        pass
+    def respond(body):
+        [mood] = chance.choices([*MISCHIEF], MISCHIEF.values())
+        moods[mood] += 1
+        time.sleep(5 * (mood == "hang"))
+        if mood == "rubbish":
+            return 200, {"message": {"content": '{"so\x00rt'}}
+        return (500, "It crashed.") if mood == "crash" else honest(body)
 
-
-class Process:
-    def __init__(self, command, home, variables, logs):
-        self.port = free_port() if command == "up" else None
-        self.url = self.port and local_url(self.port)
-        self._command = [sys.executable, "-m", "tests.bench.stand_in", command, "--home", home]
-        self._command += ["--port", str(self.port), "--no-open"] if self.port else []
-        self._variables, self._log = environment(variables), logs / f"{home.name}.log"
-        self.start()
-
-    def start(self):
-        with self._log.open("ab") as log:
-            self.child = subprocess.Popen(
-                self._command, env=self._variables, stdout=log, stderr=log
-            )
-
-    def stop(self):
-        self.child.terminate()
-        self.child.wait()
+    return respond
 
 
 class Clients:
@@ -220,7 +188,7 @@ async def run(arguments, model, logs, stack):
         stack.callback((process := Process(command, home, variables, logs)).stop)
         return process
 
-    route = {"url": f"http://{LOOPBACK}:{model.server_port}", "model": "mock", "timeout": 2}
+    route = {"url": model.url, "model": "mock", "timeout": 2}
     common = {"GRAPHMEM_ROUTES": json.dumps({"derive": [route], "chat": [route]})}
     common |= {"GRAPHMEM_JOB_LEASE_SECONDS": "8", "GRAPHMEM_JOB_RETRY_SECONDS": "1"}
     idle = common | {"GRAPHMEM_WORKER": "false"}
@@ -264,10 +232,9 @@ async def main():
     print(f"The logs are in {logs}", flush=True)
     async with contextlib.AsyncExitStack() as stack:
         stack.callback(end_left_neo4j, arguments.home)
-        model = stack.enter_context(ThreadingHTTPServer((LOOPBACK, 0), Model))
-        model.chance, model.moods = random.Random(arguments.seed), Counter()
-        threading.Thread(target=model.serve_forever, daemon=True).start()
-        stack.callback(model.shutdown)
+        model = stack.enter_context(scripted_endpoint(slots=16))
+        model.moods = Counter()
+        model.respond = mischievous(model, random.Random(arguments.seed), model.moods)
         return await run(arguments, model, logs, stack)
 
 

@@ -61,10 +61,16 @@ def post(honcho, turns):
     return ids
 
 
-def load(http, file, derive):
-    """Post the turns that its workspace lacks, wait for the queue, and give its questions."""
-    turns, questions = read(file)
-    workspace = f"locomo-{file.stem}-{'derived' if derive else 'plain'}"
+def load(http, file, derive, sessions=None):
+    """Post the turns that its workspace lacks, wait for the queue, and give its questions.
+
+    With only the first `sessions`, the questions are those whose evidence lies in them.
+    """
+    turns, questions = read(file, sessions)
+    workspace = f"locomo-{file.stem}-{'derived' if derive else 'plain'}{sessions or ''}"
+    if sessions:
+        known = {turn.id for turn in turns}
+        questions = [it for it in questions if it["evidence"] and {*it["evidence"]} <= known]
     configuration = {"reasoning": {"enabled": derive}}
     http.put(workspace, json={"configuration": configuration}).raise_for_status()
     for session in dict.fromkeys(turn.session for turn in turns):

@@ -4,8 +4,9 @@
 
 Each question has a workspace of its own, in which `user` talks to an `assistant` that is not
 observed. Replies are added to the log, and what the log has is not asked again. A reply is right if
-it holds the answer's words. `--verdicts` is a JSON file that overrules this for replies that
-were read, as in {"low": {"QUESTION_ID": true}, "plain": {}}.
+it holds the answer's words, or with `--judge-url` if that model says so. `--verdicts` is a JSON
+file that overrules either for replies that were read,
+as in {"low": {"QUESTION_ID": true}, "plain": {}}.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from statistics import median
 
 import httpx
 
+from tests.bench import judge
 from tests.bench.logs import Log
 from tests.bench.plain_answer import PlainAnswerer
 from tests.bench.scoring import holds_answer
@@ -29,6 +31,11 @@ FILLERS_A_QUESTION = 10
 
 def moment(written):
     return datetime.strptime(written, "%Y/%m/%d (%a) %H:%M").replace(tzinfo=UTC)
+
+
+def shuffled(file):
+    items = json.loads(file.read_text("utf-8"))
+    return random.Random(0).sample(items, len(items))
 
 
 def sessions_of(item, fillers):
@@ -62,7 +69,11 @@ def load(http, workspace, sessions, derive):
 def ask(http, workspace, item, level):
     # Some evidence is dated later on the question's own day.
     as_of = moment(item["question_date"]).replace(hour=23, minute=59, second=59)
-    body = {"query": item["question"], "as_of": as_of.isoformat(), "reasoning_level": level}
+    return chat(http, workspace, item["question"], level, as_of=as_of.isoformat())
+
+
+def chat(http, workspace, question, level, **lens):
+    body = {"query": question, "reasoning_level": level, **lens}
     began = time.monotonic()
     reply = http.post(f"{workspace}/peers/user/chat", json=body | {"explain": True})
     seconds, reply = time.monotonic() - began, reply.raise_for_status().json()
@@ -75,6 +86,16 @@ def is_right(item, entry):
     if item["question_id"].endswith("_abs"):
         return entry["declined"]
     return not entry["declined"] and holds_answer(entry["answer"], item["answer"], item["question"])
+
+
+def judged(marker, results):
+    verdicts = {}
+    for item, entry in results:
+        reference = judge.NO_ANSWER if item["question_id"].endswith("_abs") else item["answer"]
+        verdicts[item["question_id"]] = marker.is_right(
+            item["question"], reference, entry["answer"]
+        )
+    return verdicts
 
 
 def report(name, results, verdicts, show):
@@ -93,7 +114,7 @@ def report(name, results, verdicts, show):
         print(f"  {kind:26} {sum(rights):3} of {len(rights):3}  {sum(rights) / len(rights):.0%}")
 
 
-def main():
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--log", type=Path, required=True)
@@ -105,13 +126,15 @@ def main():
     parser.add_argument("--no-derive", action="store_true", help="turn reasoning off")
     parser.add_argument("--verdicts", type=Path)
     parser.add_argument("--show", action="store_true", help="print each reply")
-    options = parser.parse_args()
-    items = json.loads(options.file.read_text("utf-8"))
-    items = random.Random(0).sample(items, len(items))[options.skip :][: options.sample]
+    parser.add_argument("--types", nargs="+", help="only questions of these types")
+    judge.add_options(parser)
+    options = parser.parse_args(arguments)
+    items = shuffled(options.file)[options.skip :]
+    items = [it for it in items if it["question_type"] in (options.types or [it["question_type"]])]
     fillers = json.loads(options.fillers.read_text("utf-8")) if options.fillers else []
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
     log, plain, results = Log(options.log), PlainAnswerer(), defaultdict(list)
-    for item in items:
+    for item in items[: options.sample]:
         marks = [options.file.stem, item["question_id"], "fillers" * bool(fillers)]
         workspace = "-".join(filter(None, [*marks, "underived" * options.no_derive]))
         sessions = sessions_of(item, fillers)
@@ -128,7 +151,8 @@ def main():
             results[level].append((item, log[workspace, level]))
     verdicts = json.loads(options.verdicts.read_text("utf-8")) if options.verdicts else {}
     for level, its in results.items():
-        report(level, its, verdicts.get(level, {}), options.show)
+        marks = judged(judge.Judge(options, log), its) if options.judge_url else {}
+        report(level, its, marks | verdicts.get(level, {}), options.show)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ from tests.bench.locomo import CATEGORIES
 CUTOFFS = (5, 10, 25)
 
 
-def cases(http, file, derive):
-    workspace, questions = locomo.load(http, file, derive)
+def cases(http, file, options):
+    workspace, questions = locomo.load(http, file, options.derive, options.sessions)
     for item in questions:
         evidence = set(re.findall(r"D\d+:\d+", " ".join(item["evidence"])))
         if evidence and item["category"] in CATEGORIES:
@@ -37,9 +37,10 @@ def main():
     parser.add_argument("--expand", action="store_true", help="add PageRank")
     parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
     parser.add_argument("--sample", type=int, help="ask a seeded sample of this many questions")
+    parser.add_argument("--sessions", type=int, help="only the first so many of each file")
     options = parser.parse_args()
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
-    asked = [case for file in options.files for case in cases(http, file, options.derive)]
+    asked = [case for file in options.files for case in cases(http, file, options)]
     asked = random.Random(0).sample(asked, options.sample) if options.sample else asked
 
     shares, seconds = {name: [] for name in ("all", *CATEGORIES.values())}, []
