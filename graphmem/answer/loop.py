@@ -23,7 +23,6 @@ _SECONDS_FOR_A_DEEP_SEARCH = 4
 # The reranker's log odds from which an excerpt bears on a question.
 _RELEVANT = -4.0
 _SHOWN_TO_THE_SEARCHER = 90
-_BELIEFS_FOR_ADVICE = 6
 _SHARE_FOR_ONE_FACT = 0.6
 _CHARACTERS_A_TOKEN = 3
 
@@ -65,8 +64,7 @@ class AnswerLoop:
         recent = await overview.closest_in_session(graph, question, _RECENT_MESSAGES_READ)
         found = await ranking.search(inquiry.text, depth, self.level.hits, tuple(recent))
         if self.plan.kind == QuestionKind.ADVICE and inquiry.subjects:
-            held = await overview.of_people(graph, question.lens, inquiry.subjects)
-            self._extra = [it for it in held if it.beliefs][:_BELIEFS_FOR_ADVICE]
+            self._extra = await overview.to_respect(ranking.engine, question.lens, inquiry)
         ranking.add(self._extra)
         await ranking.weigh(self.level.weighed)
         best = _ids([*ranking.best()])
@@ -149,6 +147,8 @@ class AnswerLoop:
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         if not (page := self._next_page([*worth], room)).sources:
             return
+        if self.plan.kind == QuestionKind.ADVICE:  # A small model builds on the first few sources.
+            page = page.best_first(worth)
         self.read += page.excerpts
         self.effort.record("page", _ids(page.excerpts))
         prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance, language)

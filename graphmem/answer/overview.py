@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from graphmem.answer import evidence
 from graphmem.answer.excerpts import Excerpt
+from graphmem.answer.question import ReadQuestion
+from graphmem.context.importance import weightiest
 from graphmem.db.filters import compile_filter
 from graphmem.db.graph import Graph
 from graphmem.domain.answers import Question
 from graphmem.domain.beliefs import Conclusion
 from graphmem.domain.lens import Lens
 from graphmem.domain.rules import WISHES
+from graphmem.engine import Engine
 from graphmem.policy import card_labels, topics
 from graphmem.recall.ranking import bm25
 from graphmem.store.beliefs import cards, conclusions
@@ -19,7 +22,7 @@ from graphmem.text import cues
 from graphmem.text.names import Person
 
 SESSION_TOKENS = 4096
-_LATEST_BELIEFS, _EVERY, _WISHES = 6, 4, 8
+_LATEST_BELIEFS, _EVERY, _WISHES, _LIMITS = 6, 4, 8, 3
 _PEERS_OF_A_WORKSPACE, _MESSAGES_READ, _RECENT_MESSAGES = 5, 60, 4
 
 
@@ -36,6 +39,14 @@ async def of_people(graph: Graph, lens: Lens, people: Sequence[Person]) -> list[
         each.append([it for it in (*held, *filter(_is_of_speaker, said)) if not it.until])
     turns = ((turn, excerpt) for its in each for turn, excerpt in enumerate(its))
     return [excerpt for _, excerpt in sorted(turns, key=lambda placed: placed[0])]
+
+
+async def to_respect(engine: Engine, lens: Lens, inquiry: ReadQuestion) -> list[Excerpt]:
+    """The limits that advice must keep to, which often share no word with the request."""
+    held = []
+    for person in inquiry.subjects:
+        held += await weightiest(engine, Pair(lens, person.id), inquiry.short_text, _LIMITS)
+    return [it for it in await evidence.with_sources(engine.graph, lens, held) if not it.until]
 
 
 def _is_of_speaker(excerpt: Excerpt) -> bool:

@@ -1,6 +1,6 @@
 """A page of evidence as the model reads it: numbered sources under their dates, in time order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
@@ -59,6 +59,10 @@ class EvidencePage:
         for day, run in groupby(numbered, key=lambda it: it[1].excerpts[0].at.date()):
             lines += [spelled(day), *(f"[{number}] {source.line}" for number, source in run)]
         return "\n".join(lines)
+
+    def best_first(self, worth: Mapping[Excerpt, float]) -> "EvidencePage":
+        best = sorted(self.sources, key=lambda source: -max(worth[it] for it in source.excerpts))
+        return EvidencePage(tuple(best))
 
     def numbered(self, numbers: Iterable[int]) -> list[NumberedSource]:
         """A number that the page lacks names nothing."""

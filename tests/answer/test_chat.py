@@ -236,6 +236,15 @@ async def test_advice_goes_out_only_with_the_proved_facts_that_it_rests_on(talk,
     assert await advised() == (NOT_KNOWN, "unknown")
 
 
+async def test_advice_is_written_from_what_bears_on_it_before_what_was_said_first(talk, model):
+    await talk.say("ana", "I avoid peanuts.", session="food", at=day(0))
+    await talk.say("ana", "I own a Sony camera.", session="photos", at=day(1))
+    model.replies |= {"plan": {"kind": "advice"}, "advise": {"known": [], "advice": ""}}
+    await talk.ask("ana", "Which lens suits my camera?")
+    [page] = model.texts("advise")
+    assert page.index("Sony") < page.index("peanuts")
+
+
 async def test_the_model_can_turn_a_question_about_a_belief_in_any_language(talk, model, script):
     await talk.join("ana", "cy")
     await talk.say("ana", "I live in Oslo.")
