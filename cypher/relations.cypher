@@ -27,22 +27,32 @@ SET mention += entity.relations
 FILTER entity.kind IS NOT NULL AND NOT e.id STARTS WITH '@'
 SET e.kind = entity.kind
 
-// name: root
-head(COLLECT {
-  MATCH (end)-[:SAME_AS]->*(root:Entity) WHERE NOT EXISTS { (root)-[:SAME_AS]->() }
-  RETURN {id: root.uid, name: root.name, kind: root.kind, peer_id: head([(root)-[:IS]->(p) | p.id]),
-    as_written: end.name}
-})
-
 // name: held
-// The reader's newest, that start from the peers $sources if those are given.
+// The reader's newest.
 {{beliefs.all_of_reader}}
-MATCH (o)-[mention:MENTIONS]->(source:Entity)
-WHERE mention.relations IS NOT NULL AND ($sources IS NULL OR source.id IN $sources)
+MATCH (o)-[mention:MENTIONS]->(source:Entity) WHERE mention.relations IS NOT NULL
 WITH observer, b, o, mention, source ORDER BY b.since DESC, b.id
 {{lens.in_turn}}
+{{relations.listed}}
+
+// name: held_from
+// Those that start from the entities $sources.
+UNWIND $sources AS id
+MATCH (:Entity {workspace: $workspace, id: id})-[:SAME_AS]-*(source:Entity)
+WITH DISTINCT source
+MATCH (source)<-[mention:MENTIONS]-(o:Observation) WHERE mention.relations IS NOT NULL
+CALL (o) { MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE observer.id = $reader RETURN observer, b }
+WITH observer, b, o, mention, source ORDER BY b.since DESC, b.id
+{{lens.in_turn}}
+{{relations.listed}}
+
+// name: listed
 UNWIND range(0, size(mention.relations) - 1) AS at
 MATCH (o)-[:MENTIONS]->(target:Entity {id: mention.targets[at]})
 RETURN b.id AS belief, mention.relations[at] AS type, mention.roles[at] AS role,
-  [end IN [source, target] | {{relations.root}}] AS ends
+  [end IN [source, target] | head(COLLECT {
+    MATCH (end)-[:SAME_AS]->*(root:Entity) WHERE NOT EXISTS { (root)-[:SAME_AS]->() }
+    RETURN {id: root.uid, name: root.name, kind: root.kind,
+      peer_id: head([(root)-[:IS]->(p) | p.id]), as_written: end.name}
+  })] AS ends
 LIMIT $limit

@@ -1,13 +1,5 @@
 // name: has_plugin
-SHOW PROCEDURES YIELD name WHERE name = 'gds.pageRank.stream' RETURN name
-
-// name: project
-// From numbered edges that a lens has already passed, so a projection can hold nothing else.
-UNWIND $edges AS edge
-RETURN gds.graph.project(
-  $name, edge.source, edge.target, {relationshipProperties: {weight: edge.weight}},
-  {undirectedRelationshipTypes: ['*'], readConcurrency: 1}
-)
+SHOW PROCEDURES YIELD name WHERE name = 'gds.louvain.stream' RETURN name
 
 // name: project_vectors
 UNWIND range(0, size($vectors) - 1) AS node

@@ -19,14 +19,14 @@ from ..http.errors import AnyRequest
 from ..http.fields import WITHOUT_NUL
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads
-from ..schemas.explanations import Explained, Searching
+from ..schemas.explanations import Explained, Explainable
 from ..schemas.lens import Narrowed
 from ..schemas.objects import ConclusionNode, MessageNode, SkillOut
 
 _MOST_SKILLS = 3
 
 
-class RecallIn(Narrowed, Searching):
+class RecallIn(Narrowed, Explainable):
     query: Annotated[str, Field(min_length=1, max_length=25_000), WITHOUT_NUL]
     limit: Annotated[int, Field(ge=1, le=100)] = 10
     observer: Id | None = None
@@ -70,7 +70,7 @@ async def recall(
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
     searching = search.recall(
-        engine, lens, data.query, data.limit, about, data.without, data.expand
+        engine, lens, data.query, data.limit, about, data.without
     )
     hits = await while_client_waits(request, searching)
     fitting = [] if about else await library.matching(engine.graph, lens, data.query)

@@ -19,12 +19,12 @@ from ..http.errors import AnyRequest, validated
 from ..http.fields import Body, ScopeId, SearchText
 from ..http.paths import PEER, SESSION, WORKSPACE
 from ..http.reach import Reach, reads
-from ..schemas.explanations import Explained, Searching
+from ..schemas.explanations import Explainable, Explained
 from ..schemas.lens import LensFiltered
 from ..schemas.objects import MessageOut
 
 
-class SearchIn(LensFiltered, Searching):
+class SearchIn(LensFiltered, Explainable):
     """`filters` also takes `peer_perspective`, for the messages that a peer witnessed."""
 
     query: SearchText
@@ -68,8 +68,7 @@ async def _search(
         data.query,
         filters | from_path,
         data.limit,
-        data.without,
-        data.expand,
+        data.without
     )
     found = await while_client_waits(request, searching)
     shown = [Found.of(workspace, message) for message, _ in found]

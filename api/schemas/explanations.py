@@ -15,12 +15,6 @@ class Explainable(Body):
     without: list[Stage] = Field(default_factory=list, max_length=20)
 
 
-class Searching(Explainable):
-    """`expand` adds PageRank from the best hits."""
-
-    expand: bool = False
-
-
 class Explained(BaseModel):
     """`reasons` are the parts that add up to `score`."""
 

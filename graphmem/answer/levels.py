@@ -28,7 +28,7 @@ class AnswerLevel:
 
 
 SHALLOW = Depth(folded=True)
-_DEEP = Depth(spreads=True, reranked=40, folded=True)
+_DEEP = Depth(reranked=40, folded=True)
 LEVELS: dict[ReasoningLevel, AnswerLevel] = {
     "minimal": AnswerLevel(2, replace(SHALLOW, entries=10, kept=10), 10, 12, overview=150),
     "low": AnswerLevel(45, SHALLOW, 24, 80, 200, share=0.65),

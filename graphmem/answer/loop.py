@@ -60,7 +60,7 @@ class AnswerLoop:
         ranking, depth = self.ranking, self.level.depth
         graph, question, inquiry = ranking.engine.graph, ranking.question, ranking.inquiry
         if self.effort.seconds_left < _SECONDS_FOR_A_DEEP_SEARCH:
-            depth = replace(depth, spreads=False, reranked=0)
+            depth = replace(depth, reranked=0)
         recent = await overview.closest_in_session(graph, question, _RECENT_MESSAGES_READ)
         found = await ranking.search(inquiry.text, depth, self.level.hits, tuple(recent))
         if self.plan.kind == QuestionKind.ADVICE and inquiry.subjects:
@@ -68,7 +68,7 @@ class AnswerLoop:
         ranking.add(self._extra)
         await ranking.weigh(self.level.weighed)
         best = _ids([*ranking.best()])
-        self.effort.record("retrieve", best, expanded=depth.spreads, reranked=len(found.relevance))
+        self.effort.record("retrieve", best, reranked=len(found.relevance))
         if draft := whereabouts.answer(inquiry, ranking.found):
             self._settle("whereabouts", draft)
 
@@ -131,7 +131,7 @@ class AnswerLoop:
         for query in await search.searches(reader.call, text):
             if query not in known:
                 depth, before = (
-                    replace(self.level.depth, spreads=False, reranked=0),
+                    replace(self.level.depth, reranked=0),
                     {*ranking.found},
                 )
                 await ranking.search(query, depth, self.level.hits // 4)

@@ -1,7 +1,5 @@
 """A question with the peers that it names, as the model is to read it."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -9,8 +7,7 @@ from functools import cached_property
 from graphmem.answer.excerpts import Excerpt
 from graphmem.db.graph import Graph
 from graphmem.domain.answers import Question
-from graphmem.domain.lens import Lens
-from graphmem.store.beliefs import relations
+from graphmem.recall.relations import walk
 from graphmem.store.tenancy import peers
 from graphmem.text import dates
 from graphmem.text.names import Person, display_name, namings
@@ -81,27 +78,6 @@ async def inquiry_of(graph: Graph, question: Question, text: str) -> ReadQuestio
     person = next((it for it in people if it.id == default), unknown)
     now = question.lens.as_of or datetime.now(UTC)
     today = await peers.day_of(graph, question.lens.workspace, default, now)
-    text = await _with_relatives(graph, question.lens, text, named, person)
+    if "graph" not in question.without:
+        text = (await walk(graph, question.lens, text, named, default)).text
     return ReadQuestion(text, tuple(dict.fromkeys(named)), person, today, default != asker)
-
-
-async def _with_relatives(
-    graph: Graph, lens: Lens, text: str, named: list[Person], person: Person | None
-) -> str:
-    """What is known of "my husband" is often said of "Tom", so the question gets his name."""
-    owners = {f"{it.name}'s": it.id for it in named} | ({"my": person.id} if person else {})
-    spelled = text.replace("’", "'")
-    owners = {it: peer for it, peer in owners.items() if f"{it} ".lower() in spelled.lower()}
-    names = defaultdict[str, set[str]](set)
-    for it in (
-        await relations.held(graph, lens, [*owners.values()]) if owners and lens.reader else []
-    ):
-        for owner in (
-            word for word, peer in owners.items() if it.role and peer == it.source.peer_id
-        ):
-            names[f"{owner} {it.role}"].add(it.target.name)
-    for phrase, (name, *others) in names.items():
-        found = re.search(rf"\b{re.escape(phrase)}\b(?!-)", spelled, re.IGNORECASE)
-        if found and not others and name not in spelled:
-            text = spelled = f"{spelled[: found.end()]} {name}{spelled[found.end() :]}"
-    return text

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import neo4j
 
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from graphdatascience import GraphDataScience
 
 log = logging.getLogger(__name__)
-
-Node = TypeVar("Node", bound=Hashable)
 
 PREFIX = "graphmem-"
 _ABANDONED_AFTER_MINUTES = 10
@@ -30,24 +28,6 @@ class Science:
         self._client: GraphDataScience | None = None
         self._has_plugin = True
 
-    async def pagerank(
-        self, edges: Sequence[tuple[Node, Node, float]], seeds: Mapping[Node, float], damping: float
-    ) -> dict[Node, float] | None:
-        """Personalised, over undirected and weighted `edges`. None if the server cannot do it."""
-        nodes = list(dict.fromkeys(node for edge in edges for node in edge[:2]))
-        number = {node: index for index, node in enumerate(nodes)}
-        numbered = [{"source": number[a], "target": number[b], "weight": w} for a, b, w in edges]
-        sources = [(number[node], share) for node, share in seeds.items() if node in number]
-        if not sources:
-            return {}
-        try:
-            # A thread is not cancelled, so the projection is dropped even if the caller leaves.
-            scores = await asyncio.to_thread(self._pagerank, numbered, sources, damping)
-        except Exception as error:  # The client raises its own, the driver's and built-in errors.
-            log.warning("PageRank failed, so plain traversal takes its place: %s", error)
-            return None
-        return None if scores is None else {nodes[at]: score for at, score in scores.items()}
-
     async def communities(
         self, vectors: Sequence[Sequence[float]], neighbours: int, least_cosine: float
     ) -> list[int] | None:
@@ -60,28 +40,6 @@ class Science:
 
     def close(self) -> None:
         self._driver.close()
-
-    def _pagerank(
-        self, edges: list[dict[str, float]], sources: list[tuple[int, float]], damping: float
-    ) -> dict[int, float] | None:
-        if (gds := self._connected()) is None:
-            return None
-        name = PREFIX + new_id()
-        try:
-            projection, _ = gds.graph.project.cypher(
-                query("science.project"), name=name, edges=edges
-            )
-            table = gds.page_rank.stream(
-                projection,
-                damping_factor=damping,
-                relationship_weight_property="weight",
-                source_nodes=sources,
-                concurrency=1,
-                log_progress=False,
-            )
-        finally:
-            gds.graph.drop(name, fail_if_missing=False)
-        return dict(zip(table["nodeId"].tolist(), table["score"].tolist(), strict=True))
 
     def _communities(
         self, vectors: Sequence[Sequence[float]], neighbours: int, least_cosine: float

@@ -55,17 +55,17 @@ class EntityRelation:
     conclusion: Conclusion
 
 
-def relatives(held: Sequence[EntityRelation]) -> dict[str, RelatedEntity]:
-    """Whom a phrase such as "Ana's husband" stands for now, where that is one person."""
-    found = defaultdict[str, set[RelatedEntity]](set)
+def relatives(held: Sequence[EntityRelation]) -> dict[tuple[RelatedEntity, str], RelatedEntity]:
+    """Who has a role such as Ana's husband now, where that is one person."""
+    found = defaultdict[tuple[RelatedEntity, str], set[RelatedEntity]](set)
     for it in held:
-        if it.role and it.source.peer_id and not it.conclusion.until:
-            found[f"{it.source.name}'s {it.role}"].add(it.target)
-    return {phrase: one for phrase, (one, *others) in found.items() if not others}
+        if it.role and not it.conclusion.until:
+            found[it.source, it.role].add(it.target)
+    return {role: one for role, (one, *others) in found.items() if not others}
 
 
 def with_relatives_named(held: Sequence[EntityRelation]) -> list[EntityRelation]:
     """The two are one only for a reader who knows it, and so no merge is stored."""
-    named = relatives(held)
+    named = {f"{owner.name}'s {role}": it for (owner, role), it in relatives(held).items()}
     joined = (replace(it, source=named.get(it.source.name, it.source)) for it in held)
     return [it for it in joined if it.source != it.target]

@@ -15,7 +15,7 @@ class SearchQuery:
 
     `named` are the peers that the text names, and `topic` is the text without those names. The
     messages `also` are candidates whatever the indexes say. `code` are the entities of the
-    files and symbols that it names.
+    files and symbols that it names, and `related` those that a relation leads to.
     """
 
     text: str
@@ -31,6 +31,7 @@ class SearchQuery:
     also: tuple[str, ...] = ()
     periods: tuple[tuple[date, date], ...] = ()
     code: tuple[str, ...] = ()
+    related: tuple[str, ...] = ()
 
     @property
     def wording(self) -> str:
@@ -40,7 +41,7 @@ class SearchQuery:
     def entities(self) -> list[str]:
         if "entities" in self.without:
             return []
-        return [*self.code, *possible_keys(self.topic or self.text)]
+        return [*self.code, *self.related, *possible_keys(self.topic or self.text)]
 
     @property
     def parameters(self) -> Json:

@@ -1,4 +1,4 @@
-"""The one way that evidence is found: enter, step, score, and if wanted spread and rerank."""
+"""The one way that evidence is found: enter, step, score, and if wanted rerank."""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,6 @@ from graphmem.domain.answers import Hit
 from graphmem.domain.search import SearchQuery
 from graphmem.engine import Engine
 from graphmem.recall import reranker
-from graphmem.recall.pagerank import spread
 from graphmem.recall.query import with_vector, with_what_it_names
 from graphmem.recall.ranking import rank
 from graphmem.store.search.neighbourhood import (
@@ -33,7 +32,6 @@ class Depth:
     """
 
     entries: int = 40
-    spreads: bool = False
     reranked: int = 0
     folded: bool = False
     patience: float | None = None
@@ -77,9 +75,6 @@ async def retrieve(engine: Engine, given: SearchQuery, depth: Depth) -> Findings
         await engine.graph.reading(lambda tx: climb(tx, search_query, around, best))
         if len(around.observations) > known:
             hits = await asyncio.to_thread(rank, search_query, around)
-    if depth.spreads and hits and "graph" not in search_query.without:
-        pagerank = await spread(engine.graph, search_query, around, hits)
-        hits = await asyncio.to_thread(rank, search_query, around, pagerank)
     if depth.folded:
         said = {node.item.id for node in around.observations.values() if node.messages}
         hits = [hit for hit in hits if hit.item.id not in said]

@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 
 from graphmem.domain.search import SearchQuery
 from graphmem.engine import Engine
+from graphmem.recall.relations import walk
 from graphmem.store.messages import code_links
 from graphmem.store.tenancy import peers
 from graphmem.text import dates
+from graphmem.text.entities import possible_keys
 from graphmem.text.names import namings
 from graphmem.text.words import content_words
 
@@ -28,7 +30,7 @@ async def with_vector(
 
 
 async def with_what_it_names(engine: Engine, search_query: SearchQuery) -> SearchQuery:
-    """Its peers, dates and code. Given peers are not looked up."""
+    """Its peers, dates, code and relations. Given peers are not looked up."""
     if "dates" not in search_query.without:
         today = (search_query.lens.as_of or datetime.now(UTC)).date()
         found = dates.mentions(search_query.text[:_CHARACTERS_PARSED], today)
@@ -42,7 +44,17 @@ async def with_what_it_names(engine: Engine, search_query: SearchQuery) -> Searc
         search_query = replace(search_query, code=tuple(code))
     if "names" in search_query.without:
         return replace(search_query, named=())
-    return await _with_names(engine, search_query)
+    named = await _with_names(engine, search_query)
+    return named if "graph" in named.without else await _with_relations(engine, named)
+
+
+async def _with_relations(engine: Engine, search_query: SearchQuery) -> SearchQuery:
+    lens, text, about = search_query.lens, search_query.text, search_query.about or []
+    speaker, read = about[0] if len(about) == 1 else lens.reader, text[:_CHARACTERS_PARSED]
+    found = await walk(engine.graph, lens, read, search_query.named, speaker)
+    related = tuple(key for name in found.related for key in possible_keys(name))
+    walked = replace(search_query, text=found.text + text[len(read) :], related=related)
+    return walked if found.text == read else await _with_names(engine, walked)
 
 
 async def _with_names(engine: Engine, search_query: SearchQuery) -> SearchQuery:

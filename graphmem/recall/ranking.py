@@ -40,7 +40,6 @@ WEIGHTS: Signals = {
     "turns_nearby": 0.4,
     "session": 0.6,
     "derivation": 0.25,
-    "pagerank": 0.5,
 }
 # Among few nodes no match stands out by much, and mere length would outweigh it.
 _NODES_FOR_FULL_LENGTH_WEIGHT = 100
@@ -51,11 +50,10 @@ _ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE)
 
 
 def rank(
-    search_query: SearchQuery, found: Neighbourhood, pagerank: Signals | None = None
+    search_query: SearchQuery, found: Neighbourhood
 ) -> list[Hit]:
     hits = []
     for item, signals in signals_of(search_query, found):
-        signals["pagerank"] = (pagerank or {}).get(item.id, 0)
         reasons = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
         hits.append(Hit(item, math.fsum(reasons.values()), reasons))
     return sorted(hits, key=lambda hit: (-hit.score, hit.item.content))

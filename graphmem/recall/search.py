@@ -29,14 +29,13 @@ async def recall(
     limit: int,
     about: Sequence[str] | None = None,
     without: Iterable[Stage] = (),
-    expand: bool = False,
 ) -> list[Hit]:
-    """The best `limit` hits, noted as handed out. `expand` adds PageRank."""
+    """The best `limit` hits, noted as handed out."""
     search_query = SearchQuery(
         query, lens, None if about is None else list(about), without=frozenset(without)
     )
     few = max(limit, _FEWEST_BELIEFS)
-    depth = Depth(max(limit, _FEWEST_ENTRIES), expand, _RERANKED, climbed=few, beliefs=few)
+    depth = Depth(max(limit, _FEWEST_ENTRIES), _RERANKED, climbed=few, beliefs=few)
     found = (await retrieve(engine, search_query, depth)).hits
     hits: list[Hit] = []
     step = 2 * limit
@@ -56,7 +55,6 @@ async def search_messages(
     filters: Json,
     limit: int,
     without: Iterable[Stage] = (),
-    expand: bool = False,
 ) -> list[tuple[Message, Hit]]:
     """As `recall`, but messages alone. What was learned from them still helps to find them."""
     condition, values = compile_filter(filters, messages.FIELDS)
@@ -67,14 +65,14 @@ async def search_messages(
         query, lens, None, condition=condition, values=values, without=frozenset(without)
     )
     depth = Depth(
-        max(limit, _FEWEST_ENTRIES), expand, _RERANKED, folded=True, climbed=0, beliefs=limit
+        max(limit, _FEWEST_ENTRIES), _RERANKED, folded=True, climbed=0, beliefs=limit
     )
     hits = (await retrieve(engine, search_query, depth)).hits
     said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
     if barred := await without_consent(engine.graph, lens, {message.peer for message, _ in said}):
         narrower = {"AND": [filters, {"NOT": [{"peer_id": barred}]}]}
         return await search_messages(
-            engine, workspace, lens, query, narrower, limit, without, expand
+            engine, workspace, lens, query, narrower, limit, without
         )
     # One who searches for a phrase expects the messages that have it first.
     found = sorted(said, key=lambda pair: not _has_phrase(pair[0].content, query.strip()))[:limit]

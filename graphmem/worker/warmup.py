@@ -70,6 +70,7 @@ async def warm_reads(engine: Engine) -> None:
     await work.calls("session", 1, 1)
     await work.messages("session", 1, 1)
     await code_links.named_in(graph, lens, "file.py")
+    await relations.held(graph, lens, ["peer"])
     await graph.reading(lambda tx: code_links.with_symbols(tx, lens.workspace, ["id"]))
     await graph.reading(lambda tx: tx.names(asdict(lens), ["peer"]))
     await screen(graph, replace(lens, venue=("repo=name",)), ["message"])
@@ -95,7 +96,6 @@ async def _warm_the_explorer(graph: Graph, lens: Lens) -> None:
     nowhere = Workspace("", lens.workspace, "", {}, {}, datetime.now(UTC))
     await perspectives.pairs(graph, lens)
     await relations.held(graph, lens)
-    await relations.held(graph, lens, ["peer"])
     await perspectives.moments(graph, lens, "peer")
     pair = {"observer_id": "peer", "observed_id": "peer"}
     await conclusions.page(graph, nowhere, pair, Paging())

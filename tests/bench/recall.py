@@ -1,6 +1,6 @@
 """Measure workspace search on LoCoMo files, through the API of a running server.
 
-    python -m tests.bench.recall FILE... [--url URL] [--derive] [--expand] [--without STAGE...]
+    python -m tests.bench.recall FILE... [--url URL] [--derive] [--without STAGE...]
 
 Recall@k is the share of a question's evidence turns among the first k messages, averaged over the
 categories 1 to 4. Each file has one workspace, which later runs reuse.
@@ -34,7 +34,6 @@ def main():
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--url", default="http://127.0.0.1:8000")
     parser.add_argument("--derive", action="store_true", help="leave reasoning on")
-    parser.add_argument("--expand", action="store_true", help="add PageRank")
     parser.add_argument("--without", nargs="+", default=[], metavar="STAGE")
     parser.add_argument("--sample", type=int, help="ask a seeded sample of this many questions")
     parser.add_argument("--sessions", type=int, help="only the first so many of each file")
@@ -46,7 +45,6 @@ def main():
     shares, seconds = {name: [] for name in ("all", *CATEGORIES.values())}, []
     for workspace, item, evidence in asked:
         body = {"query": item["question"], "limit": CUTOFFS[-1], "without": options.without}
-        body["expand"] = options.expand
         began = time.monotonic()
         found = http.post(f"{workspace}/search", json=body).raise_for_status().json()
         seconds.append(time.monotonic() - began)

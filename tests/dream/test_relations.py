@@ -81,3 +81,39 @@ async def test_a_relative_and_their_name_are_one_for_a_reader_who_knows_it(
     assert await workers() == ["Tom Reed"]
     await house.call("DELETE", f"/sessions/quiet/messages/{told['id']}")
     assert await workers() == ["Ana's husband"]
+
+
+@pytest.fixture
+async def in_laws(house, told, engine, script):
+    facts = {
+        "has a sister": "Tom Reed has a sister called Ida Holm.",
+        "works at Norvik": "Ida Holm works at Norvik Marine.",
+        "builds ferries": "Norvik Marine builds ferries.",
+    }
+    script |= facts
+    engine.models.deriver.links |= {
+        "has a sister": {
+            "from": "Tom Reed",
+            "link": "has sibling",
+            "to": "Ida Holm",
+            "role": "sister",
+        },
+        "works at": {"from": "Ida Holm", "link": "works at", "to": "Norvik Marine"},
+    }
+    said = [await house.say("quiet", it) for it in facts.values()]
+    await house.dream()
+    return said
+
+
+async def test_recall_walks_a_chain_of_relations_that_its_reader_believes(house, in_laws):
+    async def recalled(*without):
+        asked = {"query": "What about my husband's sister?", "observer": "bot", "target": "ana"}
+        body = asked | {"without": ["meaning", "conversation", *without], "limit": 20}
+        return " ".join(
+            it["content"] for it in (await house.call("POST", "/recall", body))["items"]
+        )
+
+    assert "builds ferries" in await recalled()
+    assert "Norvik" not in await recalled("graph")
+    await house.call("DELETE", f"/sessions/quiet/messages/{in_laws[1]['id']}")
+    assert "builds ferries" not in await recalled()

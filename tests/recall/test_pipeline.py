@@ -1,4 +1,4 @@
-"""The stages beyond the two indexes: passages, entities, summaries, PageRank and reranking."""
+"""The stages beyond the two indexes: passages, entities, summaries and reranking."""
 
 import random
 from dataclasses import replace
@@ -13,7 +13,6 @@ from graphmem.domain.messages import NewMessage
 from graphmem.domain.search import SearchQuery
 from graphmem.engine import Engine
 from graphmem.queue import jobs
-from graphmem.recall.pagerank import DAMPING, traversed
 from graphmem.recall.search import recall, search_messages
 from graphmem.store.beliefs import conclusions
 from graphmem.store.deletion import requests
@@ -180,42 +179,6 @@ async def test_a_summary_leads_only_to_messages_that_the_reader_witnessed(talk, 
     assert await entered("ana") & ids
     assert not await entered("ben") & ids
     assert not await entered("ana", "summaries")
-
-
-@pytest.mark.parametrize("has_plugin", [True, False])
-async def test_pagerank_reaches_across_an_entity_and_never_past_the_lens(
-    talk, monkeypatch, has_plugin
-):
-    graph = talk.engine.graph
-    if not has_plugin:
-        monkeypatch.setattr(graph.science, "_connected", lambda: None)
-    for session in "ab":
-        await talk.join("ana", "ben", session=session)
-    await talk.say("ana", "My employer is Norvik Marine.", session="a")
-    await talk.say("ana", "The harbour of Bergen houses Norvik Marine.", session="b", **UNREAD)
-    await talk.say("ana", "I sued Norvik Marine.", session="c")
-
-    async def reached(**options):
-        found = await hits(talk, "employer", "ben", without=["meaning"], **options)
-        return {hit.item.session: hit.reasons for hit in found}
-
-    assert (await reached()).keys() == {"a"}
-    expanded = await reached(expand=True)
-    assert expanded.keys() == {"a", "b"}
-    assert expanded["b"]["pagerank"] > 0
-    projections = await cypher(graph, "CALL gds.graph.list() YIELD graphName RETURN graphName")
-    assert [it for it in projections if it["graphName"].startswith(PREFIX)] == []
-
-
-async def test_plain_traversal_comes_close_to_pagerank(graph):
-    chance = random.Random(1)
-    edges = [
-        (str(n), str(chance.randrange(n)), chance.uniform(0.2, 2)) for n in [*range(1, 30)] * 2
-    ]
-    seeds = {"3": 1.0, "17": 0.5}
-    exact, rough = await graph.science.pagerank(edges, seeds, DAMPING), traversed(edges, seeds)
-    assert exact == pytest.approx({node: rough.get(node, 0) for node in exact}, abs=0.02)
-    assert sum(exact.values()) == pytest.approx(1.5, abs=0.01)
 
 
 async def test_the_reranker_reorders_and_its_part_is_explained(talk, drain):

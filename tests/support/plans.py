@@ -22,7 +22,8 @@ observations.support perspectives.pairs perspectives.witnesses policy.close poli
 policy.screen recall.by_entity recall.by_passage recall.by_summary_words recall.messages
 recall.messages_awaiting_vectors recall.messages_by_date recall.messages_by_meaning
 recall.messages_one_by_one recall.observations recall.observations_by_meaning receipts.parked
-rederivation.listed rederivation.sayings review.matching review.states revision.candidates
+rederivation.listed rederivation.sayings relations.held_from review.matching review.states
+revision.candidates
 scopes.members settlement.set_beliefs settlement.subgraph skills.all skills.draft
 skills.latest_sessions skills.material summaries.add summaries.latest summaries.material traces.add
 tree.entities tree.files tree.peers tree.repos tree.sessions usage.add usage.totals vectors.stale

@@ -60,12 +60,15 @@ async def add(
     await tx.run("relations.add", entities=given, **place)
 
 
-async def held(graph: Graph, lens: Lens, of: Sequence[str] | None = None) -> list[EntityRelation]:
-    """The reader's newest, perhaps only those that start from the peers `of`."""
-    sources = None if of is None else [f"@{it}" for it in of]
+async def held(
+    graph: Graph, lens: Lens, of: Sequence[str] | None = None, entities: Sequence[str] = ()
+) -> list[EntityRelation]:
+    """The reader's newest. With `of`, only those that start from these peers or the `entities`."""
+    name = "relations.held" if of is None else "relations.held_from"
+    sources = [*(f"@{it}" for it in of or ()), *entities]
 
     async def work(tx: Transaction) -> list[EntityRelation]:
-        rows = await tx.run("relations.held", sources=sources, limit=MOST_READ, **asdict(lens))
+        rows = await tx.run(name, sources=sources, limit=MOST_READ, **asdict(lens))
         ids = sorted({row["belief"] for row in rows})
         read = await tx.run("conclusions.get_all", ids=ids, **asdict(lens)) if ids else []
         beliefs = {it["item"]["id"]: Conclusion(**it["item"]) for it in read}

@@ -145,14 +145,11 @@ async def indirect(tx: Transaction, search_query: SearchQuery) -> list[str]:
     return [row["id"] for row in await tx.run_text(search, search_query.parameters | given)]
 
 
-async def mentioning(
-    tx: Transaction, search_query: SearchQuery, kind: Kind, entities: list[str]
+async def observations_mentioning(
+    tx: Transaction, search_query: SearchQuery, entities: list[str]
 ) -> list[str]:
-    name = "recall.by_entity" if kind == "messages" else "recall.observations_by_entity"
     given = search_query.parameters | {"entities": entities, "few": _FEW}
-    return [
-        row["id"] for row in await tx.run_text(query(name, filter=search_query.condition), given)
-    ]
+    return [row["id"] for row in await tx.run("recall.observations_by_entity", **given)]
 
 
 async def said_in_periods(tx: Transaction, search_query: SearchQuery, limit: int) -> list[str]:

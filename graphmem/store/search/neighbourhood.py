@@ -103,10 +103,8 @@ async def explore(
         ids = await entry_points.find(
             tx, search_query, "observations", beliefs or entries, words.observations
         )
-        if search_query.code:
-            ids += await entry_points.mentioning(
-                tx, search_query, "observations", [*search_query.code]
-            )
+        if entities := [*search_query.code, *search_query.related]:
+            ids += await entry_points.observations_mentioning(tx, search_query, entities)
         await _add_observations(tx, search_query, found, ids)
         return ids
 
