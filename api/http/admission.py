@@ -28,7 +28,7 @@ class Admission(ASGIMiddleware):
         settings: Settings = scope["litestar_app"].state.engine.settings
         # Chats and searches take turns on the models. Waiting for the queue takes no work.
         lane = scope["path_template"].rpartition("/")[2]
-        lane = "search" if lane == "recall" else lane
+        lane = {"recall": "search", "prose": "chat"}.get(lane, lane)
         lanes = {"chat": settings.workspace_chats, "wait": settings.workspace_waiting}
         lanes["search"] = settings.workspace_searches
         key = scope["auth"].organization, workspace, lane if lane in lanes else None

@@ -99,9 +99,7 @@ class SummaryOut(BaseModel):
             summary_type=f"honcho_chat_summary_{summary.kind}",
             created_at=summary.created_at,
             token_count=count_tokens(summary.content),
-            sources=[
-                list(dict.fromkeys(s.message for s in line.sources)) for line in summary.lines
-            ],
+            sources=[line.messages for line in summary.lines],
         )
 
 

@@ -14,6 +14,10 @@ class SummaryLine:
     text: str
     sources: tuple[Span, ...]
 
+    @property
+    def messages(self) -> list[str]:
+        return [*dict.fromkeys(it.message for it in self.sources)]
+
 
 @dataclass(frozen=True)
 class Summary:

@@ -100,6 +100,7 @@ ROUTES = {
     f"POST {P}/chat": Reads(PEER, QUERY),
     f"POST {P}/representation": Reads(PEER),
     f"GET {P}/card": Reads(PEER),
+    f"GET {P}/card/prose": Reads(PEER),
     f"GET {P}/digest": Reads(PEER),
     f"PUT {P}/card": Writes(PEER, {"peer_card": ["Tall"]}),
     f"DELETE {P}/card": Writes(PEER),
@@ -117,6 +118,7 @@ ROUTES = {
     f"PUT {S}/peers/{{peer_id}}/config": Writes(SESSION, {"observe_me": False}),
     f"GET {S}/context": Reads(ANY, more={"params": {"peer_target": "ana"}}),
     f"GET {S}/summaries": Reads(ANY),
+    f"GET {S}/summaries/prose": Reads(ANY),
     f"POST {S}/search": Reads(ANY, QUERY),
     f"POST {S}/messages": Writes(SESSION, {"messages": [{"peer_id": "ana", "content": "Hi."}]}),
     f"POST {S}/messages/upload": Writes(
