@@ -1,6 +1,7 @@
 """Which beliefs an assistant must respect, as told by the embedding model.
 
 Limits such as an allergy lie in one direction of its space, and passing events in the other.
+A request seldom has a word in common with its limits, so examples lead from one to the other.
 """
 
 import asyncio
@@ -8,11 +9,13 @@ import contextlib
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from graphmem.domain.beliefs import Conclusion
+from graphmem.domain.ids import fingerprint
 from graphmem.engine import Engine
 from graphmem.inference.interfaces import Embedder, Urgency
 from graphmem.policy.card_labels import UNRANKED
@@ -20,22 +23,34 @@ from graphmem.recall.nearest import EMBEDDING_SECONDS, closest
 from graphmem.store.beliefs.held import Pair
 from graphmem.text.credentials import redacted
 
-# Against bearing on the query, each in standard deviations of the examples.
-_WEIGHT = 1.5
+# Against closeness to the query, each in standard deviations of the examples.
+_BEING_A_LIMIT, _SUITING_THE_AREA = 2.5, 1.5
 
 
 @dataclass(frozen=True)
 class _Examples:
+    """For each area, `requests` has the mean of its requests, and `bearing` that of its limits."""
+
     limits: np.ndarray
     passing: np.ndarray
+    requests: np.ndarray
+    bearing: np.ndarray
 
     def direction(self, query: list[float] | None) -> list[float]:
-        found = _WEIGHT * self._scaled(self.limits.mean(axis=0) - self.passing.mean(axis=0))
-        found = found + (self._scaled(np.array(query)) if query else 0)
+        found = _BEING_A_LIMIT * self._scaled(self.limits.mean(axis=0) - self.passing.mean(axis=0))
+        if query:
+            asked = np.array(query) - self.requests.mean(axis=0)
+            found += self._scaled(asked) + _SUITING_THE_AREA * self._scaled(self._limits_of(asked))
         return [*map(float, found / np.linalg.norm(found))]
 
+    def _limits_of(self, asked: np.ndarray) -> np.ndarray:
+        areas = self.requests - self.requests.mean(axis=0)
+        likeness = areas @ asked / np.maximum(np.linalg.norm(areas, axis=1), 1e-9)
+        shares = np.exp((likeness - likeness.max()) / (likeness.std() or 1))
+        return np.asarray(shares @ (self.bearing - self.bearing.mean(axis=0)))
+
     def _scaled(self, vector: np.ndarray) -> np.ndarray:
-        spread = (np.vstack([self.limits, self.passing]) @ vector).std()
+        spread = np.concatenate([self.limits @ vector, self.passing @ vector]).std()
         return np.asarray(vector / (spread or 1))
 
 
@@ -47,7 +62,7 @@ async def weightiest(engine: Engine, pair: Pair, query: str | None, limit: int) 
     if embedder := engine.models and engine.models.embedder:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(EMBEDDING_SECONDS):
-                examples = await _examples(embedder)
+                examples = await examples_for(embedder, engine.settings.cache)
                 asked = await embedder.embed_query(redacted(query)) if query else None
             return await closest(
                 engine.graph, pair, embedder.name, examples.direction(asked), limit
@@ -55,15 +70,38 @@ async def weightiest(engine: Engine, pair: Pair, query: str | None, limit: int) 
     return await pair.first(engine.graph, "most_telling", limit, unranked=UNRANKED)
 
 
-async def _examples(embedder: Embedder) -> _Examples:
+async def examples_for(embedder: Embedder, cache: Path) -> _Examples:
     """Embedded once, even if the request that began it does not wait."""
     task = _EXAMPLES.get(embedder)
     if task is None or (task.done() and (task.cancelled() or task.exception())):
-        task = _EXAMPLES[embedder] = asyncio.create_task(_embedded(embedder))
+        task = _EXAMPLES[embedder] = asyncio.create_task(_embedded(embedder, cache))
     return await asyncio.shield(task)
 
 
-async def _embedded(embedder: Embedder) -> _Examples:
-    texts = tomllib.loads(files("graphmem.models").joinpath("importance.toml").read_text("utf-8"))
-    found = {it: await embedder.embed_passages(texts[it], Urgency.LOOKUP) for it in texts}
-    return _Examples(**{name: np.array(vectors) for name, vectors in found.items()})
+async def _embedded(embedder: Embedder, cache: Path) -> _Examples:
+    given = tomllib.loads(files("graphmem.models").joinpath("importance.toml").read_text("utf-8"))
+    areas = given["areas"].values()
+    limits = [*given["limits"], *(it for area in areas for it in area["limits"])]
+    texts = [*limits, *given["passing"], *(it for area in areas for it in area["requests"])]
+    vectors = dict(zip(texts, await _vectors(embedder, texts, cache), strict=True))
+
+    def of(some: list[str]) -> np.ndarray:
+        return np.array([vectors[it] for it in some])
+
+    means = (
+        np.array([of(it[part]).mean(axis=0) for it in areas]) for part in ("requests", "limits")
+    )
+    return _Examples(of(limits), of(given["passing"]), *means)
+
+
+async def _vectors(embedder: Embedder, texts: list[str], cache: Path) -> np.ndarray:
+    """They take a CPU ten seconds, so they are kept."""
+    width = len(await embedder.embed_query(texts[0]))
+    saved = cache / "examples" / f"{fingerprint(embedder.name, width, texts)}.npy"
+    with contextlib.suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(saved))
+    vectors = np.array(await embedder.embed_passages(texts, Urgency.LOOKUP), dtype=np.float32)
+    with contextlib.suppress(OSError):  # A read-only cache only costs time.
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        np.save(saved, vectors)
+    return vectors

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from graphmem.access import keyring
+from graphmem.context import importance
 from graphmem.db.graph import Neo4jAddress
 from graphmem.db.startup import open_graph
 from graphmem.engine import Engine
@@ -72,6 +73,8 @@ class ModelSupply:
         roles = (outcome.deriver, outcome.answerer, *outcome.routes.values())
         models = (*roles, outcome.embedder, outcome.verifier, outcome.reranker)
         log.info("Models ready: %s.", ", ".join(dict.fromkeys(it.name for it in models if it)))
+        with suppress(ModelError):
+            await importance.examples_for(outcome.embedder, self._settings.cache)
         reading = map(load_prompt, (read.PROMPT, voice.PROMPT, worth.PROMPT))
         await _prepare(outcome.deriver, [*reading, *relate.prompts()])
         await _prepare(outcome.answerer, map(load_prompt, _LESS_USED_PROMPTS))

@@ -1,6 +1,6 @@
 """Dream on one long conversation, and ask what only an inference answers, beside a plain prompt.
 
-    python -m tests.bench.inference tests/bench/cases/inference.toml --log FILE [--url URL]
+    python -m tests.bench.inference tests/bench/cases/inference_test.toml --log FILE [--url URL]
 
 It lists the conclusions and the replies. Whether a conclusion is sound takes a reader.
 """

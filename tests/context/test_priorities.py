@@ -1,3 +1,5 @@
+import re
+
 from tests.support.talk import day
 
 
@@ -24,5 +26,8 @@ async def test_a_context_that_must_be_cut_says_nothing_twice(house):
     for query in ({}, {"search_query": "Oslo"}):
         found = await house.call("GET", "/peers/bot/context", target="ana", tokens=400, **query)
         text = "\n".join([found["representation"], *(found["peer_card"] or [])])
-        assert text.count("Oslo") == text.count("number 39") == 1
+        stamps = re.findall(r"number \d+", text)
+        assert (text.count("Oslo"), len(stamps)) == (1, len({*stamps}))
+        assert len(stamps) > 10
+        assert query or "number 39" in stamps
         assert ("Oslo" in found["representation"]) == bool(query)

@@ -91,6 +91,7 @@ async def in_laws(house, told, engine, script):
         "builds ferries": "Norvik Marine builds ferries.",
     }
     script |= facts
+    engine.models.deriver.replies["relate"] = {"old note": "still true", "how": None, "why": ""}
     engine.models.deriver.links |= {
         "has a sister": {
             "from": "Tom Reed",
