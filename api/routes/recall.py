@@ -69,9 +69,7 @@ async def recall(
     workspace = await named.existing()
     lens = await data.allowlisted(engine.graph, named.caller, workspace, data.observer)
     about = [data.target] if data.target else None
-    searching = search.recall(
-        engine, lens, data.query, data.limit, about, data.without
-    )
+    searching = search.recall(engine, lens, data.query, data.limit, about, data.without)
     hits = await while_client_waits(request, searching)
     fitting = [] if about else await library.matching(engine.graph, lens, data.query)
     skills = [SkillHit.of(skill) for skill in fitting[:_MOST_SKILLS]]

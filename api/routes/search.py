@@ -62,13 +62,7 @@ async def _search(
     reader = perspective or from_path.get("peer_id")
     lens = data.applied(named.caller.narrowed(workspace.lens(reader, sessions, private=private)))
     searching = search_messages(
-        engine,
-        workspace,
-        lens,
-        data.query,
-        filters | from_path,
-        data.limit,
-        data.without
+        engine, workspace, lens, data.query, filters | from_path, data.limit, data.without
     )
     found = await while_client_waits(request, searching)
     shown = [Found.of(workspace, message) for message, _ in found]

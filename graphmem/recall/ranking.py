@@ -49,9 +49,7 @@ _FULL_LENGTH_TERMS, _CHARACTERS_READ = 20, 1000
 _ASKS_WHEN = re.compile(r"\W*(?:when|how long)\b", re.IGNORECASE)
 
 
-def rank(
-    search_query: SearchQuery, found: Neighbourhood
-) -> list[Hit]:
+def rank(search_query: SearchQuery, found: Neighbourhood) -> list[Hit]:
     hits = []
     for item, signals in signals_of(search_query, found):
         reasons = {name: WEIGHTS[name] * value for name, value in signals.items() if value}

@@ -64,16 +64,12 @@ async def search_messages(
     search_query = SearchQuery(
         query, lens, None, condition=condition, values=values, without=frozenset(without)
     )
-    depth = Depth(
-        max(limit, _FEWEST_ENTRIES), _RERANKED, folded=True, climbed=0, beliefs=limit
-    )
+    depth = Depth(max(limit, _FEWEST_ENTRIES), _RERANKED, folded=True, climbed=0, beliefs=limit)
     hits = (await retrieve(engine, search_query, depth)).hits
     said = [(hit.item, hit) for hit in hits if isinstance(hit.item, Message)]
     if barred := await without_consent(engine.graph, lens, {message.peer for message, _ in said}):
         narrower = {"AND": [filters, {"NOT": [{"peer_id": barred}]}]}
-        return await search_messages(
-            engine, workspace, lens, query, narrower, limit, without
-        )
+        return await search_messages(engine, workspace, lens, query, narrower, limit, without)
     # One who searches for a phrase expects the messages that have it first.
     found = sorted(said, key=lambda pair: not _has_phrase(pair[0].content, query.strip()))[:limit]
     await handouts.record(engine.graph, lens.workspace, [message for message, _ in found])

@@ -28,7 +28,9 @@ async def test_each_level_does_more_than_the_one_before(talk, model):
         model.tasks.clear()
         answer = await talk.ask("ana", "Where does Ana live?", level=level)
         assert answer.content == "Ana lives in Oslo."
-        [reranked] = (it.given["reranked"] > 0 for it in answer.trace.steps if it.name == "retrieve")
+        [reranked] = (
+            it.given["reranked"] > 0 for it in answer.trace.steps if it.name == "retrieve"
+        )
         done[level] = reranked, [prompt_of(task) for task in model.tasks]
     assert done == {
         "minimal": (False, []),
