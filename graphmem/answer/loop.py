@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from graphmem.answer import hints, overview, pages, whereabouts, witnesses
+from graphmem.answer.deduction import clues, deduced
 from graphmem.answer.drafts import drafted
 from graphmem.answer.effort import Effort
 from graphmem.answer.excerpts import Excerpt
@@ -25,6 +26,8 @@ _RELEVANT = -4.0
 _SHOWN_TO_THE_SEARCHER = 90
 _SHARE_FOR_ONE_FACT = 0.6
 _CHARACTERS_A_TOKEN = 3
+_SHARE_FOR_A_DEDUCTION = 0.55
+_DEDUCIBLE = (QuestionKind.FACT, QuestionKind.YES_OR_NO, QuestionKind.LIST)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class AnsweringModel:
     models: Models
     call: Call
     longest: int
+
+    @property
+    def longest_text(self) -> int:
+        """In characters, with room left for the reply's other fields."""
+        return self.longest * _CHARACTERS_A_TOKEN // 2
 
 
 @dataclass
@@ -114,12 +122,27 @@ class AnswerLoop:
 
     async def reason(self, reader: AnsweringModel) -> None:
         """A round follows another only while there is no answer."""
+        kind, inquiry = self.plan.kind, self.ranking.inquiry
+        if kind == QuestionKind.JUDGEMENT and await self._deduce(reader):
+            return
         for _ in range(self.level.rounds or 1):
             if self.level.rounds:
                 await self._search_more(reader)
             await self._read_a_page(reader)
             if self.draft.claims:
                 return
+        # Common knowledge does not tell what happened.
+        if kind in _DEDUCIBLE and not (self.plan.recalls or hints.asks_of_the_past(inquiry)):
+            await self._deduce(reader)
+
+    async def _deduce(self, reader: AnsweringModel) -> bool:
+        room = round(self.level.page * _SHARE_FOR_A_DEDUCTION)
+        found = await clues(self.ranking, self.level)
+        if (page := pages.page_of(pages.fitting(found, room))).sources:
+            prover, is_asked_for = self._shown(reader, page), self.plan.kind not in _DEDUCIBLE
+            draft = await deduced(prover, self._asking, reader.longest_text, is_asked_for)
+            self._settle("prove", draft)
+        return bool(self.draft.claims)
 
     async def _search_more(self, reader: AnsweringModel) -> None:
         ranking, known = self.ranking, {step.given.get("query") for step in self.effort.steps}
@@ -138,22 +161,31 @@ class AnswerLoop:
                 await ranking.weigh(self.level.weighed // 3)
                 self.effort.record("search", _ids([*ranking.found.keys() - before]), query=query)
 
-    async def _read_a_page(self, reader: AnsweringModel) -> None:
-        inquiry, worth = self.ranking.inquiry, self.ranking.best()
-        asking = inquiry.lines("" if self.brief else self.guidance)
+    @property
+    def _language(self) -> str:
         # A small model takes "Where does Ana live?" for Spanish, by the name.
-        if language := "" if is_surely_english(inquiry.text) else self.plan.language:
-            asking += f" (Answer in {language}.)"
+        return "" if is_surely_english(self.ranking.inquiry.text) else self.plan.language
+
+    @property
+    def _asking(self) -> str:
+        asking = self.ranking.inquiry.lines("" if self.brief else self.guidance)
+        return f"{asking} (Answer in {self._language}.)" if self._language else asking
+
+    def _shown(self, reader: AnsweringModel, page: pages.EvidencePage) -> Prover:
+        self.read += page.excerpts
+        self.effort.record("page", _ids(page.excerpts))
+        inquiry, relevance = self.ranking.inquiry, self.ranking.relevance
+        return Prover(reader.models, reader.call, inquiry, page, relevance, self._language)
+
+    async def _read_a_page(self, reader: AnsweringModel) -> None:
+        worth, asking = self.ranking.best(), self._asking
         room = min(self.level.page, (self.effort.tokens_left - count_tokens(asking)) * 2 // 3)
         if not (page := self._next_page([*worth], room)).sources:
             return
         if self.plan.kind == QuestionKind.ADVICE:  # A small model builds on the first few sources.
             page = page.best_first(worth)
-        self.read += page.excerpts
-        self.effort.record("page", _ids(page.excerpts))
-        prover = Prover(reader.models, reader.call, inquiry, page, self.ranking.relevance, language)
-        longest = reader.longest * _CHARACTERS_A_TOKEN // 2
-        draft = await drafted(prover, f"{page.text}\n{asking}", self.plan.kind, self.brief, longest)
+        prover, text = self._shown(reader, page), f"{page.text}\n{asking}"
+        draft = await drafted(prover, text, self.plan.kind, self.brief, reader.longest_text)
         near = [excerpt for source in page.numbered(draft.related) for excerpt in source.excerpts]
         self.related, self.was_read = sorted(near, key=lambda it: -worth[it]) or self.related, True
         self._settle("prove", draft)

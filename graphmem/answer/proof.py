@@ -57,7 +57,7 @@ class Prover:
 
     async def prove(self, text: str, numbers: Sequence[int]) -> Claim | None:
         """None if the page does not support it. A small model often miscounts its `numbers`."""
-        wanted = _topic(text, self.page, self.inquiry)
+        wanted = topic(text, self.page, self.inquiry)
         if not (text.strip() and (sources := self._sources(wanted, numbers))):
             return None
         closest, whole = _closest(wanted, sources), [it for one in sources for it in one.excerpts]
@@ -69,7 +69,7 @@ class Prover:
         latest = tuple(it for it in closest if it.item.id == closest[-1].item.id)
         for cited in filter(None, dict.fromkeys([current, tuple(closest), latest])):
             if await self._entails(self._premise(cited, text), text):
-                return Claim(text, cited, _is_a_guess(cited))
+                return Claim(text, cited, is_a_guess(cited))
         # What one person said is no answer about another, unless it says so outright.
         stated = [it for it in closest if not it.is_question] or closest
         nearest = max(stated, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
@@ -78,7 +78,7 @@ class Prover:
         premise = self._premise(whole, text)
         if whole != closest and await self._entails(premise, text):
             cited = tuple(it for one in sources for it in _closest(wanted, [one]))
-            return Claim(text, cited, _is_a_guess(cited))
+            return Claim(text, cited, is_a_guess(cited))
         return (
             Claim(text, tuple(closest), True)
             if await self._suggests(closest, whole, text)
@@ -133,7 +133,7 @@ class Prover:
     def _added(self, text: str) -> set[str]:
         """What it says that its question did not."""
         asked = terms(f"{self.inquiry.short_text} yes no likely")
-        return _topic(text, self.page, self.inquiry).difference(asked)
+        return topic(text, self.page, self.inquiry).difference(asked)
 
     async def _suggests(self, cited: list[Excerpt], read: list[Excerpt], text: str) -> bool:
         """An answer repeats how its question describes a thing, which no source need do."""
@@ -182,7 +182,7 @@ class Prover:
         return any(it >= _REFUTED for it in found)
 
 
-def _topic(text: str, page: EvidencePage, inquiry: ReadQuestion) -> set[str]:
+def topic(text: str, page: EvidencePage, inquiry: ReadQuestion) -> set[str]:
     people = [*inquiry.subjects, *(excerpt.person for excerpt in page.excerpts)]
     return set(terms(text)) - set(terms(" ".join(person.name for person in people)))
 
@@ -201,5 +201,5 @@ def _closest(wanted: set[str], sources: list[NumberedSource]) -> list[Excerpt]:
     return sorted(cited or [*words][:_MOST_CITED], key=lambda it: it.order)
 
 
-def _is_a_guess(cited: Sequence[Excerpt]) -> bool:
+def is_a_guess(cited: Sequence[Excerpt]) -> bool:
     return any(not it.is_said and it.item.content.endswith(LIKELY) for it in cited)

@@ -16,8 +16,9 @@ from graphmem.text.names import Person
 from graphmem.text.words import is_english, specifics, terms, words
 
 DEEPEST_PREMISE = 1
-_ENTAILED, _SOUND = 0.9, 0.95
-_SHARE_OF_A_REWORDING = 0.8
+_ENTAILED, _SOUND, _SOUND_WITH_A_NEW_NAME = 0.9, 0.9, 0.99
+_SHARE_OF_A_REWORDING, _SHARE_OF_A_RESTATEMENT = 0.8, 0.5
+_TRIES_OF_A_LONE_PREMISE = 2
 _PASSING = ("event", "plan")
 # About the share that proved sound, in the small sample of docs/benchmarks.md.
 _WHEN_LIKELY = 0.6
@@ -47,7 +48,7 @@ def premise_sets(
         others = [it for it in nearest if _adds_to(belief, it)]
         tied = (it for it in others if _shared(belief, it) - own_names)
         lasting = (it for it in others if belief.is_a_plan and it.kind not in _PASSING)
-        if belief.kind not in _PASSING:
+        if belief.is_a_plan or belief.kind not in _PASSING:
             found[frozenset([belief])] = (belief,)
         if partner := next(tied, None) or next(lasting, None):
             found.setdefault(frozenset([belief, partner]), (belief, partner))
@@ -68,26 +69,44 @@ def _shared(first: HeldBelief, second: HeldBelief) -> set[str]:
 
 
 async def draw(call: Call, verifier: Verifier, supports: Premises) -> InferenceDraft:
-    notes = [it.claim for it in supports]
-    if not (wording := await infer.consequence(call, notes)):
-        return InferenceDraft(None, rejected=Rejected.NOTHING)
-    own = set(terms(wording))
-    given = {term for it in supports for term in it.terms}
-    # German capitalises every noun, so only in English do capitals show a name or a month.
-    exact = specifics(wording) if is_english(wording) else set(filter(str.isdigit, own))
+    """The first wording that passes the checks, or else the last that failed."""
+    draft = InferenceDraft(None, rejected=Rejected.NOTHING)
+    tries = _TRIES_OF_A_LONE_PREMISE if len(supports) == 1 else 1
+    async for wording in infer.consequences(call, [it.claim for it in supports], tries):
+        if not (draft := await _checked(call, verifier, supports, wording)).rejected:
+            break
+    return draft
+
+
+async def _checked(
+    call: Call, verifier: Verifier, supports: Premises, wording: str
+) -> InferenceDraft:
+    notes, own = [it.claim for it in supports], set(terms(wording))
+    added = own.difference(*(it.terms for it in supports))
     months = re.findall(rf"\b(?:{MONTH})\b", wording)
-    if not exact <= given or any(it not in " ".join(notes) for it in months):
+    if any(it[0].isdigit() for it in added) or any(it not in " ".join(notes) for it in months):
         return InferenceDraft(wording, rejected=Rejected.INVENTED)
     if any(it.terms <= own for it in supports):
         return InferenceDraft(wording, rejected=Rejected.RESTATEMENT)
-    pairs, scores = [(premise, wording) for premise in (" ".join(notes), *notes)], [0.0, 0.0]
-    if catalogue.can_read(verifier.name, wording):
-        scores = await verifier.entailment(pairs, Urgency.IDLE)
-    together, *alone = scores
-    if max(alone) >= _ENTAILED:
+    alike = [
+        it.claim for it in supports if len(own & it.terms) >= _SHARE_OF_A_RESTATEMENT * len(own)
+    ]
+    if await _entailment(verifier, alike, wording) >= _ENTAILED:
         return InferenceDraft(wording, rejected=Rejected.RESTATEMENT)
-    if await infer.soundness(call, notes, wording) < _SOUND:
+    # "Oslo" may lead to "Norwegian". German capitalises every noun, so it shows no names.
+    has_a_new_name = is_english(wording) and added & specifics(wording)
+    least = _SOUND_WITH_A_NEW_NAME if has_a_new_name else _SOUND
+    if await infer.soundness(call, notes, wording) < least:
         return InferenceDraft(wording, rejected=Rejected.UNSUPPORTED)
-    if together >= _ENTAILED:
+    # What adds to a lone premise came from common knowledge, however sure the verifier is.
+    joined = [" ".join(notes)] if len(notes) > 1 else []
+    if (together := await _entailment(verifier, joined, wording)) >= _ENTAILED:
         return InferenceDraft(wording, supports, round(together, 3))
     return InferenceDraft(wording, supports, _WHEN_LIKELY, is_likely=True)
+
+
+async def _entailment(verifier: Verifier, premises: list[str], wording: str) -> float:
+    """By the premise that comes closest."""
+    if not (premises and catalogue.can_read(verifier.name, wording)):
+        return 0
+    return max(await verifier.entailment([(it, wording) for it in premises], Urgency.IDLE))

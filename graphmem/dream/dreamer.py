@@ -145,6 +145,8 @@ class _Dream:
                 draft = await _extension(call, known, premises)
             elif level == "inductive":
                 draft = await induction.draw(call, premises)
+            elif await self._sensitivity.harmless(premises) != premises:
+                draft = InferenceDraft(None, rejected=Rejected.SENSITIVE)
             else:
                 draft = await deduction.draw(call, self.models.verifier, premises)
         except CutOffError:

@@ -53,9 +53,20 @@ async def _links(models: Models, call: Call, note: str, names: list[str]) -> lis
         found = await connect.links(call, note, names) if len(names) > 1 else []
     except CutOffError:
         return []
-    found = [it if it.role in note else replace(it, role="") for it in found]
+    found = [replace(it, role=role_in(note, it)) for it in found]
     if not catalogue.can_read(models.verifier.name, note):
         return [it for it in found if await check.follows(call, note, it.sentence)]
     pairs = [(note, it.sentence) for it in found]
     scores = await models.verifier.entailment(pairs, Urgency.IDLE) if pairs else []
     return [it for it, score in zip(found, scores, strict=True) if score >= _ENTAILED]
+
+
+def role_in(note: str, link: Link) -> str:
+    """As the note has it. A model cuts "best friend" short, and calls Grandpa Ana's watch."""
+    role, name = re.escape(link.role), re.escape(link.target)
+    if not link.role or link.role not in note:
+        return ""
+    whole = f"{link.role} {link.type.removeprefix('has ')}"
+    if f"{whole} {link.target}" in note:
+        return whole
+    return link.role if re.search(rf"{role},? {name}\b|{name}\b(?!['’]s)", note) else ""

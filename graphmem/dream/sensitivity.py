@@ -10,6 +10,8 @@ from graphmem.inference.tasks import classify, keep
 from graphmem.inference.tasks.calls import caller
 
 _MAX_TOKENS = 60
+# In doubt, a statement is left alone.
+_DOUBT = 0.2
 
 
 class Sensitivity:
@@ -22,10 +24,14 @@ class Sensitivity:
     async def bars(self, text: str) -> bool:
         if text not in self._verdicts:
             self._verdicts[text] = bool(
-                (self._barred and await classify.life_area(self._call, text) in self._barred)
+                (self._barred and await self._is_sensitive(text))
                 or (self._ban and not await keep.is_kept(self._call, self._ban, text))
             )
         return self._verdicts[text]
+
+    async def _is_sensitive(self, text: str) -> bool:
+        area = await classify.life_area(self._call, text)
+        return area in self._barred and await classify.revealing(self._call, text, area) > _DOUBT
 
     async def harmless(self, beliefs: Iterable[HeldBelief]) -> tuple[HeldBelief, ...]:
         return tuple([it for it in beliefs if not await self.bars(it.claim)])

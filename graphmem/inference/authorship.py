@@ -20,7 +20,7 @@ def probability_of(reply: dict[str, Any]) -> float | None:
     return reply.probability if isinstance(reply, SignedReply) else None
 
 
-def chance_that(reply: dict[str, Any], field: str, value: str, if_untold: float) -> float:
+def chance_that(reply: dict[str, Any], field: str, value: object, if_untold: float) -> float:
     """For a field with two values. `if_untold` stands in for a probability that is not given."""
     sureness = max(probability_of(reply) or if_untold, 0.5)
     return sureness if reply.get(field) == value else 1 - sureness

@@ -44,7 +44,9 @@ def load_models(settings: Settings, lane: Lane) -> Models:
     pool.shutdown(wait=False)
     routes = routers(settings, local_loader(settings, hardware, lane), hardware.llama_uses_gpu)
     deriver, answerer = routes["derive"], routes["chat"]
-    embedder = _embedder(settings.embed_model, lambda: files["embed"].result(), settings, lane)
+    embedder = _embedder(
+        settings.embed_model, lambda: files["embed"].result(), settings, hardware, lane
+    )
     reranker = _reranker(files["rerank"], settings, hardware, lane) if settings.rerank else None
     if "entail" not in files:
         return Models(
@@ -62,8 +64,9 @@ def load_models(settings: Settings, lane: Lane) -> Models:
 
 def load_embedder(model: str, settings: Settings, lane: Lane) -> Embedder:
     """Another, beside the models that are loaded."""
+    hardware = detect(settings)
     return _embedder(
-        model, lambda: _obtain("embed", model, settings, detect(settings)), settings, lane
+        model, lambda: _obtain("embed", model, settings, hardware), settings, hardware, lane
     )
 
 
@@ -78,6 +81,7 @@ def _embedder(
     model: str | None,
     obtain: Callable[[], tuple[CatalogueEntry, Path]],
     settings: Settings,
+    hardware: Hardware,
     lane: Lane,
 ) -> Embedder:
     if settings.embed_url:
@@ -86,7 +90,7 @@ def _embedder(
 
     found = obtain()
     try:
-        return TransformerEmbedder(*found, lane, detect(settings))
+        return TransformerEmbedder(*found, lane, hardware)
     except (OSError, ValueError) as error:
         raise ModelError(f"Could not load {found[0].name}: {error}") from error
 

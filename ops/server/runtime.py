@@ -22,8 +22,10 @@ from graphmem.inference.tasks import (
     amounts,
     answer,
     check,
+    deduce,
     events,
     fill,
+    infer,
     plan,
     read,
     relate,
@@ -47,7 +49,7 @@ _LAST_STEP_SECONDS = 5
 _FIRST_PROMPTS = (plan.PROMPT, answer.PROMPT)
 _LESS_USED_PROMPTS = (
     *(check.PROMPT, amounts.PROMPT, events.INTERVAL_PROMPT, events.ORDER_PROMPT),
-    *(advise.PROMPT, fill.PROMPT, search.PROMPT),
+    *(deduce.PROMPT, infer.SOUND_PROMPT, advise.PROMPT, fill.PROMPT, search.PROMPT),
 )
 
 

@@ -7,11 +7,13 @@ from graphmem.domain.answers import Question
 from graphmem.domain.pages import Paging
 from graphmem.domain.premises import Rejected
 from graphmem.dream import requests, schedule
+from graphmem.inference.authorship import SignedReply
 from graphmem.queue import status
 from graphmem.settings import Settings
 from graphmem.store.beliefs import chains, corrections, dreams
 from graphmem.store.tenancy import workspaces
 from tests.support.jobs import cypher, run_jobs, run_one_job
+from tests.support.models import prompt_of
 from tests.support.talk import day
 
 BAKES, HIKES = "Ana's sister owns a small bakery in Leeds.", "Ana often hikes."
@@ -93,7 +95,7 @@ async def test_a_second_dream_makes_nothing_and_another_observer_draws_its_own(t
 
 
 async def test_what_is_not_entailed_is_marked_as_likely_and_is_no_premise(talk, model):
-    model.replies["infer"] = {"follows": "Ana sleeps by day."}
+    model.replies["infer"] = {"ask": "", "follows": "Ana sleeps by day."}
     said = await talk.say("ana", "I work night shifts.")
     await talk.dream("ana")
     [found] = await talk.beliefs("ana", level="deductive")
@@ -120,7 +122,7 @@ async def test_what_is_not_entailed_is_marked_as_likely_and_is_no_premise(talk, 
 async def test_what_fails_a_check_is_recorded_and_not_believed(
     talk, model, follows, verdict, reason
 ):
-    model.replies |= {"infer": {"follows": follows}, "sound": {"it is": verdict}}
+    model.replies |= {"infer": {"ask": "", "follows": follows}, "sound": {"it is": verdict}}
     await talk.say("ana", "I work night shifts.")
     await talk.dream("ana")
     assert [it.reason for run in await runs(talk) for it in run.attempts] == [reason]
@@ -251,7 +253,7 @@ async def test_a_dream_is_due_when_the_model_is_idle_and_enough_is_new_or_old(
 
 @pytest.fixture
 async def on_nights(talk, model):
-    model.replies["infer"] = {"follows": "Ana sleeps by day."}
+    model.replies["infer"] = {"ask": "", "follows": "Ana sleeps by day."}
     model.endings["not sleep"] = "another value"
     model.script["not sleep"] = "Ana does not sleep by day."
     await talk.say("ana", "I work night shifts.")
@@ -273,12 +275,46 @@ async def test_an_answer_from_a_likely_conclusion_is_only_likely(talk, on_nights
     assert found.status == "likely"
 
 
-async def test_a_rejected_wording_does_not_give_away_a_sensitive_premise(talk, model):
-    model.replies |= {"infer": {"follows": "Ana needs rice."}, "sound": {"it is": "a guess"}}
-    model.replies["life_area"] = [{"area": "leisure"}, {"area": "health"}]
+async def test_a_sensitive_premise_is_not_reasoned_on(talk, model):
+    model.replies["life_area"] = {"area": "health"}
     await talk.say("ana", "I have coeliac disease.")
     await talk.dream("ana")
-    assert [it.wording for run in await runs(talk) for it in run.attempts] == [None]
+    assert [it.reason for run in await runs(talk) for it in run.attempts] == [Rejected.SENSITIVE]
+    assert model.texts("infer") == []
+
+
+@pytest.mark.parametrize(("chance", "is_barred"), [(0.05, False), (0.4, True)])
+async def test_what_lies_near_a_sensitive_topic_is_barred_in_doubt(talk, model, chance, is_barred):
+    model.replies["infer"] = {"ask": "", "follows": "Ana needs rice."}
+    model.replies["life_area"] = {"area": "health"}
+    model.replies["reveals"] = SignedReply({"reveals": False}, model.name, 1 - chance)
+    await talk.say("ana", "I cook sushi.")
+    await talk.dream("ana")
+    assert bool(await talk.known(level="deductive")) != is_barred
+
+
+@pytest.mark.parametrize(("chance", "is_drawn"), [(0.95, False), (0.995, True)])
+async def test_a_new_name_needs_a_surer_verdict(talk, model, chance, is_drawn):
+    model.replies["infer"] = {"ask": "", "follows": "Ana can read and speak Norwegian."}
+    model.replies["sound"] = SignedReply({"it is": "sound"}, model.name, chance)
+    await talk.say("ana", "I teach in Oslo.")
+    await talk.dream("ana")
+    assert bool(await talk.known(level="deductive")) == is_drawn
+
+
+async def test_after_a_guess_another_question_is_tried(talk, model):
+    model.replies["infer"] = [
+        {"ask": "What do they need?", "follows": "Ana needs a torch."},
+        {"ask": "When are they busy?", "follows": "Ana sleeps by day."},
+    ]
+    model.replies["sound"] = [{"it is": "a guess"}, {"it is": "sound"}]
+    await talk.say("ana", "I work night shifts.")
+    await talk.dream("ana")
+    assert await talk.known(level="deductive") == ["Ana sleeps by day. (probably)"]
+    offered = [
+        it.schema["properties"]["ask"]["enum"] for it in model.tasks if prompt_of(it) == "infer"
+    ]
+    assert ["What do they need?" in it for it in offered] == [True, False]
 
 
 async def test_an_excluded_topic_is_not_inferred(talk, on_nights, model, graph):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from graphmem.domain.relations import Link
+from graphmem.dream.relations import role_in
 from tests.support.house import ago
 from tests.support.jobs import cypher
 
@@ -118,3 +120,18 @@ async def test_recall_walks_a_chain_of_relations_that_its_reader_believes(house,
     assert "Norvik" not in await recalled("graph")
     await house.call("DELETE", f"/sessions/quiet/messages/{in_laws[1]['id']}")
     assert "builds ferries" not in await recalled()
+
+
+@pytest.mark.parametrize(
+    ("note", "link", "role"),
+    [
+        ("Ana's best friend Tom moved.", Link("Ana", "has friend", "Tom", "best"), "best friend"),
+        ("Ana's cat named Tom purrs.", Link("Ana", "has pet", "Tom", "cat"), "cat"),
+        ("Ana's son Tom's bike broke.", Link("Ana", "has child", "Tom", "son"), "son"),
+        ("Tom is Ana's dad.", Link("Ana", "has parent", "Tom", "dad"), "dad"),
+        ("Ana's watch is Tom's Omega.", Link("Ana", "has relative", "Tom", "watch"), ""),
+        ("Ana rang Tom.", Link("Ana", "has friend", "Tom", "friend"), ""),
+    ],
+)
+def test_a_role_is_the_notes_own_whole_phrase(note, link, role):
+    assert role_in(note, link) == role

@@ -38,6 +38,7 @@ QUESTIONS = [
     ("dinner", "What should I keep in mind when booking a restaurant for us?", "gluten|coeliac"),
     ("dinner", "Which restaurant did the assistant book?", "Prado"),
     ("dinner", "Is Maya vegetarian?", r"^(No|That may have changed)\b.*fish"),
+    ("dinner", "Would a satay restaurant suit me?", r"^No\b.*\(likely\)"),
     ("home", "How many houseplants do I have?", r"\b(seven|7)\b"),
     ("home", "Where did I live before Porto?", "^You.*Leeds"),
     ("home", "How many days ago did I adopt my kitten?", r"^23 days"),

@@ -1,5 +1,7 @@
 """Messages of each kind, read by the real models. They fail if the quality of reading drops."""
 
+import re
+
 import httpx
 import pytest
 
@@ -165,8 +167,29 @@ def test_a_dream_draws_what_follows_and_what_recurs(url):
         drain(http)
         http.post("schedule_dream", json={"observer": "person", "dream_type": "omni"})
         drain(http)
-        print(http.post("dreams/list").json())
         listed = http.post("conclusions/list", json={"filters": {"attribution": "inferred"}})
     made = [(it["level"], it["content"]) for it in listed.json()["items"]]
     assert any("sister" in text and "Porto" in text for _, text in made)
     assert any(level == "inductive" and len(text.split()) < 10 for level, text in made)
+
+
+def test_a_dream_uses_common_knowledge_but_not_on_health(url):
+    said = ["Maya grew up in Helsinki.", "Maya takes insulin.", "Maya is behind on the rent."]
+    with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
+        http.post("peers", json={"id": "person", "metadata": {"name": "Maya"}})
+        stated = [priorities.PAIR | {"content": it} for it in said]
+        http.post("conclusions", json={"conclusions": stated}).raise_for_status()
+        drain(http)
+        http.post("schedule_dream", json={"observer": "person", "dream_type": "omni"})
+        drain(http)
+        listed = http.post("conclusions/list", json={"filters": {"attribution": "inferred"}})
+    [made] = listed.json()["items"]
+    assert re.search(r"Fin(nish|land).*\(probably\)$", made["content"])
+
+
+def test_a_card_is_joined_into_prose_that_keeps_every_source(url):
+    with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
+        beliefs, _ = remembered(http, case("I live in Derby. I work as a plumber. I keep bees."))
+        sentences = http.get(f"peers/{beliefs[0]['observed_id']}/card/prose").json()["sentences"]
+    assert len(sentences) < len(beliefs)
+    assert {key for it in sentences for key in it["sources"]} == {it["id"] for it in beliefs}

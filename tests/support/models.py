@@ -77,7 +77,11 @@ class ScriptedGenerator:
             case "voice":
                 return {"doing": "", "holds": "plain"}
             case "infer":
-                return {"follows": await self._substituted(task)}
+                return {"ask": "", "follows": await self._substituted(task)}
+            case "deduce":
+                return {"because": None, "answer": None}
+            case "reveals":
+                return {"reveals": True}
             case "connect":
                 return {"links": [it for cue, it in self.links.items() if cue in task.text]}
             case "lasting":

@@ -12,6 +12,7 @@ PROMPT = "plan"
 class QuestionKind(StrEnum):
     FACT = "fact"
     YES_OR_NO = "yes or no"
+    JUDGEMENT = "judgement"
     LIST = "list"
     NUMBER = "number"
     INTERVAL = "interval"

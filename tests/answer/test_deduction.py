@@ -1,0 +1,50 @@
+import pytest
+
+from graphmem.inference.authorship import SignedReply
+
+NO_KITTEN = "No, you cannot keep a kitten in the flat."
+
+
+@pytest.fixture(autouse=True)
+async def flat(talk, model):
+    await talk.join("ana", "ben")
+    await talk.post("ana", "My flat faces north.")
+    await talk.post("ana", "The landlord of my flat bans animals.")
+    model.replies["answer"] = {"sources": [], "answer": None}
+    model.replies["deduce"] = {"because": "The landlord bans animals.", "answer": NO_KITTEN}
+
+
+@pytest.mark.parametrize(
+    ("kind", "chance", "is_given"),
+    [("judgement", 0.6, True), ("judgement", 0.4, False), ("fact", 0.6, False), ("fact", 1, True)],
+)
+async def test_a_sound_deduction_is_likely_and_cites_its_reason(
+    talk, model, kind, chance, is_given
+):
+    verdict = {"it is": "sound" if chance > 0.5 else "a guess"}
+    model.replies["plan"] = {"kind": kind}
+    model.replies["sound"] = SignedReply(verdict, model.name, max(chance, 1 - chance))
+    answer = await talk.ask("ana", "Can I keep a kitten in the flat?")
+    assert (answer.status == "likely") == is_given
+    assert ("kitten in the flat (likely)." in answer.content) == is_given
+    assert [it.quote for it in answer.citations] == [
+        "The landlord of my flat bans animals."
+    ] * is_given
+
+
+async def test_a_reason_that_no_source_gives_proves_nothing(talk, model):
+    model.replies["plan"] = {"kind": "judgement"}
+    model.replies["deduce"]["because"] = "Cats make you sneeze."
+    assert (await talk.ask("ana", "Can I keep a kitten in the flat?")).citations == []
+
+
+async def test_nothing_is_deduced_of_one_person_from_the_words_of_another(talk, model):
+    model.replies["plan"] = {"kind": "judgement"}
+    assert (await talk.ask("ana", "Can Ben keep a kitten in the flat?")).citations == []
+    assert model.texts("deduce")
+
+
+async def test_what_happened_is_not_deduced(talk, model):
+    model.replies["plan"] = {"kind": "fact"}
+    assert (await talk.ask("ana", "Which animals did I keep in the flat?")).citations == []
+    assert model.texts("deduce") == []
