@@ -53,7 +53,7 @@ MATCH (o:Observation {workspace: $workspace, about: $about})
 USING INDEX SEEK o:Observation(workspace, about, last_day)
 WHERE o.last_day >= $today AND o.first_day <= $latest AND o.last_day < date('9999')
 CALL (o) {
-  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE o.first_day > date(b.since) AND {{lens.pooled_belief}}
+  MATCH (observer:Peer)-[b:OBSERVES]->(o) WHERE {{records.lay_ahead}} AND {{lens.pooled_belief}}
   RETURN observer, b ORDER BY observer.id <> o.stated_by, observer.id LIMIT 1
 }
 WITH observer, b, o ORDER BY o.first_day, b.id LIMIT $limit

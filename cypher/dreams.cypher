@@ -26,7 +26,7 @@ RETURN o.id AS id, b.id AS belief, o.content AS content, o.about AS about, o.lev
   o.attribution AS attribution, coalesce(o.depth, 0) AS depth, b.since AS since,
   b.session AS session, is_new, coalesce(b.premises, []) AS premises,
   {{records.kind}} AS kind, {{policy.venue}} AS venue,
-  coalesce(o.first_day > date(b.since), false) AS lay_ahead,
+  {{records.lay_ahead}} AS lay_ahead,
   CASE WHEN o.embedding_model = $model THEN o.embedding END AS vector,
   coalesce(b.rests_on, [(o)-[s:DERIVED_FROM {context: false}]->(m:Message) | m.id]) AS messages,
   COLLECT {

@@ -63,6 +63,9 @@ head([expiry IN [{{policy.expiry}}] |
 // name: kind
 coalesce(o.kind, 'attribute')
 
+// name: lay_ahead
+coalesce(o.first_day > date(b.since), false)
+
 // name: layer
 CASE WHEN o.kind = 'project_fact' THEN 'canon_candidate'
   WHEN any(part IN {{policy.venue}} WHERE part STARTS WITH 'session=') THEN 'session'

@@ -19,7 +19,7 @@ from ..http.errors import AnyRequest
 from ..http.fields import WITHOUT_NUL
 from ..http.paths import WORKSPACE
 from ..http.reach import Reach, reads
-from ..schemas.explanations import Explained, Explainable
+from ..schemas.explanations import Explainable, Explained
 from ..schemas.lens import Narrowed
 from ..schemas.objects import ConclusionNode, MessageNode, SkillOut
 

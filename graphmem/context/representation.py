@@ -16,6 +16,7 @@ from graphmem.engine import Engine
 from graphmem.recall.nearest import EMBEDDING_SECONDS, distance
 from graphmem.recall.pipeline import Depth, retrieve
 from graphmem.store.beliefs.held import Pair
+from graphmem.store.tenancy import peers
 from graphmem.text.sentences import one_line
 from graphmem.text.words import terms
 
@@ -101,12 +102,11 @@ async def select(engine: Engine, pair: Pair, wanted: BeliefSelection) -> Represe
     query = wanted.query if wanted.query and wanted.query.strip() else None
     matched = min(wanted.matches or max(limit // 3, 1), limit)
     often = limit // (3 if query else 2) if wanted.most_frequent else 0
-    today = (pair.lens.as_of or datetime.now(UTC)).date()
     matches, weighty, binding, soon, frequent, newest = await asyncio.gather(
         _matching(engine, pair, query, matched, wanted.max_distance) if query else _nothing(),
         weightiest(engine, pair, query, min(max(limit // 2, 1), _MOST_WEIGHED)),
         pair.first(graph, "binding", limit),
-        pair.first(graph, "upcoming", _MOST_SOON, today=today, latest=today + _SOON),
+        _soon(engine, pair),
         pair.first(graph, "most_frequent", often) if often else _nothing(),
         pair.first(graph, "newest", limit),
     )
@@ -137,6 +137,12 @@ def _distinct(beliefs: Iterable[Conclusion]) -> dict[str, Conclusion]:
 
 async def _nothing() -> list[Conclusion]:
     return []
+
+
+async def _soon(engine: Engine, pair: Pair) -> list[Conclusion]:
+    graph, lens = engine.graph, pair.lens
+    today = await peers.day_of(graph, lens.workspace, pair.about, lens.as_of or datetime.now(UTC))
+    return await pair.first(graph, "upcoming", _MOST_SOON, today=today, latest=today + _SOON)
 
 
 async def _matching(

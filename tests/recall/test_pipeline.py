@@ -7,7 +7,6 @@ from functools import partial
 import pytest
 
 from graphmem.db.graph import Transaction
-from graphmem.db.science import PREFIX
 from graphmem.domain.ids import new_id
 from graphmem.domain.messages import NewMessage
 from graphmem.domain.search import SearchQuery
