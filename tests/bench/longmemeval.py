@@ -49,6 +49,14 @@ def sessions_of(item, fillers):
     return sorted(own + noise, key=lambda session: session[0])
 
 
+def pooled(items, fillers):
+    """Each question's sessions are fillers to the others, and are derived only once."""
+    sessions = [
+        it for at, item in enumerate(items) for it in sessions_of(item, [] if at else fillers)
+    ]
+    return sorted(sessions, key=lambda session: session[0])
+
+
 def load(http, workspace, sessions, derive):
     """Post the turns that it lacks, and wait for the queue."""
     http.put(workspace, json={"configuration": {"reasoning": {"enabled": derive}}})
@@ -124,6 +132,7 @@ def main(arguments=None):
     parser.add_argument("--fillers", type=Path)
     parser.add_argument("--levels", nargs="*", default=["low", "plain"], help="`plain` is one too")
     parser.add_argument("--no-derive", action="store_true", help="turn reasoning off")
+    parser.add_argument("--together", action="store_true", help="all sessions in one workspace")
     parser.add_argument("--verdicts", type=Path)
     parser.add_argument("--show", action="store_true", help="print each reply")
     parser.add_argument("--types", nargs="+", help="only questions of these types")
@@ -134,21 +143,24 @@ def main(arguments=None):
     fillers = json.loads(options.fillers.read_text("utf-8")) if options.fillers else []
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
     log, plain, results = Log(options.log), PlainAnswerer(), defaultdict(list)
-    for item in items[: options.sample]:
-        marks = [options.file.stem, item["question_id"], "fillers" * bool(fillers)]
+    items = items[: options.sample]
+    for item in items:
+        own = f"first{len(items)}" if options.together else item["question_id"]
+        marks = [options.file.stem, own, "fillers" * bool(fillers)]
         workspace = "-".join(filter(None, [*marks, "underived" * options.no_derive]))
-        sessions = sessions_of(item, fillers)
-        missing = [level for level in options.levels if (workspace, level) not in log]
+        sessions = pooled(items, fillers) if options.together else sessions_of(item, fillers)
+        asked = f"{workspace}/{item['question_id']}" if options.together else workspace
+        missing = [level for level in options.levels if (asked, level) not in log]
         if not options.levels or set(missing) - {"plain"}:
             load(http, workspace, sessions, not options.no_derive)
         for level in options.levels:
             if level == "plain" and level in missing:
                 turns = [(at, it["role"], it["content"]) for at, its in sessions for it in its]
                 today = moment(item["question_date"])
-                log[workspace, level] = plain.answer(turns, item["question"], today)
+                log[asked, level] = plain.answer(turns, item["question"], today)
             elif level in missing:
-                log[workspace, level] = ask(http, workspace, item, level)
-            results[level].append((item, log[workspace, level]))
+                log[asked, level] = ask(http, workspace, item, level)
+            results[level].append((item, log[asked, level]))
     verdicts = json.loads(options.verdicts.read_text("utf-8")) if options.verdicts else {}
     for level, its in results.items():
         marks = judged(judge.Judge(options, log), its) if options.judge_url else {}
