@@ -37,9 +37,8 @@ async def _relate(_: Call, model: Generator) -> bool:
 
 
 async def _infer(call: Call, _: Generator) -> bool:
-    return bool(
-        await infer.consequence(call, ["Ana's brother is Tom.", "Tom has coeliac disease."])
-    )
+    notes = ["Ana's brother is Tom.", "Tom has coeliac disease."]
+    return bool([it async for it in infer.consequences(call, notes, 1)])
 
 
 async def _plan(call: Call, _: Generator) -> bool:
