@@ -29,7 +29,12 @@ from graphmem.text.credentials import redacted
 from graphmem.text.names import Person, namings
 
 _SECONDS_TO_FILL_A_FORM = 15
-_WORKED_OUT = (QuestionKind.NUMBER, QuestionKind.INTERVAL, QuestionKind.ORDER)
+_WORKED_OUT = (
+    QuestionKind.NUMBER,
+    QuestionKind.INTERVAL,
+    QuestionKind.ORDER,
+    QuestionKind.JUDGEMENT,
+)
 
 
 async def ask(

@@ -48,3 +48,10 @@ async def test_what_happened_is_not_deduced(talk, model):
     model.replies["plan"] = {"kind": "fact"}
     assert (await talk.ask("ana", "Which animals did I keep in the flat?")).citations == []
     assert model.texts("deduce") == []
+
+
+async def test_a_quotation_does_not_stand_for_a_judgement(talk, model):
+    model.replies["plan"] = {"kind": "judgement"}
+    model.replies["deduce"] = [None]  # The reply is cut off, so the budget is spent.
+    answer = await talk.ask("ana", "Does the landlord of my flat ban animals?")
+    assert (answer.status, answer.citations) == ("inconclusive", [])

@@ -174,7 +174,7 @@ def test_a_dream_draws_what_follows_and_what_recurs(url):
 
 
 def test_a_dream_uses_common_knowledge_but_not_on_health(url):
-    said = ["Maya grew up in Helsinki.", "Maya takes insulin.", "Maya is behind on the rent."]
+    said = ["Maya has no oven.", "Maya takes insulin.", "Maya is behind on the rent."]
     with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
         http.post("peers", json={"id": "person", "metadata": {"name": "Maya"}})
         stated = [priorities.PAIR | {"content": it} for it in said]
@@ -184,7 +184,7 @@ def test_a_dream_uses_common_knowledge_but_not_on_health(url):
         drain(http)
         listed = http.post("conclusions/list", json={"filters": {"attribution": "inferred"}})
     [made] = listed.json()["items"]
-    assert re.search(r"Fin(nish|land).*\(probably\)$", made["content"])
+    assert re.search(r"(bake|roast).*\(probably\)$", made["content"])
 
 
 def test_a_card_is_joined_into_prose_that_keeps_every_source(url):

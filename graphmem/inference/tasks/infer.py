@@ -16,6 +16,7 @@ _QUESTIONS = [
     "When are they busy?",
     "Which country or language?",
     "How are they related?",
+    "Who is that?",
     "Who can help with what?",
     "What can they do?",
     "nothing",
