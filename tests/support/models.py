@@ -77,7 +77,7 @@ class ScriptedGenerator:
             case "voice":
                 return {"doing": "", "holds": "plain"}
             case "infer":
-                return {"ask": "", "follows": await self._substituted(task)}
+                return {"ask": "nothing", "follows": await self._substituted(task)}
             case "deduce":
                 return {"because": None, "answer": None}
             case "reveals":
