@@ -27,14 +27,14 @@ async def clues(first: Ranking, level: AnswerLevel) -> list[Excerpt]:
     return [it for it in stated if it.item.id not in ranking.replies and not is_a_guess([it])]
 
 
-async def deduced(prover: Prover, asking: str, longest: int, is_asked_for: bool) -> AnswerDraft:
+async def deduced(prover: Prover, asking: str, longest: int, is_a_judgement: bool) -> AnswerDraft:
     page, inquiry = prover.page, prover.inquiry
     reason, text = await deduce.deduce(prover.call, f"{page.text}\n{asking}", longest)
     cited = _premises(topic(reason, page, inquiry), [it for it in page.excerpts if not it.until])
     if not (text and any(map(inquiry.may_be_about, cited))):
         return AnswerDraft()
     notes = [source.line for source in page_of(cited).sources]
-    least = _SOUND_AS_A_JUDGEMENT if is_asked_for else _SOUND_AS_A_FACT
+    least = _SOUND_AS_A_JUDGEMENT if is_a_judgement else _SOUND_AS_A_FACT
     if await infer.soundness(prover.call, notes, f"{reason} {text}") < least:
         return AnswerDraft()
     return AnswerDraft([Claim(text, cited, likely=True)])

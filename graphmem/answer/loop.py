@@ -139,8 +139,9 @@ class AnswerLoop:
         room = round(self.level.page * _SHARE_FOR_A_DEDUCTION)
         found = await clues(self.ranking, self.level)
         if (page := pages.page_of(pages.fitting(found, room))).sources:
-            prover, is_asked_for = self._shown(reader, page), self.plan.kind not in _DEDUCIBLE
-            draft = await deduced(prover, self._asking, reader.longest_text, is_asked_for)
+            prover = self._shown(reader, page)
+            is_a_judgement = self.plan.kind == QuestionKind.JUDGEMENT
+            draft = await deduced(prover, self._asking, reader.longest_text, is_a_judgement)
             self._settle("prove", draft)
         return bool(self.draft.claims)
 
