@@ -2,7 +2,7 @@
 import { useEffect, useState } from "./ui.js";
 
 const PAUSE = 100;
-const PATIENCE = 5000;
+const SETTLING = 5000;
 
 const keep = (fields) => history.replaceState({ ...history.state, ...fields }, "");
 
@@ -15,16 +15,18 @@ export function usePlace(name, initial) {
 
 let restoring;
 
-/** The page is short until its data has come, so this waits for it to grow. */
+/** The page is short until its data has come, so this waits for it to grow, however long that takes. */
 function restore() {
   restoring?.abort();
   const top = history.state?.scroll;
   if (!top) return;
   const own = (restoring = new AbortController());
-  const growth = new ResizeObserver(() => scrollTo(0, top));
+  const growth = new ResizeObserver(() => {
+    scrollTo(0, top);
+    if (scrollY >= Math.floor(top)) setTimeout(() => own.abort(), SETTLING);
+  });
   growth.observe(document.body);
   own.signal.addEventListener("abort", () => growth.disconnect());
-  setTimeout(() => own.abort(), PATIENCE);
 }
 
 export const isReturning = () => Boolean(history.state?.scroll);
@@ -41,7 +43,8 @@ export function keepScrollPositions() {
     addEventListener(act, () => restoring?.abort(), { passive: true });
   }
   addEventListener("click", note, true);
-  addEventListener("hashchange", () => {
+  // "hashchange" comes later, when the timer may have noted the old page's position for the new one.
+  addEventListener("popstate", () => {
     clearTimeout(timer);
     restore();
   });
