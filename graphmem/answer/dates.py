@@ -12,7 +12,7 @@ from graphmem.answer.proof import Claim, Prover
 from graphmem.answer.reader import AnswerDraft, sentence, written
 from graphmem.inference.tasks import events
 from graphmem.text import dates
-from graphmem.text.words import terms
+from graphmem.text.words import terms, words
 
 _TO_TODAY = re.compile(r"\b(?:ago|since|today|now|so far)\b", re.IGNORECASE)
 
@@ -32,6 +32,8 @@ async def as_interval(
     asked = set(terms(prover.inquiry.text))
     shared = {it: asked & set(terms(it.fact)) for it in read.found}
     found = sorted(shared, key=lambda it: len(shared[it]))[-2:]
+    if len(found) == 2 and not shared[found[0]] and "ago" in words(prover.inquiry.text):
+        needed = 1
     if len(found) == 2 and len(shared[found[0]] - shared[found[1]]) > 1:
         needed = 2
     found, failed = found[-needed:], AnswerDraft(related=[it.source for it in read.found])

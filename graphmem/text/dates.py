@@ -73,6 +73,7 @@ _PHRASAL_VERB = re.compile(
 # Expressions that need no preposition, unlike "Friday" or "the past month".
 _STANDS_ALONE = re.compile(r"^(?:yester|to|last|next|this|in |the other|the day)|\b(?:ago|back)$")
 _TO_A_TIME = re.compile(r"\b(?:up|back|prior|compared|from\b.*) to +$")
+_ASKS_HOW_MANY = re.compile(r"\bhow many \w+ (?:ago|back|from \w+)$")
 _OPENS_WITH_STEP = re.compile(r"(?:last|next)\b")
 
 
@@ -207,6 +208,8 @@ def _candidates(passage: _Passage, said_on: date) -> Iterator[tuple[int, int, Pe
 
 def _is_date(passage: _Passage, start: int, end: int) -> bool:
     words, before, after = passage.prose[start:end], passage.before(start), passage.after(end)
+    if _ASKS_HOW_MANY.search(before + words):
+        return False
     if _OPENS_WITH_STEP.match(words) and (_DETERMINER.search(before) or after.startswith(" of ")):
         return False
     if words in ("yesterday", "today", "tomorrow") and _is_figurative(before, after):

@@ -231,6 +231,13 @@ async def test_the_time_between_two_events_or_since_one(timed):
     ).content == "1 week"
 
 
+async def test_an_event_that_was_not_asked_about_does_not_stand_for_today(timed, talk):
+    await talk.say("ana", "I moved to Porto.", at=day(22))
+    moved = LAUNCHED | {"source": 3, "fact": "You moved to Porto.", "when": "30 May 2023"}
+    asked = "How many days ago did I launch the kayak?"
+    assert (await timed([LAUNCHED, moved], "days", asked=asked, brief=True)).content == "7 days"
+
+
 @pytest.mark.parametrize("unit", ["#", "", "9 days"])
 async def test_a_time_always_has_its_unit(timed, unit):
     assert (await timed([LAUNCHED], "days", unit, "time since", brief=True)).content == "7 days"

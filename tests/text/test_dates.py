@@ -95,6 +95,7 @@ NOT_DATES = [
     "I left on 03/04/2023",
     "I left on 30 February",
     "two or three years ago",
+    "How many days ago did I adopt my kitten?",
     "I got a day back",
     "999999999 years ago",
 ]
