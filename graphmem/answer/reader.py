@@ -1,5 +1,6 @@
 """Having the model read a page, and keeping what can be proved."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,6 +13,8 @@ from graphmem.inference.tasks import advise, answer
 from graphmem.text import dates
 from graphmem.text.sentences import one_line, sentences
 from graphmem.text.words import terms
+
+_OWNED = re.compile(r"\b([A-Z]\w+)['’]s (\w+)")
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,19 @@ async def as_advice(prover: Prover, text: str, longest: int) -> AnswerDraft:
     proved = [await prover.prove(sentence(fact), [number]) for number, fact in advice.known]
     known = [claim for claim in proved if claim]
     # Advice that was built on a claim which failed may repeat it.
-    if known and len(known) == len(proved) and (words := one_line(advice.text)):
+    words = " ".join(it for it in sentences(one_line(advice.text)) if not _invents(it, text))
+    if known and len(known) == len(proved) and words:
         return AnswerDraft([*known, Claim(words, likely=True, is_hedged=True)])
     return AnswerDraft(known, related=[number for number, _ in advice.known])
+
+
+def _invents(advice: str, read: str) -> bool:
+    """Advice is not proved, so it must give nobody in the sources a thing that they do not name."""
+    known = set(terms(read))
+    return any(
+        set(terms(owner)) & known and not set(terms(thing)) <= known
+        for owner, thing in _OWNED.findall(advice)
+    )
 
 
 def sentence(fact: str) -> str:

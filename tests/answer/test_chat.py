@@ -236,6 +236,15 @@ async def test_advice_goes_out_only_with_the_proved_facts_that_it_rests_on(talk,
     assert await advised() == (NOT_KNOWN, "unknown")
 
 
+async def test_advice_gives_nobody_a_thing_that_no_source_names(talk, model):
+    await talk.say("ana", "My husband Tom avoids peanuts.")
+    known = [{"source": 1, "fact": "Your husband Tom avoids peanuts."}]
+    advice = "Skip the satay. Leave room for Tom's wheelchair."
+    model.replies |= {"plan": {"kind": "advice"}, "advise": {"known": known, "advice": advice}}
+    answer = await talk.ask("ana", "What should I order for my husband?")
+    assert answer.content == "Your husband Tom avoids peanuts. Skip the satay."
+
+
 async def test_advice_is_written_from_what_bears_on_it_before_what_was_said_first(talk, model):
     await talk.say("ana", "I avoid peanuts.", session="food", at=day(0))
     await talk.say("ana", "I own a Sony camera.", session="photos", at=day(1))
