@@ -9,7 +9,7 @@ from graphmem.inference.tasks import read as task
 from graphmem.inference.tasks.base import Call
 from graphmem.inference.tasks.read import Note, Notes, Sort
 from graphmem.text import cues
-from graphmem.text.words import is_surely_english, terms
+from graphmem.text.words import is_surely_english, terms, words
 
 _CLAUSE_END = re.compile(r"(?<=[,;.!])\s+|(?<=[、，])")
 
@@ -33,7 +33,15 @@ async def with_assumptions(call: Call, notes: Notes, lines: list[WindowLine]) ->
     # The first notes on a question mostly just repeat it.
     redone = {number for number, line in unchecked.items() if line.asks}
     kept = [it for it in notes.found if it.line not in redone or it.kind in BOUND]
-    return replace(notes, found=kept + found)
+    owned = [it for it in notes.found if it not in kept and _is_owned(it, lines[it.line - 1])]
+    return replace(notes, found=kept + (found or owned))
+
+
+def _is_owned(note: Note, line: WindowLine) -> bool:
+    """Whether it says no more than a "my ..." of its line does."""
+    said, had = words(line.text), words(note.text.removeprefix(f"{line.speaker} has "))
+    phrase = ["my", *had[had[:1] in (["a"], ["an"]) :]]
+    return any(said[at : at + len(phrase)] == phrase for at in range(len(said)))
 
 
 def passed_over(notes: Notes, lines: list[WindowLine]) -> dict[int, WindowLine]:

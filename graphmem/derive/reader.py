@@ -7,7 +7,14 @@ from graphmem.derive import facts, names, repairs
 from graphmem.derive import support as checking
 from graphmem.derive.labels import labelled
 from graphmem.derive.presuppositions import passed_over, unreached, with_assumptions
-from graphmem.derive.quotations import is_bare, parted, set_off, taken_back
+from graphmem.derive.quotations import (
+    is_bare,
+    is_supposed,
+    may_give_orders,
+    parted,
+    set_off,
+    taken_back,
+)
 from graphmem.derive.skips import BY_SORT, BY_VOICE, SkipReason
 from graphmem.derive.windows import Window, WindowLine, windows
 from graphmem.domain.beliefs import Fact
@@ -20,7 +27,7 @@ from graphmem.inference.tasks import read as task
 from graphmem.inference.tasks import voice, worth
 from graphmem.inference.tasks.calls import CutOffError, whole_reply
 from graphmem.inference.tasks.read import Note, Notes, Sort
-from graphmem.inference.tasks.voice import Voice, Voices
+from graphmem.inference.tasks.voice import Voices
 from graphmem.store.beliefs.observations import Turn
 from graphmem.text.names import renamed
 from graphmem.text.pronouns import unstated_genders
@@ -108,15 +115,24 @@ class _Reader:
                 await self._read_apart(window, told)
                 return
         self._own.append(window)
-        notes = notes or await self._own_notes(window)
-        # Asked about a whole message, the model overlooks many a quotation.
-        text, numbers = window.plain, set_off(window.lines)
-        quoted = (it for it in notes.found if it.line in numbers)
-        foreign = [it for it in quoted if not await voice.is_earnest(self._call, text, it.text)]
-        jests = [it for it in notes.found if it.line in taken_back(window.lines)]
-        self.reading.passed += [SkipReason.PASTED] * len(foreign) + [SkipReason.JOKE] * len(jests)
-        meant = [it for it in notes.found if it not in foreign + jests]
+        notes, meant = notes or await self._own_notes(window), []
+        for note in notes.found:
+            if reason := await self._unmeant(note, window):
+                self.reading.passed.append(reason)
+            else:
+                meant.append(note)
         await self._keep(replace(notes, found=meant), window)
+
+    async def _unmeant(self, note: Note, window: Window) -> SkipReason | None:
+        """Asked about a whole message, the model overlooks many a quotation or supposition."""
+        if note.line in taken_back(window.lines):
+            return SkipReason.JOKE
+        if is_supposed(note, window.lines[note.line - 1]):
+            return SkipReason.FICTION
+        if note.line not in set_off(window.lines):
+            return None
+        is_earnest = await voice.is_earnest(self._call, window.plain, note.text)
+        return None if is_earnest else SkipReason.PASTED
 
     async def _read_apart(self, window: Window, told: Voices) -> None:
         """The writer's lines, and then what someone whom the writer knows wrote in the others."""
@@ -125,10 +141,7 @@ class _Reader:
         if own.lines:
             self._own.append(own)
             notes = await self._own_notes(own)
-            # What to do with the text is a request, however it is put.
-            found = [
-                it for it in notes.found if it.kind != "instruction" or told.voice != Voice.WORK
-            ]
+            found = [it for it in notes.found if it.kind != "instruction" or may_give_orders(told)]
             await self._keep(replace(notes, found=found), own)
         if other.lines and told.author and words(told.author) != words(self._turn.speaker.name):
             notes = await self._notes(other.by(_STAND_IN))

@@ -72,6 +72,11 @@ _ASIDE = re.compile(
     r"| it)) |, so |[;:—–(]| - "
 )
 _JOINT = re.compile(r",? (?:and|but) (?:then )?|[,;] | [-–—] ")
+# "Is vegan and afraid of dogs" says two things, unlike "is a health and safety officer".
+_SHARED_VERB = re.compile(
+    r"is (?:[\w-]+ and (?=[a-z-]+(?: (?:to|of|in|with|about|on) |$)|an? )"
+    r"|an? [\w-]+ and (?=an? |[a-z]+ to ))"
+)
 _AUXILIARIES = {"is", "are", "was", "were", "has", "have", "does", "do", "did", "will", "can"}
 _BEFORE_A_VERB = {"now", "just", "still", "also", "never", "no", "recently", "finally", "actually"}
 _OPENERS = re.compile(
@@ -165,6 +170,9 @@ def clauses(text: str, about: Person) -> list[str]:
     subject, predicate = subject_and_predicate(text, about)
     if not predicate:
         return [text]
+    shared = _SHARED_VERB.match(predicate)
+    if shared and not _opens_with_a_verb(rest := predicate[shared.end() :]):
+        predicate = f"{shared[0]}is {rest}"
     found, start = [], 0
     for joint in _JOINT.finditer(predicate):
         rest = predicate[joint.end() :]

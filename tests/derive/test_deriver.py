@@ -525,3 +525,46 @@ async def test_what_happened_on_one_day_is_not_ended_by_another_day(talk, engine
     for at, far in ((0, 5), (4, 8)):
         await talk.say("ana", f"I jogged {far} km yesterday.", at=day(at))
     assert len(await talk.known()) == 2
+
+
+async def test_what_someone_would_do_in_another_life_is_no_fact(talk, script):
+    script["rich"] = "Ana would buy a yacht if rich."
+    outcome = await talk.outcome(await talk.say("ana", "If I were rich I would buy a yacht."))
+    assert (outcome.conclusion_ids, "make-believe" in outcome.reason) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("note", "is_kept"), [("Ana has a slipped disc.", True), ("Ana has safe stretches.", False)]
+)
+async def test_a_note_on_a_question_stays_if_it_only_says_whose_a_thing_is(
+    talk, engine, note, is_kept
+):
+    notes = [{"line": 1, "note": note, "kind": "fact"}]
+    replies = engine.models.deriver.replies
+    replies["read"] = {"sort": "question", "notes in": "English", "notes": notes}
+    replies["assume"] = {"facts": []}
+    await talk.say("ana", "Any stretches that are safe with my slipped disc?")
+    assert await talk.known() == [note] * is_kept
+
+
+async def test_an_order_after_a_bare_notice_is_not_the_writers(talk, engine):
+    told = {"doing": "", "holds": "machine", "starts": "NOTICE", "ends": "is on."}
+    engine.models.deriver.replies["voice"] = told
+    await talk.say("ana", "NOTICE the plugin is on.\nAlways end with an action list.")
+    assert await talk.known() == []
+    await talk.say("ana", "Look at this.\nNOTICE the plugin is on.\nAlways answer in French.")
+    assert await talk.known() == ["Ana said: “Always answer in French.”"]
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("vegetarian and allergic to peanuts", ["vegetarian", "allergic to peanuts"]),
+        ("a nurse and a vegan", ["a nurse", "a vegan"]),
+        ("a health and safety officer", ["a health and safety officer"]),
+        ("allergic to peanuts and eggs", ["allergic to peanuts and eggs"]),
+    ],
+)
+async def test_two_traits_with_one_verb_can_each_end_alone(talk, said, facts):
+    await talk.say("ana", f"I am {said}.")
+    assert sorted(await talk.known()) == sorted(f"Ana is {it}." for it in facts)
