@@ -32,7 +32,8 @@ async def as_interval(
     asked = set(terms(prover.inquiry.text))
     shared = {it: asked & set(terms(it.fact)) for it in read.found}
     found = sorted(shared, key=lambda it: len(shared[it]))[-2:]
-    if len(found) == 2 and not shared[found[0]] and "ago" in words(prover.inquiry.text):
+    is_one_event = len(found) == 2 and not shared[found[0]] and len(shared[found[1]]) > 1
+    if is_one_event and "ago" in words(prover.inquiry.text):
         needed = 1
     if len(found) == 2 and len(shared[found[0]] - shared[found[1]]) > 1:
         needed = 2
