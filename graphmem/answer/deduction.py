@@ -5,7 +5,7 @@ from dataclasses import replace
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.levels import SHALLOW, AnswerLevel
 from graphmem.answer.pages import page_of
-from graphmem.answer.proof import Claim, Prover, is_a_guess, topic
+from graphmem.answer.proof import Claim, Prover, topic
 from graphmem.answer.ranking import Ranking
 from graphmem.answer.reader import AnswerDraft
 from graphmem.inference.tasks import deduce, infer
@@ -24,7 +24,7 @@ async def clues(first: Ranking, level: AnswerLevel) -> list[Excerpt]:
     await ranking.search(first.inquiry.text, SHALLOW, level.hits)
     stated = (it for it in ranking.best() if it.beliefs or not it.is_question)
     # A guess is no ground for another.
-    return [it for it in stated if it.item.id not in ranking.replies and not is_a_guess([it])]
+    return [it for it in stated if it.item.id not in ranking.replies and not it.is_a_guess]
 
 
 async def deduced(prover: Prover, asking: str, longest: int, is_a_judgement: bool) -> AnswerDraft:

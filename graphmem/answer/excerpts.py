@@ -8,6 +8,7 @@ from functools import cached_property
 from graphmem.domain.answers import Citation
 from graphmem.domain.beliefs import Conclusion
 from graphmem.domain.messages import Message
+from graphmem.domain.premises import LIKELY
 from graphmem.text import dates
 from graphmem.text.names import Person
 from graphmem.text.sentences import one_line
@@ -102,6 +103,10 @@ class Excerpt:
     @property
     def verb(self) -> str:
         return "pasted" if self.pasted else "said"
+
+    @property
+    def is_a_guess(self) -> bool:
+        return not self.is_said and self.item.content.endswith(LIKELY)
 
     @property
     def ending(self) -> str:

@@ -17,7 +17,9 @@ _MANNER = re.compile(
     r"(?=.*\b(?:should|want|like|prefer))",
     re.IGNORECASE,
 )
-_PAST = re.compile(r"\b(?:did|was|were|used to|before|previous\w*|former\w*)\b", re.IGNORECASE)
+_PAST = re.compile(
+    r"\b(?:did|was|were|used to|before|previous\w*|former\w*|(?<!how )old)\b", re.IGNORECASE
+)
 
 
 def asks_of_the_past(inquiry: ReadQuestion) -> bool:

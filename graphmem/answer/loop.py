@@ -193,6 +193,7 @@ class AnswerLoop:
 
     def _next_page(self, ranked: list[Excerpt], room: int) -> pages.EvidencePage:
         ranking, kind = self.ranking, self.plan.kind
+        ranked = pages.without(ranked, ranking.stray_guesses())
         if self.was_read:
             ranked = self.related + [it for it in ranked if it not in self.read]
         else:

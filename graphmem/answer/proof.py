@@ -8,7 +8,6 @@ from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.pages import EvidencePage, NumberedSource, page_of
 from graphmem.answer.question import ReadQuestion
 from graphmem.answer.ranking import ANSWERS, LEAST, TO_THE_POINT
-from graphmem.domain.premises import LIKELY
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.inference.tasks import check
@@ -69,7 +68,7 @@ class Prover:
         latest = tuple(it for it in closest if it.item.id == closest[-1].item.id)
         for cited in filter(None, dict.fromkeys([current, tuple(closest), latest])):
             if await self._entails(self._premise(cited, text), text):
-                return Claim(text, cited, is_a_guess(cited))
+                return Claim(text, cited, any(it.is_a_guess for it in cited))
         # What one person said is no answer about another, unless it says so outright.
         stated = [it for it in closest if not it.is_question] or closest
         nearest = max(stated, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
@@ -78,7 +77,7 @@ class Prover:
         premise = self._premise(whole, text)
         if whole != closest and await self._entails(premise, text):
             cited = tuple(it for one in sources for it in _closest(wanted, [one]))
-            return Claim(text, cited, is_a_guess(cited))
+            return Claim(text, cited, any(it.is_a_guess for it in cited))
         return (
             Claim(text, tuple(closest), True)
             if await self._suggests(closest, whole, text)
@@ -199,7 +198,3 @@ def _closest(wanted: set[str], sources: list[NumberedSource]) -> list[Excerpt]:
         left -= words[best]
     # A claim in another language than its sources shares no words with them.
     return sorted(cited or [*words][:_MOST_CITED], key=lambda it: it.order)
-
-
-def is_a_guess(cited: Sequence[Excerpt]) -> bool:
-    return any(not it.is_said and it.item.content.endswith(LIKELY) for it in cited)

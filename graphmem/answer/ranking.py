@@ -131,6 +131,11 @@ class Ranking:
         sure = {it.item.id for it, own in self.relevance.items() if own > max(top + _LEAD, ANSWERS)}
         return {it for it in self.found if it.item.id in self.replies - sure}
 
+    def stray_guesses(self) -> set[Excerpt]:
+        """A dream's guesses that are beside the point. A small model gives them as reasons."""
+        guesses = (it for it in self.found if it.is_a_guess)
+        return {it for it in guesses if self.relevance.get(it, LEAST) < TO_THE_POINT}
+
     def stragglers(self) -> set[Excerpt]:
         """The messages that both the search and the reranker put far behind the best."""
         worth = self.best()

@@ -18,7 +18,8 @@ from graphmem.store.tenancy.peers import without_consent
 from graphmem.text.words import UNSPACED
 
 _FEWEST_ENTRIES, _FEWEST_BELIEFS = 40, 20
-_RERANKED = 40
+# Twice as many take twice as long, and find no more.
+_RERANKED = 20
 _LETTER = re.compile(rf"(?!{UNSPACED.pattern})\w")
 
 

@@ -77,6 +77,8 @@ _SHARED_VERB = re.compile(
     r"is (?:[\w-]+ and (?=[a-z-]+(?: (?:to|of|in|with|about|on) |$)|an? )"
     r"|an? [\w-]+ and (?=an? |[a-z]+ to ))"
 )
+# The parts of "was born and raised in Oslo and works there" mean nothing alone.
+_AWAITS_ITS_END, _POINTS_BACK = re.compile(r"was \w+"), re.compile(r"^[^,;]* there$")
 _AUXILIARIES = {"is", "are", "was", "were", "has", "have", "does", "do", "did", "will", "can"}
 _BEFORE_A_VERB = {"now", "just", "still", "also", "never", "no", "recently", "finally", "actually"}
 _OPENERS = re.compile(
@@ -176,6 +178,8 @@ def clauses(text: str, about: Person) -> list[str]:
     found, start = [], 0
     for joint in _JOINT.finditer(predicate):
         rest = predicate[joint.end() :]
+        if _AWAITS_ITS_END.fullmatch(predicate[start : joint.start()]) or _POINTS_BACK.search(rest):
+            continue
         again = re.match(rf"(?:{re.escape(about.name)}|they|s?he) ", rest)
         if (again and subject == about.name) or (not again and _opens_with_a_verb(rest)):
             found.append(predicate[start : joint.start()])

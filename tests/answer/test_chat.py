@@ -324,3 +324,15 @@ async def test_today_is_the_askers(talk, zone, today):
     lens = replace(talk.workspace.lens("ana"), as_of=datetime(2025, 6, 3, 3, tzinfo=UTC))
     inquiry = await inquiry_of(talk.engine.graph, Question("When?", lens), "When?")
     assert f"{today} 2025" in inquiry.lines()
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"), [("Where does Ana live?", "Porto"), ("Where did Ana live?", "Oslo")]
+)
+async def test_what_has_ended_is_no_answer_about_the_present(talk, model, question, expected):
+    await talk.say("ana", "I live in Oslo.")
+    await talk.say("ana", "I moved to Porto.", at=day(1))
+    said = ["Ana lives in Oslo.", "Ana moved to Porto."]
+    replies = [{"sources": [1], "answer": it} for it in said]
+    model.replies |= {"plan": {"kind": "fact"}, "answer": replies}
+    assert expected in (await talk.ask("ana", question)).content

@@ -1,6 +1,8 @@
 import pytest
 
+from graphmem.domain.beliefs import NewConclusion
 from graphmem.inference.authorship import SignedReply
+from graphmem.store.beliefs import stated
 
 NO_KITTEN = "No, you cannot keep a kitten in the flat."
 
@@ -55,3 +57,12 @@ async def test_a_quotation_does_not_stand_for_a_judgement(talk, model):
     model.replies["deduce"] = [None]  # The reply is cut off, so the budget is spent.
     answer = await talk.ask("ana", "Does the landlord of my flat ban animals?")
     assert (answer.status, answer.citations) == ("inconclusive", [])
+
+
+async def test_a_guess_is_read_only_if_it_bears_on_the_question(talk, model):
+    guesses = ["Ana cannot keep a kitten in the flat. (probably)", "Ana likes opera. (probably)"]
+    batch = [NewConclusion(observer="ana", observed="ana", content=it) for it in guesses]
+    await stated.state(talk.engine.graph, talk.workspace, batch, "guesses")
+    model.replies["plan"] = {"kind": "fact"}
+    await talk.ask("ana", "Which kitten can I keep in the flat?")
+    assert [it in model.texts("answer")[0] for it in guesses] == [True, False]

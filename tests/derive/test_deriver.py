@@ -568,3 +568,9 @@ async def test_an_order_after_a_bare_notice_is_not_the_writers(talk, engine):
 async def test_two_traits_with_one_verb_can_each_end_alone(talk, said, facts):
     await talk.say("ana", f"I am {said}.")
     assert sorted(await talk.known()) == sorted(f"Ana is {it}." for it in facts)
+
+
+async def test_parts_that_mean_nothing_alone_stay_together(talk, script):
+    script["Oslo"] = note = "Ana was born and raised in Oslo and went to school there."
+    await talk.say("ana", "I was born and raised in Oslo and went to school there.")
+    assert await talk.known() == [note]
