@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from graphmem.answer.excerpts import Excerpt
 from graphmem.answer.levels import SHALLOW, AnswerLevel
-from graphmem.answer.pages import page_of
 from graphmem.answer.proof import Claim, Prover, topic
 from graphmem.answer.ranking import Ranking
 from graphmem.answer.reader import AnswerDraft
@@ -12,7 +11,7 @@ from graphmem.inference.tasks import deduce, infer
 from graphmem.text.words import terms
 
 # A guess at a fact does more harm than one at a question that asks for a judgement.
-_SOUND_AS_A_FACT, _SOUND_AS_A_JUDGEMENT = 0.9, 0.5
+_SOUND_AS_A_FACT, _SOUND_AS_A_JUDGEMENT = 0.9, 0.4
 _MOST_PREMISES = 3
 
 
@@ -33,9 +32,10 @@ async def deduced(prover: Prover, asking: str, longest: int, is_a_judgement: boo
     cited = _premises(topic(reason, page, inquiry), [it for it in page.excerpts if not it.until])
     if not (text and any(map(inquiry.may_be_about, cited))):
         return AnswerDraft()
-    notes = [source.line for source in page_of(cited).sources]
+    # Shown the reason too, a small model takes most sound answers for guesses.
+    notes = prover.premise(cited, text).splitlines()
     least = _SOUND_AS_A_JUDGEMENT if is_a_judgement else _SOUND_AS_A_FACT
-    if await infer.soundness(prover.call, notes, f"{reason} {text}") < least:
+    if await infer.soundness(prover.call, notes, text) < least:
         return AnswerDraft()
     return AnswerDraft([Claim(text, cited, likely=True)])
 

@@ -67,14 +67,14 @@ class Prover:
         current = tuple(it for it in closest if not it.until)
         latest = tuple(it for it in closest if it.item.id == closest[-1].item.id)
         for cited in filter(None, dict.fromkeys([current, tuple(closest), latest])):
-            if await self._entails(self._premise(cited, text), text):
+            if await self._entails(self.premise(cited, text), text):
                 return Claim(text, cited, any(it.is_a_guess for it in cited))
         # What one person said is no answer about another, unless it says so outright.
         stated = [it for it in closest if not it.is_question] or closest
         nearest = max(stated, key=lambda it: (len(wanted & set(terms(it.words))), it in about))
         if nearest not in about:
             return None
-        premise = self._premise(whole, text)
+        premise = self.premise(whole, text)
         if whole != closest and await self._entails(premise, text):
             cited = tuple(it for one in sources for it in _closest(wanted, [one]))
             return Claim(text, cited, any(it.is_a_guess for it in cited))
@@ -136,7 +136,7 @@ class Prover:
 
     async def _suggests(self, cited: list[Excerpt], read: list[Excerpt], text: str) -> bool:
         """An answer repeats how its question describes a thing, which no source need do."""
-        asked, premise = self.inquiry.short_text, self._premise(read, text)
+        asked, premise = self.inquiry.short_text, self.premise(read, text)
         mentions = [] if self.is_strict else dates.mentions(text, self.inquiry.today)
         for mention in reversed(mentions):
             if set(terms(text[mention.start : mention.end])) <= set(terms(asked)):
@@ -151,7 +151,7 @@ class Prover:
             return True
         return await check.follows(self.call, premise, text)
 
-    def _premise(self, excerpts: Sequence[Excerpt], claim: str) -> str:
+    def premise(self, excerpts: Sequence[Excerpt], claim: str) -> str:
         """The asker is "you" in it, unless the claim has their name."""
         you = self.inquiry.person
         lines = []
@@ -175,7 +175,7 @@ class Prover:
         # To a model that knows only English, a translation looks like a contradiction.
         can_read = partial(catalogue.can_read, self.models.verifier.name)
         said = (source.text for source in page_of(excerpts).sources)
-        premise = self._premise(excerpts, text)
+        premise = self.premise(excerpts, text)
         scorer = self.models.contradiction_scorer if all(map(can_read, [*said, text])) else None
         found = await scorer.conflict([(premise, text)], Urgency.CHAT) if scorer else []
         return any(it >= _REFUTED for it in found)

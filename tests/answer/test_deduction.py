@@ -18,7 +18,7 @@ async def flat(talk, model):
 
 @pytest.mark.parametrize(
     ("kind", "chance", "is_given"),
-    [("judgement", 0.6, True), ("judgement", 0.4, False), ("fact", 0.6, False), ("fact", 1, True)],
+    [("judgement", 0.6, True), ("judgement", 0.3, False), ("fact", 0.6, False), ("fact", 1, True)],
 )
 async def test_a_sound_deduction_is_likely_and_cites_its_reason(
     talk, model, kind, chance, is_given
@@ -32,6 +32,15 @@ async def test_a_sound_deduction_is_likely_and_cites_its_reason(
     assert [it.quote for it in answer.citations] == [
         "The landlord of my flat bans animals."
     ] * is_given
+
+
+async def test_the_answer_is_judged_by_its_sources_and_not_by_its_reason(talk, model):
+    model.replies["plan"] = {"kind": "judgement"}
+    await talk.ask("ana", "Can I keep a kitten in the flat?")
+    [judged] = model.texts("sound")
+    assert judged.endswith(
+        f'you said: "The landlord of my flat bans animals."\nConclusion: {NO_KITTEN}'
+    )
 
 
 async def test_a_reason_that_no_source_gives_proves_nothing(talk, model):

@@ -144,11 +144,12 @@ def main(arguments=None):
     http = httpx.Client(base_url=f"{options.url}/v3/workspaces/", timeout=None)
     log, plain, results = Log(options.log), PlainAnswerer(), defaultdict(list)
     items = items[: options.sample]
+    pool = pooled(items, fillers) if options.together else None
     for item in items:
         own = f"first{len(items)}" if options.together else item["question_id"]
         marks = [options.file.stem, own, "fillers" * bool(fillers)]
         workspace = "-".join(filter(None, [*marks, "underived" * options.no_derive]))
-        sessions = pooled(items, fillers) if options.together else sessions_of(item, fillers)
+        sessions = pool or sessions_of(item, fillers)
         asked = f"{workspace}/{item['question_id']}" if options.together else workspace
         missing = [level for level in options.levels if (asked, level) not in log]
         if not options.levels or set(missing) - {"plain"}:
