@@ -63,17 +63,17 @@ RETURN kind
 
 // name: claim
 // Workspaces take turns in the order of their uids, starting $after the one that was served last.
-// A session that is not $busy goes first.
+// The $skipped ones get no turn, and a session that is not $busy goes first.
 // Reads take no lock, so the job is locked and then checked again.
 UNWIND [$after, ''] AS after
 CALL (after) {
   WHEN EXISTS { MATCH (live:Job {kind: $kind}) WHERE live.due <= timestamp() } THEN {
     MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
-    WHERE j.workspace > after AND j.due <= timestamp()
+    WHERE j.workspace > after AND j.due <= timestamp() AND NOT j.workspace IN $skipped
     RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT $looked_at
   } ELSE {
     MATCH (j:Job {kind: $kind}) USING INDEX SEEK j:Job(kind, workspace, due)
-    WHERE j.workspace > after AND {{jobs.in_backlog}}
+    WHERE j.workspace > after AND {{jobs.in_backlog}} AND NOT j.workspace IN $skipped
     RETURN j ORDER BY j.kind, j.workspace, j.due LIMIT $looked_at
   }
 }

@@ -53,7 +53,8 @@ class Engine:
 
     async def loaded_models(self, patience: float | None = _PATIENCE_SECONDS) -> Models:
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._settled.wait(), patience)
+            async with asyncio.timeout(patience):
+                await self._settled.wait()
         if self.models is None:
             raise UnavailableError(self.model_problem or "The models are still loading.")
         return self.models

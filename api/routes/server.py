@@ -38,7 +38,8 @@ async def health(graph: TheGraph) -> Json:
     """200 while writes are accepted, which takes Neo4j but no model."""
     try:
         if not graph.gate.is_closed:
-            await asyncio.wait_for(graph.ping(), _PROBE_SECONDS)
+            async with asyncio.timeout(_PROBE_SECONDS):
+                await graph.ping()
     except TimeoutError:
         if not graph.gate.is_closed:
             raise UnavailableError("Neo4j does not answer.") from None

@@ -101,7 +101,8 @@ async def _bearing_on(
     wanted: Json = {"code": await code_links.named_in(engine.graph, lens, query)}
     if embedder := engine.models and engine.models.embedder:
         with contextlib.suppress(TimeoutError):
-            vector = await asyncio.wait_for(embedder.embed_query(query), _EMBEDDING_SECONDS)
+            async with asyncio.timeout(_EMBEDDING_SECONDS):
+                vector = await embedder.embed_query(query)
             wanted |= {"model": embedder.name, "vector": vector}
     asked = topics.telling(query).keys()
 

@@ -1,5 +1,6 @@
 """From one message to checked facts. The model reads, and code keeps the books."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -40,6 +41,8 @@ _STAND_IN = "Quinlan"
 # With these, a model notes how a thing was said, and not the thing.
 _REPORTING = ("mentions", "corrected", "latter")
 
+Pause = Callable[[], Awaitable[None]]
+
 
 @dataclass
 class Derivation:
@@ -52,15 +55,15 @@ class Derivation:
 
 
 async def read(
-    models: Models, turn: Turn, limit: int | None, instructions: str | None
+    models: Models, turn: Turn, limit: int | None, instructions: str | None, pause: Pause | None
 ) -> Derivation:
-    """`limit` is the most sentences to read."""
+    """`limit` is the most sentences to read. A `pause` comes before each call of the model."""
     name = turn.called or names.UNKNOWN if turn.is_nameless else turn.speaker.name
-    reader = _Reader(models, turn, name, instructions)
+    reader = _Reader(models, turn, name, instructions, pause)
     await reader.read_all(limit)
     if turn.is_nameless and (told := await reader.name_given()):
         if told.gives_name != name:
-            reader = _Reader(models, turn, str(told.gives_name), instructions)
+            reader = _Reader(models, turn, str(told.gives_name), instructions, pause)
             await reader.read_all(limit)
         await reader.add(told, reader.author.name)
     return reader.reading
@@ -69,9 +72,12 @@ async def read(
 class _Reader:
     """The model knows the writer as `name`. Facts are stored under the peer's own."""
 
-    def __init__(self, models: Models, turn: Turn, name: str, instructions: str | None) -> None:
+    def __init__(
+        self, models: Models, turn: Turn, name: str, instructions: str | None, pause: Pause | None
+    ) -> None:
         self._models, self._stored_as, self._instructions = models, turn, instructions
         self._turn = replace(turn, speaker=replace(turn.speaker, name=name))
+        self._pause = pause
         self._own: list[Window] = []
         self.reading, self.author = Derivation(), Author(models.deriver)
 
@@ -229,6 +235,8 @@ class _Reader:
         return await worth.is_chatter(self._call, text, note.kind == "preference")
 
     async def _call(self, prompt: str, text: str, schema: Json) -> Json:
+        if self._pause:
+            await self._pause()
         longest = self._models.reading_profile.notes
         given = Task(
             load_prompt(prompt), text, schema, longest, avoid=(*_REPORTING, *unstated_genders(text))

@@ -8,11 +8,15 @@ from graphmem.queue import jobs
 _MOST_CHARACTERS, _CHARACTERS_OF_A_PART, _MESSAGES_OF_A_PART = 100_000, 10_000, 64
 
 
+def is_bulk(lengths: Mapping[str, int]) -> bool:
+    return sum(lengths.values()) > _MOST_CHARACTERS
+
+
 async def add(
     tx: Transaction, workspace: str, session: str, lengths: Mapping[str, int], is_backlog: bool
 ) -> None:
     """`lengths` are by message. Much text is cut into parts, which any new message can pass."""
-    if sum(lengths.values()) <= _MOST_CHARACTERS:
+    if not is_bulk(lengths):
         whole = jobs.new("embed", workspace, session, [*lengths])
         return await jobs.add(tx, [whole], jobs.BACKLOG * is_backlog)
     parts, room = list[list[str]](), 0

@@ -99,10 +99,16 @@ async def due_kinds(graph: Graph, kinds: Iterable[Kind]) -> list[Kind]:
 
 
 async def claim(
-    graph: Graph, kind: Kind, lease_seconds: float, after: str = "", busy: Sequence[object] = ()
+    graph: Graph,
+    kind: Kind,
+    lease_seconds: float,
+    after: str = "",
+    busy: Sequence[object] = (),
+    skipped: Iterable[str] = (),
 ) -> Job | None:
     """The oldest job of the next workspace `after` that one, in a session not `busy` if it can."""
     choice = {"after": after, "busy": busy, "looked_at": _LOOKED_AT if busy else 1}
+    choice["skipped"] = [*skipped]
     while rows := await graph.write(
         "jobs.claim", kind=kind, token=new_id(), lease=lease_seconds * 1000, **choice
     ):

@@ -24,7 +24,8 @@ async def with_vector(
     if engine.models and "meaning" not in search_query.without:
         embedder = engine.models.embedder
         with contextlib.suppress(TimeoutError):
-            vector = await asyncio.wait_for(embedder.embed_query(search_query.text), patience)
+            async with asyncio.timeout(patience):
+                vector = await embedder.embed_query(search_query.text)
             return replace(search_query, model=embedder.name, vector=vector)
     return search_query
 

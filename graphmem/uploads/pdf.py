@@ -21,7 +21,8 @@ async def text_of(data: bytes) -> str:
             stderr=asyncio.subprocess.DEVNULL,
         )
         try:
-            output, _ = await asyncio.wait_for(reader.communicate(data), MAX_SECONDS)
+            async with asyncio.timeout(MAX_SECONDS):
+                output, _ = await reader.communicate(data)
         except TimeoutError:
             raise InvalidInputError(f"file: the PDF was not read in {MAX_SECONDS} s.") from None
         finally:

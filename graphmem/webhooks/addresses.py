@@ -44,7 +44,8 @@ async def permitted(settings: Settings, url: httpx.URL) -> list[Address]:
         addresses = [ip_address(url.host)]
     except ValueError:
         try:
-            addresses = await asyncio.wait_for(resolve(url.raw_host.decode()), _LOOKUP_SECONDS)
+            async with asyncio.timeout(_LOOKUP_SECONDS):
+                addresses = await resolve(url.raw_host.decode())
         except (OSError, ValueError):
             raise DeliveryError(f"{url.host} does not resolve.") from None
     if not all(is_allowed(settings, address) for address in addresses):

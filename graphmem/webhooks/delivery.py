@@ -33,7 +33,8 @@ async def deliver(engine: Engine, job: Job) -> None:
     }
     url = addresses.parsed(webhook.url)
     try:
-        await asyncio.wait_for(_post(engine.settings, url, body, headers), MAX_SECONDS)
+        async with asyncio.timeout(MAX_SECONDS):
+            await _post(engine.settings, url, body, headers)
     except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
         raise DeliveryError(f"{url.host} was not reached: {error!r}") from error
 

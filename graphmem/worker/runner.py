@@ -47,6 +47,7 @@ HANDLERS: dict[Kind, Handler] = {
     "erase": Handler(erasure.erase),
     "deliver": Handler(delivery.deliver, at_once=8),
 }
+_MOST_BESIDE_LONG_JOBS = 8
 _POLL_SECONDS = 1.0
 _SWEEP_SECONDS = 600.0
 _DREAM_SECONDS = 60.0
@@ -57,7 +58,7 @@ _LONGEST_DELAY_SECONDS = 600.0
 async def work(engine: Engine) -> None:
     """Run until cancelled. Each kind of job has its own loops, so that none waits for another."""
     counts = {kind: it.at_once for kind, it in HANDLERS.items()}
-    counts["derive"] = engine.settings.endpoint_slots
+    counts["derive"] = engine.settings.endpoint_slots + _MOST_BESIDE_LONG_JOBS
     bells = {kind: [asyncio.Event() for _ in range(count)] for kind, count in counts.items()}
     async with asyncio.TaskGroup() as loops:
         look = partial(_ring_for_due_jobs, engine, bells)
@@ -73,9 +74,21 @@ async def work(engine: Engine) -> None:
 
 async def _work_in_slot(engine: Engine, kind: Kind, number: int) -> bool:
     """A job that the model has no slot for stays in the queue, where a newer one can pass it."""
-    if kind == "derive" and number >= (engine.models.reading_slots if engine.models else 1):
-        return False
-    return await work_once(engine, kind)
+    slots = _slots(engine) + len(engine.turns.with_long_jobs(kind))
+    return (kind != "derive" or number < slots) and await work_once(engine, kind)
+
+
+def _slots(engine: Engine) -> int:
+    return engine.models.reading_slots if engine.models else 1
+
+
+async def _claim(engine: Engine, kind: Kind) -> Job | None:
+    turns, lease = engine.turns, engine.settings.job_lease_seconds
+    async with turns.claiming:
+        busy = turns.busy(kind) if kind == "derive" else []
+        skipped = turns.with_long_jobs(kind) if len(busy) >= _slots(engine) else ()
+        last = engine.served_last.get(kind, "")
+        return await jobs.claim(engine.graph, kind, lease, last, busy, skipped)
 
 
 async def work_once(engine: Engine, kind: Kind) -> bool:
@@ -84,11 +97,7 @@ async def work_once(engine: Engine, kind: Kind) -> bool:
     model = await reindexer.model_in_step() if reindexer else None
     if reindexer and not model:
         return False  # Its vectors would replace those of the graph's model.
-    async with engine.turns.claiming:
-        last = engine.served_last.get(kind, "")
-        busy = engine.turns.busy(kind) if kind == "derive" else []
-        job = await jobs.claim(engine.graph, kind, engine.settings.job_lease_seconds, last, busy)
-    if job:
+    if job := await _claim(engine, kind):
         engine.served_last[kind] = job.workspace
         former = log_context.job_id.set(job.id)
         try:
@@ -114,7 +123,8 @@ async def perform(engine: Engine, job: Job) -> None:
         await jobs.finish(graph, job, result, webhook_events.after(job))
     except asyncio.CancelledError:
         with contextlib.suppress(UnavailableError, TimeoutError):
-            await asyncio.wait_for(jobs.release(graph, job), _RELEASE_SECONDS)
+            async with asyncio.timeout(_RELEASE_SECONDS):
+                await jobs.release(graph, job)
         raise
     except Exception as error:
         await _record_failure(engine, job, error)

@@ -53,7 +53,8 @@ async def kept_in_step(home: Path, graph: Graph) -> AsyncIterator[None]:
             yield
     finally:
         with suppress(UnavailableError, OSError):
-            await asyncio.wait_for(_copy_new(home, graph), _LAST_LOOK_SECONDS)
+            async with asyncio.timeout(_LAST_LOOK_SECONDS):
+                await _copy_new(home, graph)
 
 
 async def bring_in_step(home: Path, graph: Graph) -> None:

@@ -134,7 +134,8 @@ class Supervisor:
 async def _refuses(graph: "Graph", patience: float) -> bool:
     """One that is only slow, or fails in a way that a restart would not mend, is left alone."""
     try:
-        await asyncio.wait_for(graph.touch(), patience)
+        async with asyncio.timeout(patience):
+            await graph.touch()
     except UnavailableError:
         return True
     except Exception as error:

@@ -53,7 +53,13 @@ async def searches(http, workspace):
     await asyncio.gather(*(one() for _ in range(50)))
 
 
-LOADS = {it.__name__: it for it in (upload, metadata, dump, searches)}
+async def article(http, workspace):
+    """It is read for minutes, so it comes last."""
+    await post(http, workspace, " ".join(sentence(CHANCE) for _ in range(450)))
+    await asyncio.sleep(5)
+
+
+LOADS = {it.__name__: it for it in (upload, metadata, dump, searches, article)}
 
 
 async def timed(work):
@@ -63,7 +69,7 @@ async def timed(work):
 
 
 async def measure(http, workspace, load=None):
-    """By call, its times until the `load` has ended, and then that of deriving a message."""
+    """By call, its times until the `load` has ended, and then those of deriving a message."""
     asked = {"query": sentence(CHANCE, 4), "reasoning_level": "minimal"}
     calls = {
         "health": lambda: http.get(http.base_url.join("/health")),
@@ -78,9 +84,12 @@ async def measure(http, workspace, load=None):
             await asyncio.sleep(0.5)
 
     await asyncio.gather(*map(repeat, calls), *filter(None, [loading]))
-    await post(http, workspace, f"I have {next(NUMBERS)} tanks of fish.", session=new_id())
-    waiting = http.post(f"{workspace}/queue/wait", json={"timeout": 300})
-    return times | {"derive": [await timed(waiting)]}
+    times["derive"] = []
+    for _ in range(3):
+        await post(http, workspace, f"I have {next(NUMBERS)} tanks of fish.", session=new_id())
+        waiting = http.post(f"{workspace}/queue/wait", json={"timeout": 60})
+        times["derive"].append(await timed(waiting))
+    return times
 
 
 async def main():

@@ -246,12 +246,68 @@ async def test_a_sessions_messages_are_read_together_and_written_in_order(talk, 
     assert not await runner.work_once(talk.engine, "revise")
 
 
-async def test_a_new_message_is_embedded_ahead_of_a_large_batch(talk):
+async def test_a_new_message_goes_ahead_of_a_large_batch(talk):
     large = [NewMessage("ana", f"{it} " * 3000) for it in range(100, 112)]
     await batches.post(talk.engine.graph, talk.workspace, "big", large, "key")
-    await talk.post("ana", "I keep bees.")
+    new = await talk.post("ana", "I keep bees.")
+    assert (await jobs.claim(talk.engine.graph, "derive", 60)).messages == [new.id]
     taken = [await jobs.claim(talk.engine.graph, "embed", 60) for _ in range(3)]
     assert [(len(it.messages), it.details) for it in taken] == [
         (1, {}),
         *[(1, {"in_bulk": True})] * 2,
     ]
+
+
+GOATS = " ".join(f"I keep {it} goats on the hill behind the old barn." for it in range(80))
+
+
+async def test_a_long_message_lets_another_workspace_pass(talk, graph, script, start_worker):
+    other, _ = await workspaces.ensure(graph, "default", f"{talk.workspace.id}-other")
+    texts, hens_began = talk.engine.models.deriver.texts, asyncio.Event()
+
+    async def first_window(_):
+        await batches.post(graph, other, "room", [NewMessage("ben", "I keep hens.")], "key")
+        await hens_began.wait()
+        return "Ana keeps 0 goats."
+
+    async def hens(_):
+        hens_began.set()
+        await asyncio.sleep(1)
+        windows_meanwhile.append(len(texts("read")) - 1)
+        return "Ben keeps hens."
+
+    windows_meanwhile = []
+    script |= {"keep 0 goats": first_window, "hens": hens}
+    await talk.post("ana", GOATS)
+    await talk.post("ana", "I keep bees.")
+    start_worker(talk.engine)
+    assert await counts(talk, timeout=120) == JobCounts(completed=2)
+    assert windows_meanwhile == [1]
+    assert "bees" in texts("read")[-1]
+
+
+async def test_a_long_message_is_read_no_further_once_it_is_deleted(talk, script):
+    async def deleting(_):
+        await talk.forget(said)
+        return "Ana keeps 0 goats."
+
+    script["keep 0 goats"] = deleting
+    said = await talk.post("ana", GOATS)
+    await runner.work_once(talk.engine, "derive")
+    assert len(talk.engine.models.deriver.texts("read")) == 1
+    assert await talk.known("ana") == []
+    assert (await counts(talk, timeout=0)).failed == 0
+
+
+@pytest.mark.parametrize("ticks", range(1, 5))
+async def test_waiting_for_the_models_never_swallows_a_stop(engine, ticks):
+    async def job():
+        await engine.loaded_models()
+        await asyncio.sleep(5)
+
+    task = asyncio.create_task(job())
+    for _ in range(ticks):
+        await asyncio.sleep(0)
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task

@@ -57,8 +57,9 @@ async def append(
         for node in nodes
         if node["outcome"] == "pending"
     ]
-    await jobs.add(tx, derivations, jobs.BACKLOG * is_backlog)
     lengths = {message.id: len(message.content) for message in messages}
+    is_backlog |= embeddings.is_bulk(lengths)
+    await jobs.add(tx, derivations, jobs.BACKLOG * is_backlog)
     await embeddings.add(tx, workspace.uid, session.id, lengths, is_backlog)
     await jobs.add_after_derivation(tx, _summaries_due(messages, session, workspace), is_backlog)
     return {message.id: message for message in messages}
