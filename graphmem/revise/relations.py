@@ -59,9 +59,12 @@ class RelationJudge:
             return None
         if (chance := await self._chance(old, new)) < _LIKELY:
             return None
-        return await relate.conflict_kind(
-            self.models.deriver, old, new, self.urgency, chance >= _SURE
-        )
+        # At a glance, a small model is sure that a new job ends an old holiday.
+        is_sure = chance >= _SURE and earlier.kind != "event"
+        found = await relate.conflict_kind(self.models.deriver, old, new, self.urgency, is_sure)
+        # A second trip is no other value for the first.
+        is_another = found == "differs" and earlier.kind == later.kind == "event"
+        return None if is_another and not later.corrects else found
 
     async def _by_rule(self, later: Statement, earlier: Statement) -> ConflictKind | None:
         proposed = [

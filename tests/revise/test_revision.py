@@ -202,3 +202,28 @@ async def test_a_correction_days_later_ends_what_the_model_finds_it_at_odds_with
     model.replies["read"] = {"sort": "correction", "notes in": "English", "notes": [note]}
     await talk.say("ana", "Sorry, my grandad was born in Slovenia.", at=day(3))
     assert await talk.known() == [note["note"]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "reflection", "ends"),
+    [
+        ("event", {"old note": "now false", "how": "another value"}, False),
+        ("event", {"old note": "now false", "how": "a change"}, True),
+        ("fact", {"old note": "still true"}, False),
+    ],
+)
+async def test_what_happened_ends_only_by_a_change(talk, engine, kind, reflection, ends):
+    model, notes = engine.models.deriver, ["Ana camped by a lake.", "Ana camped by a river."]
+    sure = SignedReply({"old note": "now false"}, "scripted", 0.99)
+
+    def relation(task):
+        verdicts = task.schema["properties"]["old note"]["enum"]
+        is_free = "why" in task.schema["properties"] and reflection["old note"] in verdicts
+        return reflection if is_free else sure
+
+    model._relation = relation
+    for number, (text, its_kind) in enumerate(zip(notes, ["event", kind], strict=True)):
+        note = {"line": 1, "note": text, "kind": its_kind}
+        model.replies["read"] = {"sort": "news", "notes in": "English", "notes": [note]}
+        await talk.say("ana", text.replace("Ana", "I"), at=day(number))
+    assert sorted(await talk.known("ana")) == notes[ends:]
