@@ -30,14 +30,16 @@ async def alike(
     method: Method = "components" if labels is None else "louvain"
     labels = components(vectors) if labels is None else labels
     found: dict[tuple[HeldBelief, ...], float] = {}
+    free = set(range(len(held)))
     for label in sorted(set(labels)):
-        left = [index for index, its in enumerate(labels) if its == label]
+        left = [index for index in sorted(free) if labels[index] == label]
         while len(left) >= LEAST_SUPPORTS:
-            core, closeness = _core(vectors, left, held)
+            core, closeness = _core(vectors, left, free, held)
             left = [index for index in left if index not in core]
             group = sorted((held[index] for index in core), key=lambda it: (it.since, it.id))
             if is_enough(group) and any(belief.is_new for belief in group):
                 found[tuple(group)] = closeness
+                free -= set(core)
     return sorted(found, key=lambda group: (-found[group], group[0].id)), method
 
 
@@ -78,17 +80,18 @@ def components(vectors: np.ndarray) -> list[int]:
 
 
 def _core(
-    vectors: np.ndarray, members: list[int], held: Sequence[HeldBelief]
+    vectors: np.ndarray, members: list[int], free: set[int], held: Sequence[HeldBelief]
 ) -> tuple[list[int], float]:
-    """The most central member and those closest to it. One message is one piece of evidence."""
-    cosines = vectors[members] @ vectors[members].T
-    centre = int(np.sort(cosines)[:, -_LARGEST_GROUP:].mean(axis=1).argmax())
-    core: list[int] = []
-    said: set[str] = set()
-    for place in np.argsort(-cosines[centre]):
-        messages = held[members[place]].messages
-        is_close = not core or cosines[centre, place] >= _LEAST_COSINE
-        if len(core) < _LARGEST_GROUP and is_close and said.isdisjoint(messages):
-            core.append(int(place))
-            said.update(messages)
-    return [members[place] for place in core], float(cosines[centre, core].mean())
+    """The most central member and the `free` ones closest to it, in whichever community.
+
+    One message is one piece of evidence.
+    """
+    among = vectors[members] @ vectors[members].T
+    centre = members[int(np.sort(among)[:, -_LARGEST_GROUP:].mean(axis=1).argmax())]
+    cosines, core, said = vectors @ vectors[centre], [centre], {*held[centre].messages}
+    for index in sorted(free - {centre}, key=lambda it: (-cosines[it], it)):
+        is_close = cosines[index] >= _LEAST_COSINE
+        if len(core) < _LARGEST_GROUP and is_close and said.isdisjoint(held[index].messages):
+            core.append(index)
+            said.update(held[index].messages)
+    return core, float(cosines[core].mean())

@@ -179,6 +179,17 @@ async def test_a_pattern_needs_three_supports_from_two_sessions(
     assert (await runs(talk))[-1].method == ("louvain" if has_plugin else "components")
 
 
+async def test_a_pattern_is_found_across_communities(talk, model, graph, monkeypatch):
+    async def split(vectors, *_):
+        return [0, 0, 0, 1][: len(vectors)]
+
+    monkeypatch.setattr(graph.science, "communities", split)
+    await hike(talk, "a", "a", "b", "c")
+    await talk.dream("ana")
+    [found] = await talk.beliefs("ana", level="inductive")
+    assert len(found.source_ids) == 4
+
+
 async def test_a_pattern_grows_and_outlives_the_supports_it_can_spare(talk, model):
     said = await hike(talk, "a", "a", "b")
     await talk.dream("ana")
