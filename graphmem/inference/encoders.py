@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,13 @@ def _thread_on_one_core() -> ThreadPoolExecutor:
     return thread
 
 
+def give_way_between_layers(model: torch.nn.Module, lane: Lane) -> None:
+    """One pass over long texts takes a CPU seconds."""
+    stacks = (it for it in model.modules() if isinstance(it, torch.nn.ModuleList))
+    for layer in chain.from_iterable(stacks):
+        layer.register_forward_pre_hook(lambda *_: lane.give_way() if lane.is_here else None)
+
+
 class TransformerEmbedder:
     """Queries bypass the lane, where a search would wait a second for llama.cpp's step."""
 
@@ -61,6 +69,7 @@ class TransformerEmbedder:
             local_files_only=True,
         )
         pack_weights(self._model.eval())
+        give_way_between_layers(self._model, lane)
         self._prompt = self._model.prompts.get(self._model.default_prompt_name or "")
         self._queries = _thread_on_one_core()
         self._tokenizing = threading.Lock()
@@ -99,6 +108,7 @@ class TransformerVerifier:
         )
         pack_weights(self._model)
         remember_positions(self._model)
+        give_way_between_layers(self._model, lane)
         labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
         if "entailment" not in labels:
             raise ModelError(f"{entry.name} is no entailment model: its labels are {list(labels)}.")
@@ -120,7 +130,6 @@ class TransformerVerifier:
     def _logits(self, pairs: list[tuple[str, str]]) -> list[torch.Tensor]:
         rows: list[torch.Tensor] = []
         for start in range(0, len(pairs), _BATCH):
-            self._lane.give_way()
             found = self._model.predict(pairs[start : start + _BATCH], show_progress_bar=False)
             rows += torch.as_tensor(found)
         return rows

@@ -61,6 +61,11 @@ class Lane:
             raise
         return result
 
+    @property
+    def is_here(self) -> bool:
+        """Whether the caller is work that runs in this lane."""
+        return threading.current_thread() is self._thread
+
     def give_way(self) -> None:
         """From inside running work: let more urgent work pass, and stop if no one is waiting."""
         current = self._running[-1]

@@ -108,8 +108,7 @@ async def main():
             times = await measure(http, quiet, LOADS[name](http, busy) if name in LOADS else None)
             shown = (f"{it} {median(its):.3f} / {max(its):.3f}" for it, its in times.items())
             print(f"{name:9}", *shown, sep="  ", flush=True)
-        for workspace in quiet, busy:
-            await http.delete(workspace)
+        (await http.delete(f"{busy}/sessions/s")).raise_for_status()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@ import asyncio
 import threading
 
 import pytest
+import torch
 
+from graphmem.inference.encoders import give_way_between_layers
 from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
 
@@ -47,3 +49,24 @@ async def test_work_that_nobody_waits_for_stops_and_an_error_reaches_its_caller(
     task.cancel()
     with pytest.raises(ZeroDivisionError):
         await lane.run(lambda: 1 / 0, Urgency.BACKGROUND)
+
+
+async def test_a_search_gets_in_between_the_layers_of_a_small_model(lane):
+    events, began, queued = [], threading.Event(), threading.Event()
+
+    class Layer(torch.nn.Module):
+        def forward(self):
+            began.set()
+            queued.wait()
+            events.append("layer")
+
+    model = torch.nn.ModuleList([Layer(), Layer()])
+    give_way_between_layers(model, lane)
+    long = asyncio.create_task(lane.run(lambda: [it() for it in model], Urgency.INDEXING))
+    await asyncio.to_thread(began.wait)
+    search = asyncio.create_task(lane.run(lambda: events.append("search"), Urgency.LOOKUP))
+    await asyncio.sleep(0)
+    queued.set()
+    await asyncio.gather(long, search)
+    model[0]()  # As a query does, outside the lane.
+    assert events == ["layer", "search", "layer", "layer"]
