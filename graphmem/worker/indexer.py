@@ -118,7 +118,9 @@ def _words_of(item: Json) -> object:
 
 def _mentions(item: Json, people: list[Person]) -> list[Mention]:
     about = next((person for person in people if person.id == item["about"]), None)
-    text = REPORTED.sub("", item["content"]) if about else item["content"]
+    text = item["content"]
+    if about:  # A contradiction quotes its two sides.
+        text = "“".join(REPORTED.sub("", part) for part in text.split("“"))
     return named_in(text, people, item["about"]) + (common_in(text, about) if about else [])
 
 

@@ -39,3 +39,10 @@ async def test_a_notebook_runs(file, demo, connection, tmp_path):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     shown = "".join(it.get("text") or "".join(it["data"].values()) for it in outputs)
     assert [words for words in SHOWS[file.stem] if words not in shown] == []
+
+
+def test_the_chains_show_without_being_run():
+    cells = nbformat.read(FOLDER / "chains.ipynb", as_version=4).cells
+    assert any(
+        "image/png" in it.get("data", {}) for cell in cells for it in cell.get("outputs", [])
+    )

@@ -43,6 +43,16 @@ async def test_the_demo_is_sound(demo):
     assert await broken(demo.engine.graph, workspace) == []
 
 
+async def test_the_words_of_an_attribution_are_no_entity(demo):
+    workspace = await workspaces.get(demo.engine.graph, "default", demo.workspace)
+    linked = """
+        MATCH (:Observation {workspace: $w, level: 'contradiction'})-[:MENTIONS]->(e)
+        RETURN e.name AS name
+    """
+    names = {it["name"] for it in await cypher(demo.engine.graph, linked, w=workspace.uid)}
+    assert ("Leeds" in names, "According" in names) == (True, False)
+
+
 async def test_doctor_checks_the_graph(talk, graph, thinking_url, mint, tmp_path):
     key = (await mint(kind="workspace", workspace=talk.workspace.id))["Authorization"].split()[1]
     variables = {"GRAPHMEM_URL": thinking_url, "GRAPHMEM_API_KEY": key}
