@@ -17,7 +17,7 @@ from graphmem.inference.tasks.base import Call
 from graphmem.inference.tasks.plan import AnswerPlan, QuestionKind
 from graphmem.text.names import namings
 from graphmem.text.tokens import count_tokens
-from graphmem.text.words import is_surely_english
+from graphmem.text.words import is_surely_english, terms
 
 _RECENT_MESSAGES_READ, _MOST_RELATED = 2, 2
 _SECONDS_FOR_A_DEEP_SEARCH = 4
@@ -220,7 +220,10 @@ class AnswerLoop:
 
     def nearest(self) -> list[Excerpt]:
         """What memory has on the matter, where it has no answer."""
-        near = [it for it in self._relevant() if not it.until]
+        asked = set(terms(self.ranking.inquiry.text))
+        # The reranker takes "Have a good one!" for a fair reply to anything.
+        telling = (it for it in self._relevant() if it.beliefs or asked & set(terms(it.quote)))
+        near = [it for it in telling if not it.until]
         return sorted(near, key=lambda it: it not in self.related)[:_MOST_RELATED]
 
     def _relevant(self) -> list[Excerpt]:

@@ -302,6 +302,18 @@ async def test_pasted_text_answers_about_itself_and_not_about_its_sender(talk, m
     assert "Ana: (pasted, by someone else:) Read this" in model.texts("answer")[-1]
 
 
+async def test_small_talk_is_not_given_as_related(talk, script, monkeypatch):
+    async def generous(pairs, urgency):
+        return [0.0] * len(pairs)
+
+    monkeypatch.setattr(talk.engine.models.reranker, "relevance", generous)
+    await talk.say("ana", "I keep bees.")
+    await talk.post("ana", "Have a lovely evening!")
+    script["Why"] = None
+    reply = await talk.ask("ana", "Why does Ana keep bees?")
+    assert ("keeps bees" in reply.content, "evening" in reply.content) == (True, False)
+
+
 async def test_with_no_answer_the_reply_gives_the_related_facts(talk, script):
     await talk.say("ana", "I keep bees.")
     script["Why"] = None
