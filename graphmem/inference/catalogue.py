@@ -31,6 +31,7 @@ class CatalogueEntry:
     lowest_cosine: float = 0
     related_cosine: float = -1
     english_only: bool = False
+    int8: bool = False
     calibration: list[list[float]] = field(default_factory=list, hash=False)
 
 

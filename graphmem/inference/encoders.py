@@ -18,7 +18,7 @@ from graphmem.inference.catalogue import CatalogueEntry
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
-from graphmem.inference.onednn import pack_weights
+from graphmem.inference.onednn import pack_weights, quantise_weights
 from graphmem.inference.positions import remember_positions
 
 _BATCH = 8
@@ -146,10 +146,10 @@ class TransformerReranker:
             device=_device(hardware),
             max_length=_RERANKED_TOKENS,
             activation_fn=torch.nn.Identity(),
-            model_kwargs=_precision(hardware),
+            model_kwargs={"dtype": torch.float32} if entry.int8 else _precision(hardware),
             local_files_only=True,
         )
-        pack_weights(self._model)
+        (quantise_weights if entry.int8 else pack_weights)(self._model)
         if self._model.config.num_labels != 1:
             raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")
 

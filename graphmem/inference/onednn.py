@@ -6,6 +6,8 @@ import torch
 from torch import nn
 
 _USUAL_ROWS = 64
+# Inputs get 7 bits, because a CPU without VNNI overflows on sums of 8-bit products.
+_WEIGHT_STEPS, _INPUT_STEPS, _INPUT_ZERO = 127, 63, 64
 # Other architectures may reach into their layers' weights.
 _FAMILIES = ("Bert", "Deberta", "Disentangled", "ModernBert", "XLMRoberta")
 _TABLES = ("word_embeddings", "tok_embeddings")
@@ -24,6 +26,30 @@ class _Packed(nn.Module):
         return product
 
 
+class _Quantised(nn.Module):
+    """Each token has a scale of its own, so a score does not depend on the rest of its batch."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        weight = layer.weight.detach()
+        scales = _scales(weight, _WEIGHT_STEPS)
+        packed = torch.ops.onednn.qlinear_prepack((weight / scales).round().to(torch.int8), None)
+        self._weight = packed, scales.flatten(), torch.zeros(len(weight), dtype=torch.long)
+        self._bias = torch.zeros(len(weight)) if layer.bias is None else layer.bias.detach().clone()
+
+    def forward(self, given: torch.Tensor) -> torch.Tensor:
+        scales = _scales(given, _INPUT_STEPS)
+        steps = (given / scales).add_(_INPUT_ZERO + 0.5).to(torch.uint8)
+        product = torch.ops.onednn.qlinear_pointwise(
+            steps, 1.0, _INPUT_ZERO, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, product, scales, out=product)
+
+
+def _scales(rows: torch.Tensor, steps: int) -> torch.Tensor:
+    return rows.abs().amax(-1, keepdim=True).clamp_min_(1e-9).div_(steps)
+
+
 class _HalvedTable(nn.Module):
     def __init__(self, weight: torch.Tensor) -> None:
         super().__init__()
@@ -35,7 +61,7 @@ class _HalvedTable(nn.Module):
 
 def pack_weights(model: nn.Module) -> None:
     """The results stay the same. It is for inference only, and on x86 only."""
-    if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+    if not _is_x86():
         return
     for parent in list(model.modules()):
         if type(parent).__name__.startswith(_FAMILIES):
@@ -48,6 +74,20 @@ def pack_weights(model: nn.Module) -> None:
         # While any weight points into the model's file, the packed ones stay mapped too.
         for tensor in (*model.parameters(), *model.buffers()):
             tensor.data = tensor.data.clone()
+
+
+def quantise_weights(model: nn.Module) -> None:
+    """As `pack_weights`, but in two thirds of the time, and the results shift a little."""
+    for path, layer in list(model.named_modules()) if _is_x86() else []:
+        if ".layer." in path and _suits(layer):
+            model.set_submodule(path, _Quantised(layer))
+        elif path.endswith(_TABLES) and type(layer) is nn.Embedding and _is_usual(layer.weight):
+            model.set_submodule(path, _HalvedTable(layer.weight.detach().half()))
+    pack_weights(model)
+
+
+def _is_x86() -> bool:
+    return torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
 def _halved(layer: nn.Module) -> torch.Tensor | None:
