@@ -81,7 +81,7 @@ def quantise_weights(model: nn.Module) -> None:
     for path, layer in list(model.named_modules()) if _is_x86() else []:
         if ".layer." in path and _suits(layer):
             model.set_submodule(path, _Quantised(layer))
-        elif path.endswith(_TABLES) and type(layer) is nn.Embedding and _is_usual(layer.weight):
+        elif path.endswith(_TABLES) and _is_a_table(layer):
             model.set_submodule(path, _HalvedTable(layer.weight.detach().half()))
     pack_weights(model)
 
@@ -92,7 +92,7 @@ def _is_x86() -> bool:
 
 def _halved(layer: nn.Module) -> torch.Tensor | None:
     """Its weights in 16 bits, if that loses nothing, as when the model was published so."""
-    if not (type(layer) is nn.Embedding and _is_usual(layer.weight)):
+    if not _is_a_table(layer):
         return None
     weight = layer.weight.detach()
     for dtype in (torch.float16, torch.bfloat16):
@@ -103,6 +103,10 @@ def _halved(layer: nn.Module) -> torch.Tensor | None:
 
 def _suits(layer: nn.Module) -> TypeGuard[nn.Linear]:
     return type(layer) is nn.Linear and _is_usual(layer.weight)
+
+
+def _is_a_table(layer: nn.Module) -> TypeGuard[nn.Embedding]:
+    return type(layer) is nn.Embedding and _is_usual(layer.weight)
 
 
 def _is_usual(weight: torch.Tensor) -> bool:

@@ -54,12 +54,13 @@ class Turns:
 
     async def give_way(self, job: Job, slots: int) -> None:
         """Between the steps of a long job: with no slot to spare, another workspace goes first."""
-        if own := self._running.get(job.token):
-            own.is_long = True
-            own.passed.set()
+        if not (own := self._running.get(job.token)):
+            return
+        own.is_long = True
+        own.passed.set()
         running, slow = self._of(job.kind), self.with_long_jobs(job.kind)
         others = [it for it in running if it.job.workspace not in slow]
-        if own and others and len(running) > slots:
+        if others and len(running) > slots:
             await others[0].passed.wait()
 
     def _of(self, kind: Kind) -> list[_Running]:
