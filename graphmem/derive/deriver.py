@@ -27,10 +27,6 @@ from graphmem.truth.subgraph import Loss
 _WINDOWS_OF_A_LONG_MESSAGE = 2
 
 
-class _DeletedError(Exception):
-    pass
-
-
 async def derive(engine: Engine, job: Job) -> Result | None:
     graph, models = engine.graph, await engine.loaded_models()
     turn = await observations.turn(graph, job.workspace, job.messages[0])
@@ -40,11 +36,8 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         return partial(set_outcome, turn, "skipped", NO_CONSENT)
     limit, instructions = engine.settings.sentences_per_message, job.details.get("instructions")
     is_long = turn.message.token_count > _WINDOWS_OF_A_LONG_MESSAGE * models.reading_profile.window
-    pause = partial(_pause, engine, job, models.reading_slots) if is_long else None
-    try:
-        read = await reader.read(models, turn, limit, instructions, pause)
-    except _DeletedError:
-        return None
+    pause = partial(engine.turns.give_way, job, models.reading_slots) if is_long else None
+    read = await reader.read(models, turn, limit, instructions, pause)
     await engine.turns.wait_for_earlier(job)  # What they said must be there to compare with.
     former = await graph.reading(partial(rederivation.past, turn=turn)) if turn.is_again else None
     facts, echoed = await _worth_keeping(graph, models, turn, read.facts, former)
@@ -92,13 +85,6 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         await set_outcome(turn, "derived" if learned else "nothing_to_learn", reason, tx)
 
     return write
-
-
-async def _pause(engine: Engine, job: Job, slots: int) -> None:
-    """A long message takes a CPU minutes. Others pass it, and it may be deleted meanwhile."""
-    await engine.turns.give_way(job, slots)
-    if not await observations.turn(engine.graph, job.workspace, job.messages[0]):
-        raise _DeletedError
 
 
 async def _worth_keeping(

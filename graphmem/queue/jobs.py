@@ -117,8 +117,10 @@ async def claim(
     return None
 
 
-async def renew(graph: Graph, job: Job, lease_seconds: float) -> None:
-    await graph.write("jobs.renew", id=job.id, token=job.token, lease=lease_seconds * 1000)
+async def renew(graph: Graph, job: Job, lease_seconds: float) -> bool:
+    """Whether this worker still has `job`."""
+    lease = lease_seconds * 1000
+    return bool(await graph.write("jobs.renew", id=job.id, token=job.token, lease=lease))
 
 
 async def finish(graph: Graph, job: Job, *results: Result | None) -> None:

@@ -28,6 +28,10 @@ from graphmem.worker import indexer
 log = logging.getLogger(__name__)
 
 
+class _LeaseLostError(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Handler:
     run: Callable[[Engine, Job], Awaitable[Result | None]]
@@ -119,8 +123,10 @@ async def perform(engine: Engine, job: Job) -> None:
     heartbeat = asyncio.create_task(_keep_lease(engine, job))
     try:
         async with usage.metered(graph, job.workspace, job.sender, job.kind):
-            result = await HANDLERS[job.kind].run(engine, job)
+            result = await _result(engine, job, heartbeat)
         await jobs.finish(graph, job, result, webhook_events.after(job))
+    except _LeaseLostError:
+        log.info("A %s job was stopped: it was deleted, or another worker has it.", job.kind)
     except asyncio.CancelledError:
         with contextlib.suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(_RELEASE_SECONDS):
@@ -130,6 +136,20 @@ async def perform(engine: Engine, job: Job) -> None:
         await _record_failure(engine, job, error)
     finally:
         heartbeat.cancel()
+
+
+async def _result(engine: Engine, job: Job, heartbeat: asyncio.Task[None]) -> Result | None:
+    """Work for the models can take minutes, so it stops when it could no longer be stored."""
+    handler = HANDLERS[job.kind]
+    working = asyncio.ensure_future(handler.run(engine, job))
+    if handler.needs_models:
+        heartbeat.add_done_callback(lambda _: working.cancel())
+    try:
+        return await working
+    except asyncio.CancelledError:
+        if (own := asyncio.current_task()) and own.cancelling():
+            raise
+        raise _LeaseLostError from None
 
 
 async def _ring_for_due_jobs(engine: Engine, bells: Mapping[Kind, list[asyncio.Event]]) -> bool:
@@ -177,11 +197,12 @@ async def _record_failure(engine: Engine, job: Job, error: Exception) -> None:
 
 
 async def _keep_lease(engine: Engine, job: Job) -> None:
-    seconds = engine.settings.job_lease_seconds
-    while True:
+    """Until it is lost."""
+    seconds, is_held = engine.settings.job_lease_seconds, True
+    while is_held:
         await asyncio.sleep(seconds / 4)
         with contextlib.suppress(UnavailableError):
-            await jobs.renew(engine.graph, job, seconds)
+            is_held = await jobs.renew(engine.graph, job, seconds)
 
 
 async def _repeat(

@@ -286,11 +286,12 @@ async def test_a_long_message_lets_another_workspace_pass(talk, graph, script, s
     assert "bees" in texts("read")[-1]
 
 
-async def test_a_long_message_is_read_no_further_once_it_is_deleted(talk, script):
+async def test_a_message_is_read_no_further_once_it_is_deleted(talk, script):
     async def deleting(_):
-        await talk.forget(said)
-        return "Ana keeps 0 goats."
+        await asyncio.shield(talk.forget(said))
+        await asyncio.Event().wait()
 
+    talk.engine.settings = talk.engine.settings.model_copy(update={"job_lease_seconds": 2})
     script["keep 0 goats"] = deleting
     said = await talk.post("ana", GOATS)
     await runner.work_once(talk.engine, "derive")
