@@ -20,6 +20,7 @@ from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.onednn import pack_weights, quantise_weights
 from graphmem.inference.positions import remember_positions
+from graphmem.inference.tables import leave_tables_on_disk
 
 _BATCH = 8
 _RERANKED_TOKENS = 256
@@ -68,7 +69,8 @@ class TransformerEmbedder:
             model_kwargs={"dtype": torch.float32},  # Its vectors must not depend on the CPU.
             local_files_only=True,
         )
-        pack_weights(self._model.eval())
+        leave_tables_on_disk(self._model.eval(), path)
+        pack_weights(self._model)
         give_way_between_layers(self._model, lane)
         self._prompt = self._model.prompts.get(self._model.default_prompt_name or "")
         self._queries = _thread_on_one_core()
@@ -106,6 +108,7 @@ class TransformerVerifier:
             model_kwargs=_precision(hardware),
             local_files_only=True,
         )
+        leave_tables_on_disk(self._model, path)
         pack_weights(self._model)
         remember_positions(self._model)
         give_way_between_layers(self._model, lane)
@@ -149,6 +152,7 @@ class TransformerReranker:
             model_kwargs={"dtype": torch.float32} if entry.int8 else _precision(hardware),
             local_files_only=True,
         )
+        leave_tables_on_disk(self._model, path)
         (quantise_weights if entry.int8 else pack_weights)(self._model)
         if self._model.config.num_labels != 1:
             raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")

@@ -10,7 +10,6 @@ _USUAL_ROWS = 64
 _WEIGHT_STEPS, _INPUT_STEPS, _INPUT_ZERO = 127, 63, 64
 # Other architectures may reach into their layers' weights.
 _FAMILIES = ("Bert", "Deberta", "Disentangled", "ModernBert", "XLMRoberta")
-_TABLES = ("word_embeddings", "tok_embeddings")
 
 
 class _Packed(nn.Module):
@@ -50,15 +49,6 @@ def _scales(rows: torch.Tensor, steps: int) -> torch.Tensor:
     return rows.abs().amax(-1, keepdim=True).clamp_min_(1e-9).div_(steps)
 
 
-class _HalvedTable(nn.Module):
-    def __init__(self, weight: torch.Tensor) -> None:
-        super().__init__()
-        self._weight = weight
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return nn.functional.embedding(ids, self._weight).float()
-
-
 def pack_weights(model: nn.Module) -> None:
     """The results stay the same. It is for inference only, and on x86 only."""
     if not _is_x86():
@@ -68,8 +58,6 @@ def pack_weights(model: nn.Module) -> None:
             for name, layer in list(parent.named_children()):
                 if _suits(layer):
                     setattr(parent, name, _Packed(layer))
-                elif name in _TABLES and (halved := _halved(layer)) is not None:
-                    setattr(parent, name, _HalvedTable(halved))
     if any(isinstance(it, _Packed) for it in model.modules()):
         # While any weight points into the model's file, the packed ones stay mapped too.
         for tensor in (*model.parameters(), *model.buffers()):
@@ -81,8 +69,6 @@ def quantise_weights(model: nn.Module) -> None:
     for path, layer in list(model.named_modules()) if _is_x86() else []:
         if ".layer." in path and _suits(layer):
             model.set_submodule(path, _Quantised(layer))
-        elif path.endswith(_TABLES) and _is_a_table(layer):
-            model.set_submodule(path, _HalvedTable(layer.weight.detach().half()))
     pack_weights(model)
 
 
@@ -90,24 +76,5 @@ def _is_x86() -> bool:
     return torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
-def _halved(layer: nn.Module) -> torch.Tensor | None:
-    """Its weights in 16 bits, if that loses nothing, as when the model was published so."""
-    if not _is_a_table(layer):
-        return None
-    weight = layer.weight.detach()
-    for dtype in (torch.float16, torch.bfloat16):
-        if all(rows.to(dtype).float().equal(rows) for rows in torch.split(weight, 4096)):
-            return weight.to(dtype)
-    return None
-
-
 def _suits(layer: nn.Module) -> TypeGuard[nn.Linear]:
-    return type(layer) is nn.Linear and _is_usual(layer.weight)
-
-
-def _is_a_table(layer: nn.Module) -> TypeGuard[nn.Embedding]:
-    return type(layer) is nn.Embedding and _is_usual(layer.weight)
-
-
-def _is_usual(weight: torch.Tensor) -> bool:
-    return weight.is_cpu and weight.dtype == torch.float32
+    return type(layer) is nn.Linear and layer.weight.is_cpu and layer.weight.dtype == torch.float32

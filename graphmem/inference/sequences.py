@@ -16,7 +16,8 @@ from graphmem.errors import ModelError
 
 log = logging.getLogger(__name__)
 
-SEQUENCE_COUNT = 3
+# One for a task, and one for a more urgent task that interrupts it. Each takes about 250 MB.
+SEQUENCE_COUNT = 2
 
 
 @cache
@@ -44,8 +45,9 @@ class Sequence:
         first_scored = len(tokens) - scored
         self._rewind(min(self._shared_with(tokens), first_scored))
         rows = []
-        while (start := len(self.tokens)) < len(tokens):
+        while len(self.tokens) < len(tokens):
             pause()
+            start = len(self.tokens)
             chunk = tokens[start : start + self._step]
             self._decode(chunk, first_scored)
             rows += [self._logits(i) for i in range(max(first_scored - start, 0), len(chunk))]
@@ -59,6 +61,20 @@ class Sequence:
         self.read(opening, 0, pause)
         with contextlib.suppress(OSError):  # A read-only cache only costs time.
             self._save(saved)
+
+    @contextlib.contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """It may read something else meanwhile, and is then as it was."""
+        tokens, context = [*self.tokens], self._context
+        size = llama_cpp.llama_state_seq_get_size(context, self._number)
+        state = (ctypes.c_uint8 * size)()
+        llama_cpp.llama_state_seq_get_data(context, state, size, self._number)
+        try:
+            yield
+        finally:
+            self._rewind(0)
+            if llama_cpp.llama_state_seq_set_data(context, state, size, self._number):
+                self.tokens = tokens
 
     def _restore(self, opening: list[int], saved: Path) -> bool:
         if not saved.exists():
@@ -133,9 +149,14 @@ class Sequences:
         if context is None:
             raise ModelError("There is not enough memory for the model's context.")
         self._idle = [Sequence(context, number, step) for number in range(SEQUENCE_COUNT)]
+        self._first = self._idle[0]
 
     @contextlib.contextmanager
     def borrow(self, owner: object) -> Iterator[Sequence]:
+        if not self._idle:  # Their tasks were interrupted, and go on only after this one.
+            with self._first.set_aside():
+                yield self._first
+            return
         sequence = next((idle for idle in self._idle if idle.owner == owner), self._idle[0])
         self._idle.remove(sequence)
         sequence.owner = owner

@@ -5,6 +5,7 @@ import torch
 from transformers import BertConfig, BertModel
 
 from graphmem.inference.onednn import pack_weights, quantise_weights
+from graphmem.inference.tables import leave_tables_on_disk
 
 
 def small_model():
@@ -13,15 +14,16 @@ def small_model():
     return BertModel(BertConfig(num_hidden_layers=2, num_attention_heads=2, **sizes)).eval()
 
 
-@pytest.mark.parametrize("published_as", [torch.float32, torch.float16])
-def test_packed_weights_give_the_same_results(published_as):
-    plain = small_model()
-    packed = copy.deepcopy(plain.to(published_as).float())
+@pytest.mark.parametrize("published_as", [torch.float32, torch.float16, torch.bfloat16])
+def test_packed_weights_and_a_table_on_disk_give_the_same_results(published_as, tmp_path):
+    small_model().to(published_as).save_pretrained(tmp_path)
+    plain = small_model().to(published_as).float()
+    leave_tables_on_disk(packed := copy.deepcopy(plain), tmp_path)
     pack_weights(packed)
+    (tmp_path / "model.safetensors").unlink()
     is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
     assert any(isinstance(it, torch.nn.Linear) for it in packed.modules()) is not is_x86
-    is_halved = not isinstance(packed.embeddings.word_embeddings, torch.nn.Embedding)
-    assert is_halved is (is_x86 and published_as == torch.float16)
+    assert not [*packed.embeddings.word_embeddings.parameters()]
     for shape in ((1, 1), (3, 70)):
         text = torch.randint(50, shape)
         with torch.inference_mode():
