@@ -26,11 +26,20 @@ WITH o, max(score) AS score WHERE o.level = 'explicit' AND o.id <> $id
 RETURN {{revision.statement}} AS item, CASE WHEN score > 0 THEN 2 * score - 1 END AS cosine
 ORDER BY score DESC, o.created_at DESC
 
-// name: uncompared
-MATCH (o:Observation {workspace: $workspace})
-WHERE o.id > $after AND o.compared IS NULL AND o.level = 'explicit' AND o.attribution <> 'stated'
+// name: is_uncompared
+o.id > $after AND o.compared IS NULL AND o.level = 'explicit' AND o.attribution <> 'stated'
   AND o.embedding_model = $model
+
+// name: uncompared
+MATCH (o:Observation {workspace: $workspace}) WHERE {{revision.is_uncompared}}
 WITH o ORDER BY o.workspace, o.id LIMIT $limit
+RETURN {{revision.statement}} AS item, o.embedding AS vector
+
+// name: uncompared_of_messages
+UNWIND $messages AS id
+MATCH (:Message {workspace: $workspace, id: id})<-[:DERIVED_FROM]-(o:Observation)
+WHERE {{revision.is_uncompared}}
+WITH DISTINCT o ORDER BY o.id LIMIT $limit
 RETURN {{revision.statement}} AS item, o.embedding AS vector
 
 // name: add_conflicts

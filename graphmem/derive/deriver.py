@@ -74,7 +74,7 @@ async def derive(engine: Engine, job: Job) -> Result | None:
         change = await settlement.settle(tx, turn.workspace, [*kept, *outdated], loss)
         await ledger.note_lesson(tx, turn.workspace)
         if not undisturbed:
-            await jobs.add(tx, [jobs.new("revise", turn.workspace)])
+            await jobs.add(tx, [jobs.new("revise", turn.workspace, messages=job.messages)])
         has_others = past is not None and any(it["node"] not in outdated for it in past.sayings)
         return has_others or not change.after.nodes.keys().isdisjoint(kept)
 

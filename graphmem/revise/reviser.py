@@ -7,6 +7,7 @@ from itertools import product
 
 from graphmem.db.graph import Graph, Transaction
 from graphmem.engine import Engine
+from graphmem.errors import ModelError
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.policy.statements import Statement
@@ -75,15 +76,21 @@ def _shares_a_word(candidate: Statement, others: list[Statement]) -> bool:
 
 
 async def revise(engine: Engine, job: Job) -> None:
-    """Compare what a client stated or imported, or what two workers derived at one time."""
+    """Compare what a client stated or imported, or what was derived beside another message."""
     graph, models = engine.graph, await engine.loaded_models()
+    listed = partial(comparisons.uncompared, graph, job.workspace, job.messages)
     after, model = "", models.embedder.name
-    while batch := await comparisons.uncompared(graph, job.workspace, model, after):
+    while batch := await listed(model, after):
         found: list[Comparison] = []
-        while part := batch[len(found) : len(found) + models.reading_slots]:
-            found += await asyncio.gather(
-                *(compare(graph, models, job.workspace, *it) for it in part)
-            )
+        try:
+            while part := batch[len(found) : len(found) + models.reading_slots]:
+                found += await asyncio.gather(
+                    *(compare(graph, models, job.workspace, *it) for it in part)
+                )
+        except ModelError:
+            # Or a model that fails now and then would never get through a batch.
+            await graph.writing(partial(_write, job.workspace, found))
+            raise
         await graph.writing(partial(_write, job.workspace, found))
         after = found[-1].id
 

@@ -6,8 +6,10 @@ import pytest
 
 from graphmem.domain.beliefs import NewConclusion
 from graphmem.domain.ids import new_id
+from graphmem.errors import ModelError
 from graphmem.inference.authorship import SignedReply
 from graphmem.queue.jobs import Job, finish
+from graphmem.revise import reviser
 from graphmem.store.beliefs.stated import state
 from graphmem.worker.runner import HANDLERS
 from tests.support.jobs import TAKE, cypher, run_jobs
@@ -161,6 +163,30 @@ async def test_two_workers_who_derive_rivals_at_one_time_still_revise(talk, engi
         await finish(graph, job, result)
     await run_jobs(engine, talk.workspace)
     assert await talk.known("ana") == [PORTO]
+
+
+async def test_a_revision_keeps_its_progress_and_to_its_own_messages(talk, graph, monkeypatch):
+    async def uncompared():
+        listed = "MATCH (o:Observation {workspace: $uid}) WHERE o.compared IS NULL RETURN o.content"
+        return [it["o.content"] for it in await cypher(graph, listed, uid=uid)]
+
+    async def failing_later(*given):
+        if not next(works):
+            raise ModelError("It crashed.")
+        return await compare(*given)
+
+    def job(*messages):
+        return Job("id", "revise", uid, None, [*messages], 1, "token", {})
+
+    uid, compare, works = talk.workspace.uid, reviser.compare, iter([True, False])
+    said = [await talk.say("ana", f"I keep {it}.") for it in ("bees", "hens", "goats")]
+    await cypher(graph, "MATCH (o:Observation {workspace: $uid}) REMOVE o.compared", uid=uid)
+    await reviser.revise(talk.engine, job(said[1].id))
+    assert sorted(await uncompared()) == ["Ana keeps bees.", "Ana keeps goats."]
+    monkeypatch.setattr(reviser, "compare", failing_later)
+    with pytest.raises(ModelError):
+        await reviser.revise(talk.engine, job())
+    assert len(await uncompared()) == 1
 
 
 @pytest.mark.parametrize(

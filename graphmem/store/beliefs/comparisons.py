@@ -56,8 +56,10 @@ async def candidates(
 
 
 async def uncompared(
-    graph: Graph, workspace: str, model: str, after: str
+    graph: Graph, workspace: str, messages: list[str], model: str, after: str
 ) -> list[tuple[Statement, list[float]]]:
-    wanted = {"model": model, "after": after, "limit": _BATCH}
-    rows = await graph.read("revision.uncompared", workspace=workspace, **wanted)
+    """Those that `messages` gave, or with none, those of the whole workspace."""
+    name = "revision.uncompared_of_messages" if messages else "revision.uncompared"
+    wanted = {"messages": messages, "model": model, "after": after, "limit": _BATCH}
+    rows = await graph.read(name, workspace=workspace, **wanted)
     return [(_statement(row["item"]), row["vector"]) for row in rows]
