@@ -73,7 +73,7 @@ RETURN collect(row.at) AS added
 // name: underived
 MATCH (m:Message {workspace: $workspace}) WHERE m.id IS NOT NULL AND m.outcome IN ['pending', 'failed']
 MATCH (m)-[:IN_SESSION]->(s:Session)
-RETURN m {.id, .session, .peer, .observers, .seq, .outcome, .outcome_reason} AS message,
+RETURN m {.id, .session, .peer, .observers, .seq, .token_count, .outcome, .outcome_reason} AS message,
   s.configuration AS configuration
 ORDER BY m.received_at, m.session, m.seq
 

@@ -189,8 +189,16 @@ RETURN j.id LIMIT 1
 // name: totals
 MATCH (j:Job) RETURN j.kind AS kind, j.state AS state, count(*) AS jobs ORDER BY kind, state
 
+// name: work
+// In short messages. Each 60 tokens of a long one take a model about as long as one of those.
+sum(1 + coalesce(j.tokens, 0) / 60)
+
+// name: left
+MATCH (j:Job) WHERE j.state IN ['pending', 'running']
+RETURN j.kind AS kind, count(*) AS jobs, {{jobs.work}} AS work ORDER BY kind
+
 // name: pace
-// Of the jobs that ended in the last minutes, by kind: how many, and over how many seconds.
+// Of the jobs that ended in the last minutes, by kind: how much, and over how many seconds.
 MATCH (j:Job) WHERE j.finished_at > datetime() - duration({minutes: $minutes})
-RETURN j.kind AS kind, count(*) AS jobs,
+RETURN j.kind AS kind, count(*) AS jobs, {{jobs.work}} AS work,
   duration.inSeconds(min(j.finished_at), datetime()).milliseconds / 1000.0 AS seconds

@@ -13,7 +13,7 @@ MATCH (m:Message {workspace: $workspace, id: id})-[:IN_SESSION]->(s:Session)
 SET m.lock = true REMOVE m.lock
 WITH m, s WHERE m.outcome IN ['derived', 'nothing_to_learn']
 SET m.outcome = 'pending', m.outcome_reason = null, m.rederived = true
-RETURN m {.id, .session, .seq, .observers, .peer} AS item, s.configuration AS configuration
+RETURN m {.id, .session, .seq, .observers, .peer, .token_count} AS item, s.configuration AS configuration
 
 // name: note
 UNWIND $spans AS span

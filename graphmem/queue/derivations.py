@@ -12,4 +12,4 @@ def job_for(workspace: str, message: Json, *layers: Json) -> Json:
         "derive", workspace, message["session"], [message["id"]], instructions=instructions
     )
     whose = {"sender": message["peer"], "observers": message["observers"], "seq": message["seq"]}
-    return job | whose
+    return job | whose | {"tokens": message["token_count"]}

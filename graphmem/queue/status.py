@@ -60,18 +60,15 @@ async def totals(graph: Graph) -> dict[tuple[str, str], int]:
 
 async def backlog(graph: Graph) -> list[Json]:
     """The whole server's unfinished jobs by kind, with the time that they take at its pace."""
-    left = Counter[str]()
-    for (kind, state), jobs in (await totals(graph)).items():
-        left[kind] += jobs * (state in ("pending", "running"))
     rows = await graph.read("jobs.pace", minutes=_PACE_MINUTES)
-    each = {it["kind"]: it["seconds"] / it["jobs"] for it in rows if it["jobs"] > 1}
+    pace = {it["kind"]: it["seconds"] / it["work"] for it in rows if it["jobs"] > 1}
     return [
         {
-            "kind": kind,
-            "jobs": jobs,
-            "seconds_left": round(jobs * each[kind]) if kind in each else None,
+            "kind": it["kind"],
+            "jobs": it["jobs"],
+            "seconds_left": round(it["work"] * pace[it["kind"]]) if it["kind"] in pace else None,
         }
-        for kind, jobs in (+left).items()
+        for it in await graph.read("jobs.left")
     ]
 
 

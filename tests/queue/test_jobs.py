@@ -300,6 +300,23 @@ async def test_a_message_is_read_no_further_once_it_is_deleted(talk, script):
     assert (await counts(talk, timeout=0)).failed == 0
 
 
+async def test_the_time_left_grows_with_the_length_of_a_message(talk, graph):
+    async def seconds_left():
+        [row] = [it for it in await status.backlog(graph) if it["kind"] == "derive"]
+        return row["seconds_left"]
+
+    for said in ("I keep bees.", "I keep hens.", "I keep ducks."):
+        await talk.post("ana", said)
+    for _ in range(2):
+        await runner.work_once(talk.engine, "derive")
+    earlier = "j.finished_at - duration({seconds: 200})"
+    await cypher(graph, f"MATCH (j:Job) SET j.finished_at = {earlier}")
+    for_a_short_one = await seconds_left()
+    assert 100 <= for_a_short_one <= 150
+    await talk.post("ana", "I keep goats. " * 300)
+    assert await seconds_left() > 20 * for_a_short_one
+
+
 @pytest.mark.parametrize("ticks", range(1, 5))
 async def test_waiting_for_the_models_never_swallows_a_stop(engine, ticks):
     async def job():
