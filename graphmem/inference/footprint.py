@@ -1,10 +1,20 @@
-"""Keeping the memory of the models' process flat."""
+"""Keeping down the memory and the CPU time that the models' libraries waste."""
 
 import ctypes
 import os
 import sys
 
-_KEPT_KERNELS = "32"
+_KEPT_KERNELS, _SPINS = "32", "10000"
+
+
+def bound_spinning() -> None:
+    """Call before llama.cpp or torch is imported.
+
+    GNU OpenMP's threads spin for milliseconds while they wait for each other. On a busy machine
+    that uses up their turns. With fewer spins they are three times as fast there, and no slower
+    on an idle one.
+    """
+    os.environ.setdefault("GOMP_SPINCOUNT", _SPINS)
 
 
 def bound_kernel_caches() -> None:

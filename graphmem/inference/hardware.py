@@ -11,6 +11,7 @@ from typing import Literal
 
 import psutil
 
+from graphmem.inference.footprint import bound_spinning
 from graphmem.settings import Settings
 
 _GIGABYTE = 2**30
@@ -56,6 +57,7 @@ class GpuLoad:
 
 
 def detect(settings: Settings) -> Hardware:
+    bound_spinning()
     import llama_cpp
 
     memory_gb = psutil.virtual_memory().total / _GIGABYTE

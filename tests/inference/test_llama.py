@@ -7,6 +7,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from graphmem.errors import ModelError
@@ -132,6 +133,7 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(
         return task("France", "^[a-z]{900}$", 1000)
 
     with closing(load(tmp_path, kind=IsolatedGenerator)) as isolated:
+        assert psutil.Process(isolated.pid).environ()["GOMP_SPINCOUNT"]
         begun = threading.Event()
         slow = asyncio.create_task(isolated.generate(long(begun.set)))
         await asyncio.to_thread(begun.wait)
