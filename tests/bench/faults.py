@@ -17,7 +17,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -233,6 +233,8 @@ async def main():
     async with contextlib.AsyncExitStack() as stack:
         stack.callback(end_left_neo4j, arguments.home)
         model = stack.enter_context(scripted_endpoint(slots=16))
+        # Or it would keep gigabytes of prompts.
+        model.requests = model.model.tasks = deque(maxlen=0)
         model.moods = Counter()
         model.respond = mischievous(model, random.Random(arguments.seed), model.moods)
         return await run(arguments, model, logs, stack)

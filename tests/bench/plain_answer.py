@@ -23,8 +23,8 @@ def endpoint(url, model, key):
     client = openai.OpenAI(base_url=url, api_key=key or "none")
     model = model or client.models.list().data[0].id
 
-    def complete(messages):
-        reply = client.chat.completions.create(model=model, messages=messages)
+    def complete(messages, **options):
+        reply = client.chat.completions.create(model=model, messages=messages, **options)
         return (reply.choices[0].message.content or "").rpartition("</think>")[2]
 
     return complete

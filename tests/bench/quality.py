@@ -8,12 +8,11 @@ model a DIR of its own.
 """
 
 import argparse
-import os
 from pathlib import Path
 
 from graphmem.answer.levels import LEVELS
 from tests.bench import chat, judge, longmemeval
-from tests.support.processes import running_server
+from tests.support.processes import own_settings, running_server
 
 
 def main(arguments=None):
@@ -27,8 +26,7 @@ def main(arguments=None):
     options = parser.parse_args(arguments)
     if not (options.longmemeval or options.locomo):
         parser.error("give --longmemeval, --locomo or both")
-    settings = {name: it for name, it in os.environ.items() if name.startswith("GRAPHMEM_")}
-    with running_server(options.out / "home", settings) as server:
+    with running_server(options.out / "home", own_settings()) as server:
         server.wait_until_ready()
         common = ["--url", server.url, "--log", str(options.out / "replies.jsonl")]
         common += ["--sample", str(options.sample), "--levels", *options.levels]

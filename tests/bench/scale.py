@@ -2,8 +2,8 @@
 
     python -m tests.bench.scale --home DIR [--sizes 10000 100000] [--runs 200]
 
-It starts `graphmem up` on DIR, which must be new, without the reranker. The first fifth of the runs
-warm up, and do not count.
+It starts `graphmem up` on DIR, which must be new. The first fifth of the runs warm up, and do not
+count.
 """
 
 import argparse
@@ -53,6 +53,10 @@ def works(call):
         "A session's context": lambda: call("GET", "/sessions/s0/context", **of_user),
         "Search": lambda: call("POST", "/search", asked()),
         "Recall": lambda: call("POST", "/recall", asked(observer="agent0")),
+        "Search, not reranked": lambda: call("POST", "/search", asked(without=["rerank"])),
+        "Recall, not reranked": lambda: call(
+            "POST", "/recall", asked(observer="agent0", without=["rerank"])
+        ),
         "Context with a query": lambda: call(
             "GET", "/peers/agent0/context", target="user0", search_query=sentence(chance, 4)
         ),
@@ -134,7 +138,9 @@ async def run(server, arguments):
     await grow("small", 0, SMALL)
     alone, figures = answers(small), None
     for first, last in pairwise([0, *arguments.sizes]):
+        began = time.monotonic()
         await grow("large", first, last)
+        print(f"\nFilled in {time.monotonic() - began:.0f} s.")
         add_chain(call)
         call("POST", "/queue/wait", {"timeout": 120})
         smaller, figures = figures, measure(call, arguments.runs)
@@ -169,7 +175,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--runs", type=int, default=200)
     arguments = parser.parse_args()
-    with running_server(arguments.home, {"GRAPHMEM_RERANK": "false"}) as server:
+    with running_server(arguments.home) as server:
         server.wait_until_ready()
         asyncio.run(run(server, arguments))
     print("\nOn disk, in MB:", megabytes_on_disk(arguments.home))

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from tests.bench import locomo
-from tests.support.processes import running_server
+from tests.support.processes import own_settings, running_server
 
 MESSAGES_BETWEEN_CHATS = 20
 
@@ -53,7 +53,7 @@ def main():
     parser.add_argument("--home", type=Path, required=True)
     parser.add_argument("--minutes", type=int, default=30)
     options = parser.parse_args()
-    with running_server(options.home) as server:
+    with running_server(options.home, own_settings()) as server:
         server.wait_until_ready()
         began, minute = time.monotonic(), 0
         for posted, _ in enumerate(play(server.http, options.files), 1):

@@ -38,8 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply(status, {"choices": [choice], "usage": server.usage})
 
     def _reply(self, status, body):
-        self._begin(status, "application/json")
-        self.wfile.write(json.dumps(body).encode())
+        with contextlib.suppress(ConnectionError):  # Its client may have given up.
+            self._begin(status, "application/json")
+            self.wfile.write(json.dumps(body).encode())
 
     def _stream(self, content):
         self._begin(200, "text/event-stream")

@@ -29,6 +29,11 @@ def environment(variables: Mapping[str, str] | None = None) -> dict[str, str]:
     return inherited | dict(variables or {})
 
 
+def own_settings() -> dict[str, str]:
+    """For a benchmark's server, which has the models that the developer names."""
+    return {name: it for name, it in os.environ.items() if name.startswith("GRAPHMEM_")}
+
+
 def variables_for(connection: Neo4jAddress) -> dict[str, str]:
     """What makes graphmem use a Neo4j that is running already."""
     return {

@@ -66,5 +66,5 @@ async def test_a_message_is_derived_and_asked_about_through_it(url, engine, hous
     reply = await house.call("POST", "/peers/ana/chat", {"query": "Where does Ana live?"})
     assert "Oslo" in reply["content"]
     used = engine.models.usage()
-    assert {it["role"] for it in used} >= {"derive", "chat"}
+    assert {it["role"] for it in used} >= {"derive", "chat_low"}
     assert not any(it["failures"] for it in used)
