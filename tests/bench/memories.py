@@ -7,20 +7,16 @@ done. `search` takes an owner and a question, and gives (time, speaker, text) fo
 import contextlib
 import json
 import os
-import subprocess
-import time
 from datetime import datetime
 
 import httpx
 
 from graphmem.inference import catalogue, downloads
-from graphmem.ops.system.ports import LOOPBACK, free_port, local_url
 from graphmem.settings import load_settings
 from tests.bench import longmemeval
-from tests.support.processes import running_server, wait_until
+from tests.support.processes import running_server
 
 RESULTS, PATIENCE = 10, 3600
-_UNFINISHED = ("pending", "processing")
 
 
 def default_model(role):
@@ -100,47 +96,4 @@ def mem0(url, folder):
     yield add, search
 
 
-@contextlib.contextmanager
-def hindsight(url, folder):
-    """Its server has a PostgreSQL of its own, unless HINDSIGHT_API_DATABASE_URL names one."""
-    settings = {"HOST": LOOPBACK, "PORT": (port := free_port()), "LLM_TIMEOUT": PATIENCE}
-    settings |= {"LLM_BASE_URL": url, "LLM_MODEL": served_model(url), "LLM_API_KEY": "none"}
-    settings["LLM_STRICT_SCHEMA"] = "true"  # Or a small model breaks its JSON.
-    settings["EMBEDDINGS_LOCAL_MODEL"] = default_model("embed")
-    settings["RERANKER_LOCAL_MODEL"] = default_model("rerank")
-    variables = os.environ | {f"HINDSIGHT_API_{name}": str(it) for name, it in settings.items()}
-    http = httpx.Client(base_url=f"{local_url(port)}/v1/default/banks/", timeout=None)
-
-    def is_up():
-        assert server.poll() is None, "hindsight-api has exited."
-        with contextlib.suppress(httpx.TransportError):
-            return http.get(f"{local_url(port)}/health").is_success
-
-    def is_working(owner):
-        asked = (http.get(f"{owner}/operations", params={"status": it}) for it in _UNFINISHED)
-        return any(it.raise_for_status().json()["total"] for it in asked)
-
-    def add(owner, sessions):
-        for at, turns in sessions:
-            text = "\n".join(f"{it['role']}: {it['content']}" for it in turns)
-            item = {"content": text, "timestamp": at.isoformat()}
-            http.post(f"{owner}/memories", json={"items": [item]}).raise_for_status()
-        while is_working(owner):
-            time.sleep(1)
-
-    def search(owner, question):
-        found = http.post(f"{owner}/memories/recall", json={"query": question})
-        results = found.raise_for_status().json()["results"][:RESULTS]
-        return [
-            (datetime.fromisoformat(it["mentioned_at"]), "memory", it["text"]) for it in results
-        ]
-
-    with subprocess.Popen(["hindsight-api"], env=variables, cwd=folder) as server:
-        try:
-            wait_until(is_up, "Hindsight", PATIENCE)
-            yield add, search
-        finally:
-            server.terminate()
-
-
-SYSTEMS = {it.__name__: it for it in (plain, graphmem, mem0, hindsight)}
+SYSTEMS = {it.__name__: it for it in (plain, graphmem, mem0)}

@@ -1,11 +1,10 @@
-"""graphmem beside other memory systems, on LongMemEval and with one model at an endpoint.
+"""graphmem beside Mem0, on LongMemEval and with one model at an endpoint.
 
-    uv tool install hindsight-api
     uv run --with 'mem0ai[nlp]' --with fastembed \\
         python -m tests.bench.peers FILE --llm-url URL --out DIR [--sample N] [--systems NAME...]
 
 Each takes in a question's sessions and is searched for the question. The ten best results go to the
-same answering prompt, so graphmem's own chat is not used. All have graphmem's default embedder.
+same answering prompt, so graphmem's own chat is not used. Both have graphmem's default embedder.
 The endpoint needs a context of 12,288 tokens for Mem0. The costs leave out the first question,
 which fills the endpoint's cache of prompts. DIR keeps the results, so a run that was stopped goes
 on from there.
