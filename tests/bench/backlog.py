@@ -17,6 +17,7 @@ import httpx
 
 from graphmem.domain.ids import new_id
 from tests.bench import locomo
+from tests.bench.revision import drain
 from tests.support.filling import QUIET
 
 
@@ -28,8 +29,7 @@ def read(http, batches):
     for batch in batches:
         body = {"messages": [it.body for it in batch]}
         http.post(f"{workspace}/sessions/s/messages", json=body).raise_for_status()
-        while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:
-            pass
+        drain(http, workspace)
     seconds = (time.monotonic() - began) / sum(map(len, batches))
     return seconds, http.post(f"{workspace}/conclusions/list", json={}).json()["total"]
 

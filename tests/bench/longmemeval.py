@@ -23,6 +23,7 @@ import httpx
 from tests.bench import judge
 from tests.bench.logs import Log
 from tests.bench.plain_answer import PlainAnswerer
+from tests.bench.revision import drain
 from tests.bench.scoring import holds_answer
 
 PEERS = {"user": {}, "assistant": {"observe_me": False}}
@@ -70,8 +71,7 @@ def load(http, workspace, sessions, derive):
         ]
         if messages:
             http.post(path, json={"messages": messages}).raise_for_status()
-    while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:
-        pass
+    drain(http, workspace)
 
 
 def ask(http, workspace, item, level):

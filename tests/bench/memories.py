@@ -19,14 +19,6 @@ from tests.support.processes import running_server
 RESULTS, PATIENCE = 10, 3600
 
 
-def default_model(role):
-    return downloads.fetch_first(catalogue.defaults(role, "cpu"), load_settings().cache)[1]
-
-
-def served_model(url):
-    return httpx.get(f"{url}/models").json()["data"][0]["id"]
-
-
 @contextlib.contextmanager
 def plain(_url, _folder):
     """No memory: a search gives all that was said."""
@@ -64,9 +56,10 @@ def mem0(url, folder):
     os.environ |= {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder)}
     from mem0 import Memory
 
-    embedder = default_model("embed")
+    embedder = downloads.fetch_first(catalogue.defaults("embed", "cpu"), load_settings().cache)[1]
     width = json.loads((embedder / "config.json").read_text("utf-8"))["hidden_size"]
-    llm = {"model": served_model(url), "openai_base_url": url, "api_key": "none", "temperature": 0}
+    model = httpx.get(f"{url}/models").json()["data"][0]["id"]
+    llm = {"model": model, "openai_base_url": url, "api_key": "none", "temperature": 0}
     encoder = {"model": str(embedder), "model_kwargs": {"model_kwargs": {"dtype": "float32"}}}
     store = {"path": str(folder / "vectors"), "embedding_model_dims": width}
     memory = Memory.from_config(

@@ -37,8 +37,9 @@ def say(http, speaker, present, text, created_at=None):
     return http.post("sessions/talk/messages", json={"messages": [message]}).json()[0]["id"]
 
 
-def drain(http):
-    while not http.post("queue/wait", json={"timeout": 60}).json()["drained"]:
+def drain(http, workspace=""):
+    """Name the `workspace` unless the client's address ends in it."""
+    while not http.post(f"{workspace}/queue/wait", json={"timeout": 60}).json()["drained"]:
         pass
 
 

@@ -291,10 +291,9 @@ async def test_a_message_is_read_no_further_once_it_is_deleted(talk, script):
         await asyncio.shield(talk.forget(said))
         await asyncio.Event().wait()
 
-    talk.engine.settings = talk.engine.settings.model_copy(update={"job_lease_seconds": 2})
     script["keep 0 goats"] = deleting
     said = await talk.post("ana", GOATS)
-    await runner.work_once(talk.engine, "derive")
+    await runner.work_once(with_settings(talk.engine, job_lease_seconds=2), "derive")
     assert len(talk.engine.models.deriver.texts("read")) == 1
     assert await talk.known("ana") == []
     assert (await counts(talk, timeout=0)).failed == 0
