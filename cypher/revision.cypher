@@ -35,6 +35,11 @@ MATCH (o:Observation {workspace: $workspace}) WHERE {{revision.is_uncompared}}
 WITH o ORDER BY o.workspace, o.id LIMIT $limit
 RETURN {{revision.statement}} AS item, o.embedding AS vector
 
+// name: stored_messages
+UNWIND $messages AS id
+MATCH (m:Message {workspace: $workspace, id: id})
+RETURN m.id AS id
+
 // name: uncompared_of_messages
 UNWIND $messages AS id
 MATCH (:Message {workspace: $workspace, id: id})<-[:DERIVED_FROM]-(o:Observation)

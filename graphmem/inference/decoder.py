@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 Logits = NDArray[np.float32]
 LogitsProcessor = Callable[[NDArray[np.int64], Logits], Logits]
-Read = Callable[[list[int], int], Logits]
+
 
 # llama.cpp's CPU kernels work on four rows at a time, so a pass is filled to a multiple of four.
 _ROWS = 4
@@ -20,35 +20,59 @@ _COPY_BONUS = 2.0
 _AVOID_PENALTY = 10.0
 
 
-class Decoded:
-    """The tokens chosen so far, their `probability`, and what the grammar allows next."""
+class Decoder:
+    """The `tokens` of a reply so far, and their `probability`. It drafts from `source`."""
 
     def __init__(
-        self, processor: LogitsProcessor, width: int, ends: Callable[[int], bool], avoid: list[int]
+        self,
+        grammar: LogitsProcessor,
+        width: int,
+        ends: Callable[[int], bool],
+        source: list[int],
+        avoid: list[int],
+        limit: int,
     ) -> None:
         self.tokens: list[int] = []
-        self.finished = False
-        self.probability = 1.0
-        self._processor = processor
-        self._width = width
-        self._ends = ends
-        self._avoid = avoid
+        self.finished, self.probability = False, 1.0
+        self._grammar, self._width, self._ends = grammar, width, ends
+        self._source, self._avoid, self._limit = source, avoid, limit
         self._penalties = self._ask_grammar()
+        self._add_forced()
 
-    def forced(self) -> int | None:
-        allowed = np.flatnonzero(self._penalties == 0)
-        return int(allowed[0]) if len(allowed) == 1 else None
+    @property
+    def is_over(self) -> bool:
+        return self.finished or len(self.tokens) >= self._limit
 
-    def best(self, logits: Logits, copied: int | None) -> int:
+    def draft(self) -> list[int]:
+        """What follows in the source where it best matches the end of the reply."""
+        for length in (3, 2, 1):
+            if following := _following(self.tokens, self._source, length):
+                return following[: -self._unread % _ROWS + (_ROWS if length == 3 else 0)]
+        return []
+
+    def extend(self, rows: list[Logits], draft: list[int]) -> None:
+        """By the logits after the reply so far, and after each token of a draft."""
+        for row, guess in zip(rows, [*draft, None], strict=True):
+            self._add(token := self._best(row))
+            if self.finished or token != guess:
+                break
+        self._add_forced()
+
+    def _best(self, logits: Logits) -> int:
         scores = logits + self._penalties
         scores[self._avoid] -= _AVOID_PENALTY
-        if copied is not None:
-            scores[copied] += _COPY_BONUS
+        scores[_following(self.tokens, self._source, 2)[:1]] += _COPY_BONUS
         best = int(np.argmax(scores))
         self.probability /= float(np.exp(scores - scores[best]).sum())
         return best
 
-    def add(self, token: int) -> None:
+    def _add_forced(self) -> None:
+        self._unread = 1
+        while not self.is_over and len(allowed := np.flatnonzero(self._penalties == 0)) == 1:
+            self._add(int(allowed[0]))
+            self._unread += 1
+
+    def _add(self, token: int) -> None:
         if self._ends(token):
             self.finished = True
         else:
@@ -57,33 +81,7 @@ class Decoded:
 
     def _ask_grammar(self) -> Logits:
         so_far = np.array([0, *self.tokens], dtype=np.int64)
-        return self._processor(so_far, np.zeros(self._width, dtype=np.float32))
-
-
-def decode(read: Read, prompt: list[int], source: list[int], reply: Decoded, limit: int) -> None:
-    """Extend `reply` until it is finished or `limit` tokens long, drafting from `source`."""
-    unread = 1
-    while not reply.finished and len(reply.tokens) < limit:
-        if (token := reply.forced()) is not None:
-            reply.add(token)
-            unread += 1
-            continue
-        draft = continuation(reply.tokens, source, unread)
-        rows = read(prompt + reply.tokens + draft, len(draft) + 1)
-        for row, guess in zip(rows, [*draft, None], strict=True):
-            token = reply.best(row, next(iter(_following(reply.tokens, source, 2)), None))
-            reply.add(token)
-            if reply.finished or token != guess:
-                break
-        unread = 1
-
-
-def continuation(written: list[int], source: list[int], unread: int) -> list[int]:
-    """What follows in `source` where it best matches the end of `written`."""
-    for length in (3, 2, 1):
-        if following := _following(written, source, length):
-            return following[: -unread % _ROWS + (_ROWS if length == 3 else 0)]
-    return []
+        return self._grammar(so_far, np.zeros(self._width, dtype=np.float32))
 
 
 def _following(written: list[int], source: list[int], length: int) -> list[int]:

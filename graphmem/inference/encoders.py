@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from sentence_transformers.util import batch_to_device
 
@@ -19,6 +20,7 @@ from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Urgency
 from graphmem.inference.lane import Lane
 from graphmem.inference.onednn import pack_weights, quantise_weights
+from graphmem.inference.pieces import PIECES_FILE, PairScorer
 from graphmem.inference.positions import remember_positions
 from graphmem.inference.tables import leave_tables_on_disk
 
@@ -144,7 +146,7 @@ class TransformerReranker:
         self._lane = lane
         self._calibration = np.transpose(entry.calibration)
         self._batch = _BATCH if _device(hardware) == "cpu" else 8 * _BATCH
-        self._model = CrossEncoder(
+        encoder = CrossEncoder(
             str(path),
             device=_device(hardware),
             max_length=_RERANKED_TOKENS,
@@ -152,10 +154,18 @@ class TransformerReranker:
             model_kwargs={"dtype": torch.float32} if entry.int8 else _precision(hardware),
             local_files_only=True,
         )
-        leave_tables_on_disk(self._model, path)
-        (quantise_weights if entry.int8 else pack_weights)(self._model)
-        if self._model.config.num_labels != 1:
+        leave_tables_on_disk(encoder, path)
+        (quantise_weights if entry.int8 else pack_weights)(encoder)
+        give_way_between_layers(encoder, lane)
+        if encoder.config.num_labels != 1:
             raise ModelError(f"{entry.name} is no reranking model: it gives more than one score.")
+        self._predict: Callable[[list[tuple[str, str]]], NDArray[np.float32]]
+        if encoder.config.model_type == "xlm-roberta" and (path / PIECES_FILE).exists():
+            self._predict = PairScorer(encoder.model, path / PIECES_FILE, _RERANKED_TOKENS)
+        else:
+            self._predict = partial(
+                encoder.predict, batch_size=self._batch, show_progress_bar=False
+            )
 
     async def relevance(self, pairs: Sequence[tuple[str, str]], urgency: Urgency) -> list[float]:
         return await self._lane.run(partial(self._score, list(pairs)), urgency)
@@ -165,9 +175,8 @@ class TransformerReranker:
         by_length = sorted(set(pairs), key=lambda pair: (len(pair[1]), pair))
         scores: dict[tuple[str, str], float] = {}
         for start in range(0, len(by_length), self._batch):
-            self._lane.give_way()
             batch = by_length[start : start + self._batch]
-            found = self._model.predict(batch, batch_size=self._batch, show_progress_bar=False)
+            found = self._predict(batch)
             if self._calibration.size:
                 found = np.interp(found, *self._calibration)
             scores.update(zip(batch, found.tolist(), strict=True))

@@ -32,8 +32,12 @@ class EndpointGenerator:
 
     def __init__(self, url: str, model: str | None, api_key: str | None, slots: int = 1) -> None:
         self._remote, self._model, self._dialect = Remote(url, api_key), model, Dialect()
-        self.url, self.slots = self._remote.url, Slots(slots)
+        self.url, self._slots = self._remote.url, Slots(slots)
         self.name = model or self.url
+
+    @property
+    def slots(self) -> int:
+        return self._slots.count
 
     async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
         """The server keeps its own cache."""
@@ -42,7 +46,7 @@ class EndpointGenerator:
         try:
             with (
                 self._remote.explaining(task.text),
-                self.slots.request(task.prompt.version) as done,
+                self._slots.request(task.prompt.version) as done,
             ):
                 async with asyncio.timeout(task.timeout or SILENT_SECONDS) as deadline:
                     completion = await self._completion(task, deadline)
@@ -74,7 +78,7 @@ class EndpointGenerator:
                     **asked, extra_body=dialect.parameters(task)
                 )
             except openai.RateLimitError as error:
-                self.slots.halve()
+                self._slots.halve()
                 waited += (seconds := _retry_after(error.response))
                 if error.code == "insufficient_quota" or waited > _MOST_RATE_LIMIT_SECONDS:
                     raise

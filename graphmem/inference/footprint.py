@@ -7,21 +7,12 @@ import sys
 _KEPT_KERNELS, _SPINS = "32", "10000"
 
 
-def bound_spinning() -> None:
-    """Call before llama.cpp or torch is imported.
-
-    GNU OpenMP's threads spin for milliseconds while they wait for each other. On a busy machine
-    that uses up their turns. With fewer spins they are three times as fast there, and no slower
-    on an idle one.
-    """
+def bound_libraries() -> None:
+    """Call before llama.cpp or torch is imported. The model's own process inherits it."""
+    # GNU OpenMP's threads spin for milliseconds while they wait for each other. With fewer spins
+    # they are three times as fast on a busy machine, and no slower on an idle one.
     os.environ.setdefault("GOMP_SPINCOUNT", _SPINS)
-
-
-def bound_kernel_caches() -> None:
-    """Call before torch computes anything.
-
-    oneDNN and torch each keep a kernel for 1,024 shapes of input, which grows to a gigabyte.
-    """
+    # oneDNN and torch each keep a kernel for 1,024 shapes of input, which grows to a gigabyte.
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(name, _KEPT_KERNELS)
 

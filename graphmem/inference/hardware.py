@@ -11,10 +11,10 @@ from typing import Literal
 
 import psutil
 
-from graphmem.inference.footprint import bound_spinning
 from graphmem.settings import Settings
 
 _GIGABYTE = 2**30
+_GPU_SLOTS = 8
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,16 @@ class Hardware:
     gpu: Literal["cuda", "metal"] | None = None
     gpu_memory_gb: float = 0
     llama_can_offload: bool = False
+    chosen_slots: int | None = None
 
     @property
     def llama_uses_gpu(self) -> bool:
         return self.gpu is not None and self.llama_can_offload
+
+    @property
+    def slots(self) -> int:
+        """How many tasks a local model works on at once."""
+        return self.chosen_slots or (_GPU_SLOTS if self.llama_uses_gpu else 1)
 
     @property
     def catalogue_class(self) -> str:
@@ -57,13 +63,13 @@ class GpuLoad:
 
 
 def detect(settings: Settings) -> Hardware:
-    bound_spinning()
     import llama_cpp
 
     memory_gb = psutil.virtual_memory().total / _GIGABYTE
     cpu = Hardware(
         cores=settings.threads or _cores(),
         memory_gb=memory_gb,
+        chosen_slots=settings.local_slots,
         has_bfloat16=bool({"avx512_bf16", "amx_bf16"} & set(_text_of("/proc/cpuinfo").split())),
     )
     if not settings.gpu:

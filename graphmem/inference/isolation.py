@@ -1,30 +1,23 @@
-"""llama.cpp in a process of its own, so that a crash or a hang in it fails only one task.
+"""llama.cpp in a process of its own, so that a crash or a hang in it fails only one task."""
 
-The lane's thread drives that process step by step, so local models still take turns by urgency.
-"""
-
-import asyncio
 import logging
 import multiprocessing
 import subprocess
 import sys
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from graphmem.errors import ModelError
+from graphmem.inference.batching import Outcome
 from graphmem.inference.hardware import Hardware
-from graphmem.inference.interfaces import Task, Urgency
-from graphmem.inference.lane import Lane
+from graphmem.inference.interfaces import Task
 from graphmem.inference.prompts import Prompt
 
 log = logging.getLogger(__name__)
 
 # A step takes about a second. Loading reads gigabytes from a disk that may be slow.
 STEP_SECONDS, LOAD_SECONDS = 120.0, 900.0
-Listeners = dict[str, Callable[..., object]]
 
 
 class _Process:
@@ -42,22 +35,19 @@ class _Process:
                 start_new_session=True,
             )
 
-    def call(self, request: tuple[object, ...], on: Listeners, patience: float) -> Any:
-        """What `on["step"]` raises stops the work, and is raised here."""
-        stopped: Exception | None = None
+    @property
+    def is_alive(self) -> bool:
+        return self.child.poll() is None
+
+    def call(self, request: tuple[object, ...], patience: float) -> Any:
         self._send(request)
         while True:
-            kind, *told = self._receive(patience)
+            kind, told = self._receive(patience)
             if kind == "done":
-                return told[0]
+                return told
             if kind == "failed":
-                raise stopped or told[0]
-            try:
-                on[kind](*told)
-            except Exception as error:
-                stopped = error
-            if kind == "step":
-                self._send(("stop",) if stopped else ("go",))
+                raise told
+            log.log(told[0], "%s", told[1])
 
     def end(self) -> None:
         self.child.kill()
@@ -84,19 +74,13 @@ class _Process:
         return ModelError(f"{self._name} crashed (exit status {self.child.returncode}).")
 
 
-class IsolatedGenerator:
-    """After a crash, the next task loads the model again."""
+class IsolatedLlama:
+    """After a crash, the next step loads the model again, and its tasks start anew."""
 
     def __init__(
-        self,
-        name: str,
-        path: Path,
-        lane: Lane,
-        hardware: Hardware,
-        cache: Path,
-        context: int,
+        self, name: str, path: Path, hardware: Hardware, cache: Path, context: int
     ) -> None:
-        self.name, self._lane, self.step_seconds = name, lane, STEP_SECONDS
+        self._name, self.step_seconds = name, STEP_SECONDS
         self._loading = ("load", name, path, hardware, cache, context)
         self._process = self._started()
 
@@ -104,38 +88,31 @@ class IsolatedGenerator:
     def pid(self) -> int:
         return self._process.child.pid
 
-    async def generate(self, task: Task) -> dict[str, Any] | None:
-        soon: Callable[..., object] = asyncio.get_running_loop().call_soon_threadsafe
-        on: Listeners = {"tokens": partial(soon, task.on_tokens)} if task.on_tokens else {}
-        request = ("generate", replace(task, on_tokens=None), bool(on))
-        reply: dict[str, Any] | None = await self._lane.run(
-            partial(self._drive, request, on), task.urgency
-        )
-        return reply
+    def open(self, prompt: Prompt) -> bool:
+        return bool(self._call("open", prompt))
 
-    async def prepare(self, prompt: Prompt, urgency: Urgency = Urgency.BACKGROUND) -> None:
-        await self._lane.run(partial(self._drive, ("prepare", prompt), {}), urgency)
+    def step(self, tasks: Mapping[int, Task]) -> dict[int, Outcome]:
+        return dict(self._call("step", tasks))
+
+    def stop(self, key: int) -> Outcome:
+        outcome: Outcome = self._call("stop", key) if self._process.is_alive else Outcome()
+        return outcome
 
     def close(self) -> None:
         self._process.end()
 
-    def _drive(self, request: tuple[object, ...], on: Listeners) -> Any:
-        if self._process.child.poll() is not None:
-            log.warning("Loading %s again.", self.name)
+    def _call(self, *request: object) -> Any:
+        if not self._process.is_alive:
+            log.warning("Loading %s again.", self._name)
             self._process.end()
             self._process = self._started()
-        on = on | {"step": self._lane.give_way, "log": _log}
-        return self._process.call(request, on, self.step_seconds)
+        return self._process.call(request, self.step_seconds)
 
     def _started(self) -> _Process:
-        process = _Process(self.name)
+        process = _Process(self._name)
         try:
-            process.call(self._loading, {"log": _log}, LOAD_SECONDS)
+            process.call(self._loading, LOAD_SECONDS)
         except BaseException:
             process.end()
             raise
         return process
-
-
-def _log(level: int, text: str) -> None:
-    log.log(level, "%s", text)

@@ -49,11 +49,12 @@ class Lane:
         self._thread = threading.Thread(target=self._serve, name="models", daemon=True)
         self._thread.start()
 
+    def start(self, call: Callable[[], object], urgency: Urgency) -> None:
+        """For work that delivers its results by itself."""
+        self._queue(call, urgency)
+
     async def run(self, call: Callable[[], T], urgency: Urgency) -> T:
-        work = _Work(urgency, next(self._arrivals), call)
-        with self._changed:
-            heapq.heappush(self._waiting, work)
-            self._changed.notify()
+        work = self._queue(call, urgency)
         try:
             result: T = await asyncio.wrap_future(work.result)
         except asyncio.CancelledError:
@@ -80,6 +81,13 @@ class Lane:
             self._closed = True
             self._changed.notify()
         self._thread.join(timeout)
+
+    def _queue(self, call: Callable[[], object], urgency: Urgency) -> _Work:
+        work = _Work(urgency, next(self._arrivals), call)
+        with self._changed:
+            heapq.heappush(self._waiting, work)
+            self._changed.notify()
+        return work
 
     def _take_more_urgent_than(self, urgency: Urgency) -> _Work | None:
         with self._changed:

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import os
 import sys
-from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -13,53 +12,32 @@ from graphmem.errors import GraphmemError, ModelError
 from graphmem.inference.lane import NICENESS
 
 
-class _StoppedError(Exception):
-    """Nobody waits for this work any more."""
-
-
 class _Service(logging.Handler):
     def __init__(self, pipe: Connection) -> None:
         super().__init__()
         self._pipe = pipe
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._tell("log", record.levelno, record.getMessage())
+        self._pipe.send(("log", (record.levelno, record.getMessage())))
 
-    def give_way(self) -> None:
-        """More urgent tasks arrive here, in the middle of this one."""
-        self._tell("step")
-        if self.serve() == "stop":
-            raise _StoppedError
-
-    def serve(self) -> str:
-        """Until the work that is under way may go on, or must stop."""
-        while (request := self._pipe.recv())[0] not in ("go", "stop"):
+    def serve(self) -> None:
+        while True:
+            request = self._pipe.recv()
             try:
-                outcome = ("done", self._perform(*request))
-            except (EOFError, ConnectionError):
-                raise
+                outcome = "done", self._perform(*request)
             except GraphmemError as error:
-                outcome = ("failed", error)
+                outcome = "failed", error
             except Exception as error:  # Not every library's errors can be pickled.
-                outcome = ("failed", ModelError(f"{type(error).__name__}: {error}"))
-            self._tell(*outcome)
-        return str(request[0])
+                outcome = "failed", ModelError(f"{type(error).__name__}: {error}")
+            self._pipe.send(outcome)
 
-    def _perform(self, kind: str, *given: Any) -> object:
-        if kind == "load":
+    def _perform(self, method: str, *given: Any) -> object:
+        if method == "load":
             from graphmem.inference.llama import Llama
 
-            name, path, hardware, cache, context = given
-            self._model = Llama(name, path, hardware, cache, context, self.give_way)
-        elif kind == "prepare":
-            self._model.prepare(*given)
-        else:
-            task, counts = given
-            return self._model.generate(task, partial(self._tell, "tokens") if counts else None)
-        return None
-
-    def _tell(self, *message: object) -> None:
-        self._pipe.send(message)
+            self._model = Llama(*given)
+            return None
+        return getattr(self._model, method)(*given)
 
 
 def _let_requests_go_first() -> None:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from graphmem.errors import ModelError
 from graphmem.inference import catalogue, downloads, footprint
+from graphmem.inference.batching import LocalGenerator, LocalModel
 from graphmem.inference.catalogue import CatalogueEntry, Role
 from graphmem.inference.hardware import Hardware, detect
 from graphmem.inference.interfaces import Embedder, Generator, Models, Reranker
-from graphmem.inference.isolation import IsolatedGenerator
+from graphmem.inference.isolation import IsolatedLlama
 from graphmem.inference.lane import Lane
 from graphmem.inference.remote_encoders import EndpointEmbedder, GeneratorVerifier
 from graphmem.inference.routers import LocalLoader, local_context, routers
@@ -31,6 +32,7 @@ def choices_for(role: Role, chosen: str | None, hardware: Hardware) -> list[Cata
 
 def load_models(settings: Settings, lane: Lane) -> Models:
     downloads.turn_off_telemetry()
+    footprint.bound_libraries()
     hardware = detect(settings)
     wanted = local_encoders(settings)
     # A misspelt name fails before the large model loads.
@@ -115,26 +117,25 @@ def local_loader(settings: Settings, hardware: Hardware, lane: Lane) -> LocalLoa
     loaded: dict[Path, Generator] = {}
     context = local_context(settings, hardware.llama_uses_gpu)
 
-    def load(model: str | None) -> Generator:
+    def load(chosen: str | None) -> Generator:
         if not loaded and (advice := hardware.unused_gpu_advice()):
             log.warning(advice)
-        entry, path = _obtain("generate", model, settings, hardware)
+        entry, path = _obtain("generate", chosen, settings, hardware)
         if (file := path.resolve()) not in loaded:
-            loaded[file] = _generator_class()(
-                entry.name, path, lane, hardware, settings.cache, context
-            )
+            model = _model_class()(entry.name, path, hardware, settings.cache, context)
+            loaded[file] = LocalGenerator(entry.name, model, lane, hardware.slots)
         return loaded[file]
 
     return load
 
 
-def _generator_class() -> Callable[[str, Path, Lane, Hardware, Path, int], Generator]:
+def _model_class() -> Callable[[str, Path, Hardware, Path, int], LocalModel]:
     """Windows cannot hand a pipe to another process in the way that isolation does."""
     if os.name == "posix":
-        return IsolatedGenerator
-    from graphmem.inference.llama import LlamaGenerator
+        return IsolatedLlama
+    from graphmem.inference.llama import Llama
 
-    return LlamaGenerator
+    return Llama
 
 
 def _obtain(
@@ -153,7 +154,6 @@ def _obtain(
 
 
 def _set_up_torch(hardware: Hardware) -> None:
-    footprint.bound_kernel_caches()
     import torch
     import transformers
 

@@ -50,8 +50,7 @@ class Router:
 
     @property
     def slots(self) -> int:
-        learned = getattr(self._in_order()[0].generator, "slots", None)
-        return int(learned.count) if learned else 1
+        return int(getattr(self._in_order()[0].generator, "slots", 1))
 
     def usage(self) -> list[Json]:
         return [

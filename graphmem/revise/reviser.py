@@ -7,7 +7,6 @@ from itertools import product
 
 from graphmem.db.graph import Graph, Transaction
 from graphmem.engine import Engine
-from graphmem.errors import ModelError
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.policy.statements import Statement
@@ -81,18 +80,13 @@ async def revise(engine: Engine, job: Job) -> None:
     listed = partial(comparisons.uncompared, graph, job.workspace, job.messages)
     after, model = "", models.embedder.name
     while batch := await listed(model, after):
-        found: list[Comparison] = []
-        try:
-            while part := batch[len(found) : len(found) + models.reading_slots]:
-                found += await asyncio.gather(
-                    *(compare(graph, models, job.workspace, *it) for it in part)
-                )
-        except ModelError:
-            # Or a model that fails now and then would never get through a batch.
-            await graph.writing(partial(_write, job.workspace, found))
-            raise
-        await graph.writing(partial(_write, job.workspace, found))
-        after = found[-1].id
+        for start in range(0, len(batch), step := models.reading_slots):
+            part = (
+                compare(graph, models, job.workspace, *it) for it in batch[start : start + step]
+            )
+            # Each part is written, or a model that fails now and then would never get through.
+            await graph.writing(partial(_write, job.workspace, await asyncio.gather(*part)))
+        after = batch[-1][0].id
 
 
 async def _write(workspace: str, found: list[Comparison], tx: Transaction) -> None:

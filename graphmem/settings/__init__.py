@@ -74,7 +74,7 @@ class Settings(BaseModel):
     neo4j_reads: Literal["writer", "any"] = "writer"
     neo4j_bolt_port: Port | None = None
     neo4j_http_port: Port | None = None
-    neo4j_heap: str = Field(default="1g", pattern=r"^\d+[mg]$")
+    neo4j_heap: str | None = Field(default=None, pattern=r"^\d+[mg]$")
     neo4j_page_cache: str = Field(default="768m", pattern=r"^\d+[mg]$")
     neo4j_quick_start: bool | None = None
     neo4j_cut_damaged_log: bool = False
@@ -96,6 +96,7 @@ class Settings(BaseModel):
     chat_url: str | None = None
     routes: Routes = {}
     endpoint_slots: int = Field(default=16, ge=1, le=256)
+    local_slots: int | None = Field(default=None, ge=1, le=16)
     embed_url: str | None = Field(default=None, repr=False)
     embed_api_key: str | None = Field(default=None, repr=False)
     embed_model: str | None = None

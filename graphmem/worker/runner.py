@@ -62,7 +62,8 @@ _LONGEST_DELAY_SECONDS = 600.0
 async def work(engine: Engine) -> None:
     """Run until cancelled. Each kind of job has its own loops, so that none waits for another."""
     counts = {kind: it.at_once for kind, it in HANDLERS.items()}
-    counts["derive"] = engine.settings.endpoint_slots + _MOST_BESIDE_LONG_JOBS
+    most = max(engine.settings.endpoint_slots, engine.settings.local_slots or 1)
+    counts["derive"] = most + _MOST_BESIDE_LONG_JOBS
     bells = {kind: [asyncio.Event() for _ in range(count)] for kind, count in counts.items()}
     async with asyncio.TaskGroup() as loops:
         look = partial(_ring_for_due_jobs, engine, bells)

@@ -25,6 +25,8 @@ _FIXED = {
     "db.tx_log.rotation.retention_policy": "keep_none",
     # Planning a query takes up to a second, so do it again at ten times the data, not four.
     "dbms.cypher.statistics_divergence_threshold": "0.9",
+    # A search visits every segment of a vector index. By default 50 of each size pile up.
+    "internal.dbms.index.vector.standard_merge_factor": "4",
     # Told to expect keep-alives, the driver sets a timer for each few bytes that it reads.
     "server.bolt.connection_keep_alive_for_requests": "OFF",
     # By default stopping takes 10 seconds.

@@ -17,6 +17,8 @@ from itertools import count, pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
+import psutil
+
 from graphmem.db.startup import open_graph
 from graphmem.domain.tenancy import DEFAULT_ORGANIZATION
 from graphmem.ops.database.access import read_access
@@ -26,7 +28,7 @@ from tests.support.jobs import cypher
 from tests.support.plans import HOT_QUERIES, scans
 from tests.support.processes import running_server
 
-SMALL = 1000
+SMALL, IDLE_PERCENT = 1000, 20
 DROP_JOBS = "MATCH (j:Job {state: 'pending'}) DETACH DELETE j"
 
 
@@ -71,6 +73,13 @@ def works(call):
             "POST", "/sessions/bulk/messages", {"messages": [message() for _ in range(100)]}
         ),
     }
+
+
+def wait_until_idle(server):
+    """After so fast a fill, Neo4j goes on merging its vector indexes for minutes."""
+    [java] = (it for it in psutil.Process(server.process.pid).children() if it.name() == "java")
+    while java.cpu_percent(interval=3) > IDLE_PERCENT:
+        pass
 
 
 def measure(call, runs, rests=True):
@@ -140,6 +149,7 @@ async def run(server, arguments):
     for first, last in pairwise([0, *arguments.sizes]):
         began = time.monotonic()
         await grow("large", first, last)
+        wait_until_idle(server)
         print(f"\nFilled in {time.monotonic() - began:.0f} s.")
         add_chain(call)
         call("POST", "/queue/wait", {"timeout": 120})

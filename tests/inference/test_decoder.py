@@ -2,28 +2,28 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphmem.inference.decoder import Decoded, decode
+from graphmem.inference.decoder import Decoder
 
 WIDTH, END = 8, 0
 TOKENS = st.lists(st.integers(1, WIDTH - 1), max_size=30)
 
 
+def decoder(grammar, source=(), avoid=()):
+    return Decoder(grammar, WIDTH, lambda token: token == END, [*source], [*avoid], limit=100)
+
+
 def run(wanted, source, avoid=(), margin=100.0):
     """Decode with a model that wants to write `wanted`, and is `margin` sure of each token."""
-    prompt, passes = [1, 2], []
-
-    def read(tokens, scored):
-        passes.append(tokens)
-        rows = np.zeros((scored, WIDTH), dtype=np.float32)
-        for row, length in zip(rows, range(len(tokens) - scored + 1, len(tokens) + 1), strict=True):
-            written = length - len(prompt)
+    reply, passes = decoder(lambda so_far, logits: logits, source, avoid), 0
+    while not reply.is_over:
+        draft = reply.draft()
+        rows = np.zeros((len(draft) + 1, WIDTH), dtype=np.float32)
+        for written, row in enumerate(rows, len(reply.tokens)):
             row[wanted[written] if written < len(wanted) else END] = margin
             row[WIDTH - 1] += margin / 2
-        return rows
-
-    reply = Decoded(lambda so_far, logits: logits, WIDTH, lambda token: token == END, list(avoid))
-    decode(read, prompt, source, reply, limit=100)
-    return reply.tokens, len(passes)
+        reply.extend([*rows], draft)
+        passes += 1
+    return reply.tokens, passes
 
 
 @given(TOKENS, TOKENS)
@@ -44,8 +44,9 @@ def test_a_wavering_model_is_steered_to_the_source_and_away_from_avoided_words()
 def test_a_reply_has_the_probability_of_its_choices_among_those_allowed():
     allowed = np.full(WIDTH, -np.inf, dtype=np.float32)
     allowed[[1, 2]] = 0
-    reply = Decoded(lambda so_far, logits: allowed, WIDTH, lambda token: False, [])
+    reply = decoder(lambda so_far, logits: allowed)
     logits = np.zeros(WIDTH, dtype=np.float32)
     logits[[1, 3]] = np.log(3), 9
-    assert [reply.best(logits, None), reply.best(logits, None)] == [1, 1]
+    reply.extend([logits, logits], [1])
+    assert reply.tokens == [1, 1]
     assert round(reply.probability, 4) == 0.5625

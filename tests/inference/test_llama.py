@@ -2,21 +2,23 @@
 
 import asyncio
 import os
+import random
 import signal
 import threading
+import time
 from contextlib import closing
 from dataclasses import replace
 
-import psutil
 import pytest
 
 from graphmem.errors import ModelError
 from graphmem.inference import catalogue, downloads
+from graphmem.inference.batching import LocalGenerator
 from graphmem.inference.hardware import detect
 from graphmem.inference.interfaces import Task, Urgency
-from graphmem.inference.isolation import IsolatedGenerator
+from graphmem.inference.isolation import IsolatedLlama
 from graphmem.inference.lane import Lane
-from graphmem.inference.llama import LlamaGenerator
+from graphmem.inference.llama import Llama
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.timeouts import ModelTimeoutError
 from graphmem.settings import load_settings
@@ -28,6 +30,10 @@ PROMPT = Prompt(
     "Name the capital.",
     (("Spain", '{"city": "Madrid"}'), ("Italy", '{"city": "Rome"}')),
 )
+
+OTHER_PROMPT = replace(PROMPT, instructions="Say which city is the capital. " * 12)
+WORDS = ("cat", "dog", "frog", "king")
+SLOTS = 4
 
 
 def task(text, pattern="^[A-Za-z ]{1,20}$", max_tokens=40):
@@ -42,8 +48,9 @@ def load(tmp_path_factory):
     entry = catalogue.find("HuggingFaceTB/SmolLM2-135M-Instruct", "generate")
     model = downloads.fetch(entry, settings.cache)
 
-    def loaded(cache, path=model, kind=LlamaGenerator, **more):
-        return kind("tiny", path, lane, detect(settings), cache, 2560, **more)
+    def loaded(cache, path=model, kind=Llama, context=2560):
+        hardware = replace(detect(settings), chosen_slots=SLOTS)
+        return LocalGenerator("tiny", kind("tiny", path, hardware, cache, context), lane, SLOTS)
 
     yield loaded
     lane.close(5)
@@ -78,21 +85,81 @@ async def test_a_text_longer_than_the_context_is_cut_not_refused(generator):
     assert "city" in await generator.generate(task("word " * 3000 + "France", max_tokens=2400))
 
 
-def test_tasks_that_interrupt_each_other_give_the_same_replies_as_alone(generator, monkeypatch):
-    model, countries = generator._model, ["France", "Japan", "Egypt", "Peru"]
-    tasks = [task(it, "^[A-Za-z ]{30}$") for it in countries]
-    monkeypatch.setattr(model, "_give_way", lambda: None)
-    alone, replies = [model.generate(it, None) for it in tasks], []
-    steps = iter(range(1, 1000))
+def recital(word, prompt=PROMPT):
+    """Its reply, which is drafted from its text, is right only if all of that was attended to."""
+    text = f"The {word} sat by the old mill and the {word} sang until the night came down"
+    examples = [(it, {"city": it}) for it in ("A red fox ran off", "Two owls met at the gate")]
+    return replace(task(text, f"^[A-Za-z ]{{{len(text)}}}$"), prompt=prompt.with_examples(examples))
 
-    def interrupt():
-        if next(steps) % 3 == 0 and tasks:
-            replies.append(model.generate(tasks.pop(), None))
 
-    monkeypatch.setattr(model, "_give_way", interrupt)
-    replies.append(model.generate(tasks.pop(), None))
-    assert replies == alone
-    assert len({it["city"] for it in alone}) == len(countries)
+def replies(model, tasks, pick):
+    """`pick` chooses the tasks of each step, among the keys that have not ended."""
+    ended, passes = {}, 0
+    while left := [key for key in range(len(tasks)) if key not in ended]:
+        keys = pick(left)
+        alike = {key: tasks[key] for key in keys if tasks[key].prompt == tasks[keys[0]].prompt}
+        ended |= model.step(alike)
+        passes += 1
+    return [ended[key].reply["city"] for key in range(len(tasks))], passes
+
+
+@pytest.mark.parametrize("context", [2560, 250])
+@pytest.mark.parametrize("can_step_back", [True, False])
+def test_tasks_that_share_passes_or_interrupt_each_other_reply_as_when_alone(
+    load, tmp_path, context, can_step_back
+):
+    model, chance = load(tmp_path, context=context)._model, random.Random(context)
+    model._cache.can_step_back = can_step_back
+    prompts = [replace(PROMPT, instructions="Repeat the text. " * it) for it in (1, 12)]
+    tasks = [recital(word, it) for it in prompts for word in WORDS]
+
+    def now_and_then_others(left):
+        if chance.random() < 0.25 or not set(batch) <= set(left):
+            batch[:] = chance.sample(left, min(chance.randint(1, SLOTS), len(left)))
+        return batch
+
+    batch, wanted = [0], [it.text for it in tasks]
+    assert replies(model, tasks, now_and_then_others)[0] == wanted
+    alone, passes = replies(model, tasks, lambda left: left[:1])
+    together, fewer = replies(model, tasks, lambda left: left[:SLOTS])
+    assert alone == together == wanted
+    assert fewer < passes
+
+
+async def test_tasks_sent_at_once_share_passes_and_one_that_fails_does_so_alone(
+    generator, monkeypatch
+):
+    step, sizes = generator._model.step, []
+    monkeypatch.setattr(generator._model, "step", lambda its: sizes.append(len(its)) or step(its))
+    tasks = [*map(recital, WORDS * 2)]
+    found = await asyncio.gather(*map(generator.generate, tasks))
+    assert [it["city"] for it in found] == [it.text for it in tasks]
+    assert max(sizes) == SLOTS
+
+    tasks = [task("France"), task("Japan", pattern="(("), task("France")]
+    first, error, last = await asyncio.gather(
+        *map(generator.generate, tasks), return_exceptions=True
+    )
+    assert first == last == {"city": "Paris"}
+    assert isinstance(error, ValueError)
+    assert not generator._model._runs
+
+
+def test_a_time_out_leaves_out_the_time_given_to_other_work(generator, monkeypatch):
+    model, now, waited = generator._model, time.monotonic, [0]
+    monkeypatch.setattr("graphmem.inference.llama.time.monotonic", lambda: now() + waited[0])
+
+    def after_a_wait(left):
+        waited[0] += 1000
+        return left
+
+    assert replies(model, [replace(task("France"), timeout=600)], after_a_wait)[0] == ["Paris"]
+
+
+def test_an_opening_that_is_interrupted_at_every_step_is_read_in_the_end(load, tmp_path):
+    model = load(tmp_path)._model
+    steps = [(model.open(PROMPT), model.open(OTHER_PROMPT)) for _ in range(8)]
+    assert (steps[0], steps[-1]) == ((False, False), (True, True))
 
 
 def test_control_tokens_in_text_are_only_text(generator):
@@ -132,8 +199,8 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(
         monkeypatch.setattr(lane, "give_way", lambda: (next(once, int)(), Lane.give_way(lane)))
         return task("France", "^[a-z]{900}$", 1000)
 
-    with closing(load(tmp_path, kind=IsolatedGenerator)) as isolated:
-        assert psutil.Process(isolated.pid).environ()["GOMP_SPINCOUNT"]
+    isolated = load(tmp_path, kind=IsolatedLlama)
+    with closing(isolated._model) as model:
         begun = threading.Event()
         slow = asyncio.create_task(isolated.generate(long(begun.set)))
         await asyncio.to_thread(begun.wait)
@@ -144,9 +211,9 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(
             await isolated.generate(replace(task("France"), timeout=1e-9))
 
         with pytest.raises(ModelError, match="crashed"):
-            await isolated.generate(long(lambda: os.kill(isolated.pid, signal.SIGSEGV)))
+            await isolated.generate(long(lambda: os.kill(model.pid, signal.SIGSEGV)))
         assert await isolated.generate(task("France")) == {"city": "Paris"}
-        isolated.step_seconds = 0.2
-        os.kill(isolated.pid, signal.SIGSTOP)
+        model.step_seconds = 0.2
+        os.kill(model.pid, signal.SIGSTOP)
         with pytest.raises(ModelError, match="hung"):
             await isolated.generate(task("France"))

@@ -2,7 +2,6 @@
 
 import contextlib
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +13,6 @@ from graphmem.inference.interfaces import Models, Task
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.router import REST_SECONDS, Router, RouteStop
 from graphmem.inference.routers import local_context, routers
-from graphmem.inference.timeouts import Allowance, ModelTimeoutError
 from graphmem.settings import Settings
 from graphmem.settings.profiles import load_profile
 from tests.support.endpoints import mock_endpoint
@@ -159,29 +157,12 @@ def test_a_file_is_loaded_once_by_all_its_names(tmp_path, monkeypatch):
     file, link, loads = tmp_path / "a.gguf", tmp_path / "b.gguf", []
     file.touch()
     link.symlink_to(file)
-    monkeypatch.setattr(
-        loader, "IsolatedGenerator", lambda name, *_: loads.append(name) or Local(name)
-    )
+    monkeypatch.setattr(loader, "IsolatedLlama", lambda name, *_: loads.append(name))
     routes = {"dream": {"model": str(link), "timeout": 5}, "summarise": str(file)}
     settings = Settings(cache=tmp_path, llm_model=str(file), routes=routes)
     found = routers(settings, loader.local_loader(settings, Hardware(2, 16), None))
     assert loads == [str(file)]
     assert {router.name for router in found.values()} == {str(file)}
-
-
-def test_a_local_time_out_leaves_out_the_time_given_to_other_work():
-    clock = SimpleNamespace(now=0)
-    allowance = Allowance("model", 5, lambda: clock.now)
-
-    def work(seconds):
-        clock.now += seconds
-
-    for _ in range(2):
-        work(2)
-        allowance.pause_for(lambda: work(100))
-    work(2)
-    with pytest.raises(ModelTimeoutError, match="5 seconds"):
-        allowance.pause_for(lambda: None)
 
 
 def test_a_label_cannot_break_out_of_its_metric():

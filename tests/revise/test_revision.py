@@ -187,6 +187,9 @@ async def test_a_revision_keeps_its_progress_and_to_its_own_messages(talk, graph
     with pytest.raises(ModelError):
         await reviser.revise(talk.engine, job())
     assert len(await uncompared()) == 1
+    monkeypatch.undo()
+    await reviser.revise(talk.engine, job("a-deleted-message"))
+    assert not await uncompared()
 
 
 @pytest.mark.parametrize(

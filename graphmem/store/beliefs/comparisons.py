@@ -58,7 +58,14 @@ async def candidates(
 async def uncompared(
     graph: Graph, workspace: str, messages: list[str], model: str, after: str
 ) -> list[tuple[Statement, list[float]]]:
-    """Those that `messages` gave, or with none, those of the whole workspace."""
+    """Those that `messages` gave, or with none, those of the whole workspace.
+
+    So too once the messages are deleted, since what they gave may have other sources.
+    """
+    if messages and not await graph.read(
+        "revision.stored_messages", workspace=workspace, messages=messages
+    ):
+        messages = []
     name = "revision.uncompared_of_messages" if messages else "revision.uncompared"
     wanted = {"messages": messages, "model": model, "after": after, "limit": _BATCH}
     rows = await graph.read(name, workspace=workspace, **wanted)

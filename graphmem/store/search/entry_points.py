@@ -19,6 +19,8 @@ _MOST_JUST_SAID = 10
 _FEW = 15
 # Below 100 the quantised vector index misses true neighbours.
 BREADTHS = (100, 1000)
+# As `recall.rescored` needs.
+_FEWEST_BY_WORDS = 300
 # A search asks for so many times what the share of visible hits calls for.
 _SPARE = 1.5
 _WIDEST, _READ_ONE_BY_ONE, _LAST_BREADTH = 5000, 5000, 10_000
@@ -68,13 +70,15 @@ async def find(
     return list(dict.fromkeys(found))
 
 
-async def by_words(tx: Transaction, search_query: SearchQuery, kind: Kind, limit: int) -> Searched:
+async def by_words(
+    tx: Transaction, search_query: SearchQuery, kind: Kind, limit: int, depth: int | None = None
+) -> Searched:
+    """`depth` is how many hits it will probably take."""
     given = _given(search_query, limit)
     if not given["words"]:
         return Searched()
     search = query(f"recall.{kind}_by_words", filter=search_query.condition)
-    # `recall.rescored` needs 300.
-    return await _widening(tx, search, given, (3 * BREADTHS[0], *BREADTHS[1:]))
+    return await _widening(tx, search, given, _breadths(_FEWEST_BY_WORDS, depth))
 
 
 async def _by_meaning(
@@ -88,11 +92,12 @@ async def _by_meaning(
     else:
         narrowing = "" if search_query.about is None else query("recall.about_peers")
     search = query(f"recall.{kind}_by_meaning", narrowing=narrowing, filter=search_query.condition)
-    expected = math.ceil(_SPARE * depth) if depth and not narrowing else 0
-    first = min(max(BREADTHS[0], expected), BREADTHS[-1])
-    return await _widening(
-        tx, search, search_query.parameters | {"limit": limit}, (first, *BREADTHS[1:])
-    )
+    breadths = _breadths(BREADTHS[0], None if narrowing else depth)
+    return await _widening(tx, search, search_query.parameters | {"limit": limit}, breadths)
+
+
+def _breadths(least: int, depth: int | None) -> tuple[int, int]:
+    return min(max(least, math.ceil(_SPARE * (depth or 0))), BREADTHS[-1]), BREADTHS[-1]
 
 
 async def one_by_one(

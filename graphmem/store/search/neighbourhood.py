@@ -76,10 +76,12 @@ async def enter_by_words(
 ) -> Worded:
     """It needs no vector, so it can run while that is computed."""
     narrowed = await entry_points.within_readers_sessions(tx, search_query)
-    said = await entry_points.by_words(tx, narrowed, "messages", entries)
-    if "observations" in search_query.without:
-        return Worded(narrowed, said, entry_points.Searched())
-    believed = await entry_points.by_words(tx, search_query, "observations", beliefs or entries)
+    believed, beliefs = entry_points.Searched(), beliefs or entries
+    if "observations" not in search_query.without:
+        believed = await entry_points.by_words(tx, search_query, "observations", beliefs)
+    # The lens hides about as many messages as it did beliefs.
+    depth = believed.depth and believed.depth * entries // beliefs
+    said = await entry_points.by_words(tx, narrowed, "messages", entries, depth)
     return Worded(narrowed, said, believed)
 
 
