@@ -62,6 +62,9 @@ class Routed(Generator, Protocol):
     def slots(self) -> int:
         """How many tasks that model takes at once."""
 
+    @property
+    def is_local(self) -> bool: ...
+
     def usage(self) -> list[Json]:
         """The counts of each of its models."""
 
@@ -122,6 +125,10 @@ class Models:
     def reading_slots(self) -> int:
         route = self.routes.get("derive")
         return route.slots if route else 1
+
+    @property
+    def reads_in_batches(self) -> bool:
+        return self.reading_slots > 1 and self.routes["derive"].is_local
 
     def answerer_at(self, level: ReasoningLevel) -> Generator:
         return self._heir(LEVEL_ROLES[level], self.answerer)

@@ -52,6 +52,10 @@ class Router:
     def slots(self) -> int:
         return int(getattr(self._in_order()[0].generator, "slots", 1))
 
+    @property
+    def is_local(self) -> bool:
+        return self._in_order()[0].url is None
+
     def usage(self) -> list[Json]:
         return [
             {"role": self._role, "position": it.position, "model": it.generator.name, "url": it.url}

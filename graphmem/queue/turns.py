@@ -25,6 +25,7 @@ class Turns:
     def __init__(self) -> None:
         self.claiming = asyncio.Lock()
         self._running: dict[str, _Running] = {}
+        self._filling: set[Kind] = set()
 
     def busy(self, kind: Kind) -> list[list[str]]:
         """The workspace and session of each running job."""
@@ -35,6 +36,13 @@ class Turns:
         """Each of these workspaces makes room for one job of another."""
         return {it.job.workspace for it in self._of(kind) if it.is_long}
 
+    def is_filling(self, kind: Kind, slots: int) -> bool:
+        """From when half of the slots are free until a job ends, so that jobs start in groups."""
+        slow = self.with_long_jobs(kind)
+        if sum(it.job.workspace not in slow for it in self._of(kind)) <= slots // 2:
+            self._filling.add(kind)
+        return kind in self._filling
+
     @contextmanager
     def entered(self, job: Job) -> Iterator[None]:
         running = self._running[job.token] = _Running(job)
@@ -42,6 +50,7 @@ class Turns:
             yield
         finally:
             del self._running[job.token]
+            self._filling.discard(job.kind)
             running.passed.set()
             running.ended.set()
 

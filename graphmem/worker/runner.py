@@ -78,9 +78,16 @@ async def work(engine: Engine) -> None:
 
 
 async def _work_in_slot(engine: Engine, kind: Kind, number: int) -> bool:
+    return (kind != "derive" or _has_room(engine, number)) and await work_once(engine, kind)
+
+
+def _has_room(engine: Engine, number: int) -> bool:
     """A job that the model has no slot for stays in the queue, where a newer one can pass it."""
-    slots = _slots(engine) + len(engine.turns.with_long_jobs(kind))
-    return (kind != "derive" or number < slots) and await work_once(engine, kind)
+    turns, slots = engine.turns, _slots(engine)
+    # Jobs that start one by one are never at the same prompt, and so share no passes.
+    if engine.models and engine.models.reads_in_batches and not turns.is_filling("derive", slots):
+        return False
+    return number < slots + len(turns.with_long_jobs("derive"))
 
 
 def _slots(engine: Engine) -> int:

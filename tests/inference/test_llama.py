@@ -94,13 +94,12 @@ def recital(word, prompt=PROMPT):
 
 def replies(model, tasks, pick):
     """`pick` chooses the tasks of each step, among the keys that have not ended."""
-    ended, passes = {}, 0
+    ended = {}
     while left := [key for key in range(len(tasks)) if key not in ended]:
         keys = pick(left)
         alike = {key: tasks[key] for key in keys if tasks[key].prompt == tasks[keys[0]].prompt}
         ended |= model.step(alike)
-        passes += 1
-    return [ended[key].reply["city"] for key in range(len(tasks))], passes
+    return [ended[key].reply["city"] for key in range(len(tasks))]
 
 
 @pytest.mark.parametrize("context", [2560, 250])
@@ -119,11 +118,8 @@ def test_tasks_that_share_passes_or_interrupt_each_other_reply_as_when_alone(
         return batch
 
     batch, wanted = [0], [it.text for it in tasks]
-    assert replies(model, tasks, now_and_then_others)[0] == wanted
-    alone, passes = replies(model, tasks, lambda left: left[:1])
-    together, fewer = replies(model, tasks, lambda left: left[:SLOTS])
-    assert alone == together == wanted
-    assert fewer < passes
+    for pick in (now_and_then_others, lambda left: left[:1], lambda left: left[:SLOTS]):
+        assert replies(model, tasks, pick) == wanted
 
 
 async def test_tasks_sent_at_once_share_passes_and_one_that_fails_does_so_alone(
@@ -153,7 +149,7 @@ def test_a_time_out_leaves_out_the_time_given_to_other_work(generator, monkeypat
         waited[0] += 1000
         return left
 
-    assert replies(model, [replace(task("France"), timeout=600)], after_a_wait)[0] == ["Paris"]
+    assert replies(model, [replace(task("France"), timeout=600)], after_a_wait) == ["Paris"]
 
 
 def test_an_opening_that_is_interrupted_at_every_step_is_read_in_the_end(load, tmp_path):

@@ -9,6 +9,7 @@ from graphmem.domain.lens import Lens
 from graphmem.domain.messages import NewMessage
 from graphmem.engine import Engine
 from graphmem.errors import ModelError
+from graphmem.inference.router import Router, RouteStop
 from graphmem.queue import jobs, status
 from graphmem.recall.search import recall
 from graphmem.store import upkeep
@@ -244,6 +245,37 @@ async def test_a_sessions_messages_are_read_together_and_written_in_order(talk, 
     await asyncio.gather(*(runner.work_once(talk.engine, "derive") for _ in range(2)))
     assert await talk.known("ana") == ["Ana has moved to Rome."]
     assert not await runner.work_once(talk.engine, "revise")
+
+
+@pytest.mark.parametrize(("url", "begun"), [(None, 4), ("http://model", 5)])
+async def test_a_local_model_gets_messages_in_groups_and_an_endpoint_as_slots_come_free(
+    talk, script, start_worker, url, begun
+):
+    async def held(number, _):
+        await read[number].wait()
+        return f"Ana keeps {number} goats."
+
+    async def reading_after(*numbers, at_least):
+        for number in numbers:
+            read[number].set()
+        while len(model.texts("read")) < at_least:
+            await asyncio.sleep(0.05)
+        await asyncio.sleep(1)
+        return len(model.texts("read"))
+
+    models, read = talk.engine.models, [asyncio.Event() for _ in range(6)]
+    model, models.deriver.slots = models.deriver, 4
+    routed = Router("derive", [RouteStop(model, url=url)])
+    talk.engine.models = replace(models, deriver=routed, routes={"derive": routed})
+    for number in range(6):
+        script[f"keep {number} goats"] = partial(held, number)
+        await talk.post("ana", f"I keep {number} goats.")
+    start_worker(talk.engine)
+    assert await reading_after(at_least=4) == 4
+    assert await reading_after(0, at_least=begun) == begun
+    assert await reading_after(*range(1, 4), at_least=6) == 6
+    await reading_after(4, 5, at_least=6)
+    assert await counts(talk, timeout=60) == JobCounts(completed=6)
 
 
 async def test_a_new_message_goes_ahead_of_a_large_batch(talk):
