@@ -4,6 +4,7 @@ Each gives two functions. `add` takes an owner and sessions, and returns when al
 done. `search` takes an owner and a question, and gives (time, speaker, text) for each result.
 """
 
+import asyncio
 import contextlib
 import json
 import os
@@ -14,6 +15,7 @@ import httpx
 from graphmem.inference import catalogue, downloads
 from graphmem.settings import load_settings
 from tests.bench import longmemeval
+from tests.support.database import neo4j_for_tests
 from tests.support.processes import running_server
 
 RESULTS, PATIENCE = 10, 3600
@@ -56,10 +58,9 @@ def mem0(url, folder):
     os.environ |= {"MEM0_TELEMETRY": "False", "MEM0_DIR": str(folder)}
     from mem0 import Memory
 
-    embedder = downloads.fetch_first(catalogue.defaults("embed", "cpu"), load_settings().cache)[1]
+    embedder = _embedder()
     width = json.loads((embedder / "config.json").read_text("utf-8"))["hidden_size"]
-    model = httpx.get(f"{url}/models").json()["data"][0]["id"]
-    llm = {"model": model, "openai_base_url": url, "api_key": "none", "temperature": 0}
+    llm = {"model": _model(url), "openai_base_url": url, "api_key": "none", "temperature": 0}
     encoder = {"model": str(embedder), "model_kwargs": {"model_kwargs": {"dtype": "float32"}}}
     store = {"path": str(folder / "vectors"), "embedding_model_dims": width}
     memory = Memory.from_config(
@@ -89,4 +90,55 @@ def mem0(url, folder):
     yield add, search
 
 
-SYSTEMS = {it.__name__: it for it in (plain, graphmem, mem0)}
+@contextlib.contextmanager
+def graphiti(url, folder):
+    os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
+    from graphiti_core import Graphiti
+    from graphiti_core.cross_encoder import OpenAIRerankerClient
+    from graphiti_core.embedder import EmbedderClient
+    from graphiti_core.llm_client import LLMConfig
+    from graphiti_core.llm_client.openai_generic_client import OpenAIGenericClient
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(str(_embedder()), model_kwargs={"dtype": "float32"})
+
+    class Embedder(EmbedderClient):
+        async def create(self, input_data):
+            return encoder.encode(input_data).reshape(-1).tolist()
+
+        async def create_batch(self, input_data_list):
+            return encoder.encode(input_data_list).tolist()
+
+    config = LLMConfig("none", _model(url), url, temperature=0)
+    llm = OpenAIGenericClient(config)
+    llm.client = llm.client.with_options(timeout=PATIENCE)
+    with neo4j_for_tests(folder) as at, asyncio.Runner() as loop:
+        # Its usual search never calls the reranker.
+        memory = Graphiti(
+            at.uri, at.user, at.password, llm, Embedder(), OpenAIRerankerClient(config)
+        )
+        loop.run(memory.build_indices_and_constraints())
+
+        def add(owner, sessions):
+            for when, turns in sessions:
+                for it in turns:
+                    said = f"{it['role']}: {it['content']}"
+                    loop.run(memory.add_episode("turn", said, "a chat", when, group_id=owner))
+
+        def search(owner, question):
+            found = loop.run(memory.search(question, group_ids=[owner], num_results=RESULTS))
+            return [(it.valid_at or it.reference_time, "memory", it.fact) for it in found]
+
+        yield add, search
+        loop.run(memory.close())
+
+
+def _embedder():
+    return downloads.fetch_first(catalogue.defaults("embed", "cpu"), load_settings().cache)[1]
+
+
+def _model(url):
+    return httpx.get(f"{url}/models").json()["data"][0]["id"]
+
+
+SYSTEMS = {it.__name__: it for it in (plain, graphmem, mem0, graphiti)}

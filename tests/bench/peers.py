@@ -1,13 +1,13 @@
-"""graphmem beside Mem0, on LongMemEval and with one model at an endpoint.
+"""graphmem beside Mem0 and Graphiti, on LongMemEval and with one model at an endpoint.
 
     uv run --with 'mem0ai[nlp]' --with fastembed \\
         python -m tests.bench.peers FILE --llm-url URL --out DIR [--sample N] [--systems NAME...]
 
 Each takes in a question's sessions and is searched for the question. The ten best results go to the
-same answering prompt, so graphmem's own chat is not used. Both have graphmem's default embedder.
+same answering prompt, so graphmem's own chat is not used. All have graphmem's default embedder.
 The endpoint needs a context of 12,288 tokens for Mem0. The costs leave out the first question,
 which fills the endpoint's cache of prompts. DIR keeps the results, so a run that was stopped goes
-on from there.
+on from there. Graphiti runs only if `--systems` names it, and needs the package graphiti-core.
 """
 
 import argparse
@@ -59,7 +59,9 @@ def main():
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--sample", type=int, default=20)
     parser.add_argument("--skip", type=int, default=0, help="start after so many questions")
-    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=[*SYSTEMS])
+    parser.add_argument(
+        "--systems", nargs="+", choices=SYSTEMS, default=["plain", "graphmem", "mem0"]
+    )
     judge.add_options(parser)
     options = parser.parse_args()
     if options.sample < 2:
