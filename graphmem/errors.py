@@ -29,6 +29,10 @@ class ModelError(GraphmemError):
     """A model could not be fetched or loaded, or its reply was unusable."""
 
 
+class ModelTimeoutError(ModelError):
+    """A model took longer than it may."""
+
+
 class SetupError(GraphmemError):
     """graphmem cannot start as configured."""
 

@@ -75,7 +75,7 @@ class AttentionCache:
         self._context, self._memory = context, llama_cpp.llama_get_memory(context)
         self._batch, self._width = llama_cpp.llama_batch_init(step, 0, 1), llm.n_vocab()
         self._opening: Opening | None = None
-        self._first = Sequence(_OPENING)
+        self._first, self._is_unsaved = Sequence(_OPENING), False
         self._sequences = [Sequence(number + 1) for number in range(slots)]
         self._set_aside: dict[int, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
 
@@ -87,6 +87,7 @@ class AttentionCache:
             return True
         _announce_reading()
         self.read([Chunk(self._first, [*unread[: self.step]])])
+        self._is_unsaved = True
         if len(unread) <= self.step:
             self._save(opening)
         return False
@@ -179,7 +180,7 @@ class AttentionCache:
     def _switch_to(self, opening: Opening) -> None:
         for sequence in self._sequences:
             self._put_away(sequence)
-        if self._opening and 0 < len(self._first.tokens) < len(self._opening.tokens):
+        if self._opening and self._is_unsaved:
             self._save(self._opening)  # Or frequent interruptions would keep it from ever ending.
         self._clear()
         self._opening = opening
@@ -195,6 +196,7 @@ class AttentionCache:
             self._empty(self._first)
 
     def _save(self, opening: Opening) -> None:
+        self._is_unsaved = False
         staging = opening.saved.with_suffix(f".{os.getpid()}.part")
         tokens = (llama_cpp.llama_token * len(self._first.tokens))(*self._first.tokens)
         with contextlib.suppress(OSError):  # A read-only cache only costs time.
@@ -207,7 +209,7 @@ class AttentionCache:
 
     def _clear(self) -> None:
         llama_cpp.llama_memory_clear(self._memory, False)
-        self._opening = None
+        self._opening, self._is_unsaved = None, False
         for sequence in (self._first, *self._sequences):
             sequence.tokens = []
 

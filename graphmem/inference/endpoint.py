@@ -10,13 +10,12 @@ import openai
 from openai.types.chat import ChatCompletion
 
 from graphmem.domain.types import Json
-from graphmem.errors import ModelError
+from graphmem.errors import ModelError, ModelTimeoutError
 from graphmem.inference.dialect import Dialect, checked
 from graphmem.inference.interfaces import Task, Urgency
 from graphmem.inference.prompts import Prompt
 from graphmem.inference.remote import SILENT_SECONDS, Remote, message_of
 from graphmem.inference.slots import Slots
-from graphmem.inference.timeouts import ModelTimeoutError
 from graphmem.text.tokens import count_tokens
 
 _RATE_LIMIT_SECONDS, _MOST_RATE_LIMIT_SECONDS = 2, 120

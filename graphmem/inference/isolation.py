@@ -10,6 +10,7 @@ from typing import Any
 
 from graphmem.errors import ModelError
 from graphmem.inference.batching import Outcome
+from graphmem.inference.footprint import bound_libraries
 from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Task
 from graphmem.inference.prompts import Prompt
@@ -23,6 +24,7 @@ STEP_SECONDS, LOAD_SECONDS = 120.0, 900.0
 class _Process:
     def __init__(self, name: str) -> None:
         self._name = name
+        bound_libraries()
         self._pipe, theirs = multiprocessing.Pipe()
         with theirs:
             # -P: a folder named graphmem in the working directory must not be imported.

@@ -14,7 +14,7 @@ import outlines
 from outlines.backends.llguidance import LLGuidanceBackend
 
 from graphmem.domain.ids import fingerprint
-from graphmem.errors import ModelError
+from graphmem.errors import ModelError, ModelTimeoutError
 from graphmem.inference.attention import AttentionCache, Chunk, Opening
 from graphmem.inference.authorship import SignedReply
 from graphmem.inference.batching import Outcome
@@ -24,12 +24,11 @@ from graphmem.inference.hardware import Hardware
 from graphmem.inference.interfaces import Task
 from graphmem.inference.llama_log import quiet_llama_log
 from graphmem.inference.prompts import Prompt
-from graphmem.inference.timeouts import ModelTimeoutError
 
 log = logging.getLogger(__name__)
 
 # Urgent work waits for one step at most, so steps are short on a CPU.
-_CPU_STEP, _GPU_STEP = 32, 512
+_CPU_STEP, _GPU_STEP = 16, 512
 # With more tasks a CPU has no idle rows, and a draft that fails is a loss.
 _DRAFTING_ON_A_CPU = 2
 _DRAFT_ROOM = 16

@@ -8,11 +8,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from graphmem.domain.types import Json
-from graphmem.errors import ModelError
+from graphmem.errors import ModelError, ModelTimeoutError
 from graphmem.inference.authorship import SignedReply, probability_of
 from graphmem.inference.interfaces import Generator, Task, Urgency
 from graphmem.inference.prompts import Prompt
-from graphmem.inference.timeouts import ModelTimeoutError
 from graphmem.inference.usage import Usage, meter
 from graphmem.settings.profiles import ModelProfile, ProfileName, load_profile
 

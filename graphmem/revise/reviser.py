@@ -7,6 +7,7 @@ from itertools import product
 
 from graphmem.db.graph import Graph, Transaction
 from graphmem.engine import Engine
+from graphmem.errors import ModelError
 from graphmem.inference import catalogue
 from graphmem.inference.interfaces import Models, Urgency
 from graphmem.policy.statements import Statement
@@ -80,13 +81,24 @@ async def revise(engine: Engine, job: Job) -> None:
     listed = partial(comparisons.uncompared, graph, job.workspace, job.messages)
     after, model = "", models.embedder.name
     while batch := await listed(model, after):
-        for start in range(0, len(batch), step := models.reading_slots):
-            part = (
-                compare(graph, models, job.workspace, *it) for it in batch[start : start + step]
-            )
-            # Each part is written, or a model that fails now and then would never get through.
-            await graph.writing(partial(_write, job.workspace, await asyncio.gather(*part)))
+        await _revise_batch(graph, models, job.workspace, batch)
         after = batch[-1][0].id
+
+
+async def _revise_batch(
+    graph: Graph, models: Models, workspace: str, batch: Sequence[tuple[Statement, list[float]]]
+) -> None:
+    found: list[Comparison] = []
+    write = partial(graph.writing, partial(_write, workspace, found))
+    try:
+        for start in range(0, len(batch), step := models.reading_slots):
+            part = batch[start : start + step]
+            found += await asyncio.gather(*(compare(graph, models, workspace, *it) for it in part))
+    except ModelError:
+        if found:  # Or a model that fails now and then would never get through.
+            await write()
+        raise
+    await write()
 
 
 async def _write(workspace: str, found: list[Comparison], tx: Transaction) -> None:

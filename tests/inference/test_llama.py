@@ -9,9 +9,10 @@ import time
 from contextlib import closing
 from dataclasses import replace
 
+import psutil
 import pytest
 
-from graphmem.errors import ModelError
+from graphmem.errors import ModelError, ModelTimeoutError
 from graphmem.inference import catalogue, downloads
 from graphmem.inference.batching import LocalGenerator
 from graphmem.inference.hardware import detect
@@ -20,7 +21,6 @@ from graphmem.inference.isolation import IsolatedLlama
 from graphmem.inference.lane import Lane
 from graphmem.inference.llama import Llama
 from graphmem.inference.prompts import Prompt
-from graphmem.inference.timeouts import ModelTimeoutError
 from graphmem.settings import load_settings
 
 pytestmark = pytest.mark.real_models
@@ -195,8 +195,10 @@ async def test_an_isolated_model_gives_way_and_outlives_a_crash_and_a_hang(
         monkeypatch.setattr(lane, "give_way", lambda: (next(once, int)(), Lane.give_way(lane)))
         return task("France", "^[a-z]{900}$", 1000)
 
+    monkeypatch.delenv("GOMP_SPINCOUNT", raising=False)
     isolated = load(tmp_path, kind=IsolatedLlama)
     with closing(isolated._model) as model:
+        assert psutil.Process(model.pid).environ()["GOMP_SPINCOUNT"] == "10000"
         begun = threading.Event()
         slow = asyncio.create_task(isolated.generate(long(begun.set)))
         await asyncio.to_thread(begun.wait)
