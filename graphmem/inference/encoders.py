@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
@@ -24,7 +24,7 @@ from graphmem.inference.pieces import PIECES_FILE, PairScorer
 from graphmem.inference.positions import remember_positions
 from graphmem.inference.tables import leave_tables_on_disk
 
-_BATCH = 8
+_BATCH, _CHARACTERS_OF_A_BATCH = 8, 4000
 _RERANKED_TOKENS = 256
 
 
@@ -58,6 +58,19 @@ def give_way_between_layers(model: torch.nn.Module, lane: Lane) -> None:
         layer.register_forward_pre_hook(lambda *_: lane.give_way() if lane.is_here else None)
 
 
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    """Other work waits for a batch, in which each text is padded to the longest."""
+    batch: list[str] = []
+    for text in texts:
+        padded = max(map(len, [*batch, text])) * (len(batch) + 1)
+        if batch and (len(batch) == _BATCH or padded > _CHARACTERS_OF_A_BATCH):
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch
+
+
 class TransformerEmbedder:
     """Queries bypass the lane, where a search would wait a second for llama.cpp's step."""
 
@@ -84,12 +97,8 @@ class TransformerEmbedder:
 
     async def embed_passages(self, texts: Sequence[str], urgency: Urgency) -> list[list[float]]:
         passages = [self._entry.passage_prefix + text for text in texts]
-        vectors: list[list[float]] = []
-        # In turns, so that other work of the same urgency gets in between.
-        for start in range(0, len(passages), _BATCH):
-            batch = passages[start : start + _BATCH]
-            vectors += await self._lane.run(partial(self._encode, batch), urgency)
-        return vectors
+        calls = (partial(self._encode, batch) for batch in _batches(passages))
+        return [*chain.from_iterable(await self._lane.run_each(calls, urgency))]
 
     @torch.inference_mode()
     def _encode(self, texts: list[str]) -> list[list[float]]:

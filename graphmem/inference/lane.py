@@ -11,9 +11,11 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from graphmem.inference.footprint import return_freed_memory
@@ -23,7 +25,7 @@ T = TypeVar("T")
 
 # Models give way to requests, and to Neo4j.
 NICENESS = 5
-_SECONDS_BETWEEN_TIDYING = 10
+_SECONDS_BETWEEN_TIDYING, _LONGEST_TURN_SECONDS = 10, 2
 
 
 class _AbandonedError(Exception):
@@ -61,6 +63,21 @@ class Lane:
             work.abandoned = True
             raise
         return result
+
+    async def run_each(self, calls: Iterable[Callable[[], T]], urgency: Urgency) -> list[T]:
+        """In turns with other work of that urgency. A turn lasts as long as the wait for it."""
+        left, results = deque(calls), list[T]()
+
+        def turn(asked: float) -> None:
+            now = time.monotonic()
+            until = now + min(now - asked, _LONGEST_TURN_SECONDS)
+            results.append(left.popleft()())
+            while left and time.monotonic() < until:
+                results.append(left.popleft()())
+
+        while left:
+            await self.run(partial(turn, time.monotonic()), urgency)
+        return results
 
     @property
     def is_here(self) -> bool:

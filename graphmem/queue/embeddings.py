@@ -17,7 +17,8 @@ async def add(
 ) -> None:
     """`lengths` are by message. Much text is cut into parts, which any new message can pass."""
     if not is_bulk(lengths):
-        whole = jobs.new("embed", workspace, session, [*lengths])
+        marks = {"in_bulk": True} if sum(lengths.values()) > _CHARACTERS_OF_A_PART else {}
+        whole = jobs.new("embed", workspace, session, [*lengths], **marks)
         return await jobs.add(tx, [whole], jobs.BACKLOG * is_backlog)
     parts, room = list[list[str]](), 0
     for message, length in lengths.items():

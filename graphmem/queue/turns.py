@@ -36,8 +36,8 @@ class Turns:
         """Each of these workspaces makes room for one job of another."""
         return {it.job.workspace for it in self._of(kind) if it.is_long}
 
-    def is_filling(self, kind: Kind, slots: int) -> bool:
-        """From when half of the slots are free until a job ends, so that jobs start in groups."""
+    def join_group(self, kind: Kind, slots: int) -> bool:
+        """Whether a job may start. A group is open from when half the slots are free."""
         slow = self.with_long_jobs(kind)
         if sum(it.job.workspace not in slow for it in self._of(kind)) <= slots // 2:
             self._filling.add(kind)
@@ -61,12 +61,14 @@ class Turns:
             if (earlier.job.workspace, earlier.job.session) == (job.workspace, job.session):
                 await earlier.ended.wait()
 
+    def mark_long(self, job: Job) -> None:
+        if own := self._running.get(job.token):
+            own.is_long = True
+            own.passed.set()
+
     async def give_way(self, job: Job, slots: int) -> None:
         """Between the steps of a long job: with no slot to spare, another workspace goes first."""
-        if not (own := self._running.get(job.token)):
-            return
-        own.is_long = True
-        own.passed.set()
+        self.mark_long(job)
         running, slow = self._of(job.kind), self.with_long_jobs(job.kind)
         others = [it for it in running if it.job.workspace not in slow]
         if others and len(running) > slots:

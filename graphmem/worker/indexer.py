@@ -30,7 +30,10 @@ _LABELS = {"observations": "Observation", "messages": "Message", "summaries": "S
 async def embed(engine: Engine, job: Job) -> None:
     embedder = (await engine.loaded_models()).embedder
     wanted = {"messages": job.messages} | job.details
-    urgency = Urgency.BACKGROUND if wanted.pop("in_bulk", False) else Urgency.INDEXING
+    urgency = Urgency.INDEXING
+    if wanted.pop("in_bulk", False):
+        urgency = Urgency.BACKGROUND  # Or no workspace's message would be read meanwhile.
+        engine.turns.mark_long(job)
     for kind, ids in wanted.items():
         indexer = _Indexer(engine.graph, embedder, job.workspace, _LABELS[kind], urgency)
         for start in range(0, len(ids), _BATCH):

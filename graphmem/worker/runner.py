@@ -63,7 +63,7 @@ async def work(engine: Engine) -> None:
     """Run until cancelled. Each kind of job has its own loops, so that none waits for another."""
     counts = {kind: it.at_once for kind, it in HANDLERS.items()}
     most = max(engine.settings.endpoint_slots, engine.settings.local_slots or 1)
-    counts["derive"] = most + _MOST_BESIDE_LONG_JOBS
+    counts |= {"derive": most + _MOST_BESIDE_LONG_JOBS, "embed": 1 + _MOST_BESIDE_LONG_JOBS}
     bells = {kind: [asyncio.Event() for _ in range(count)] for kind, count in counts.items()}
     async with asyncio.TaskGroup() as loops:
         look = partial(_ring_for_due_jobs, engine, bells)
@@ -78,29 +78,32 @@ async def work(engine: Engine) -> None:
 
 
 async def _work_in_slot(engine: Engine, kind: Kind, number: int) -> bool:
-    return (kind != "derive" or _has_room(engine, number)) and await work_once(engine, kind)
+    return _has_room(engine, kind, number) and await work_once(engine, kind)
 
 
-def _has_room(engine: Engine, number: int) -> bool:
+def _has_room(engine: Engine, kind: Kind, number: int) -> bool:
     """A job that the model has no slot for stays in the queue, where a newer one can pass it."""
-    turns, slots = engine.turns, _slots(engine)
+    turns, slots = engine.turns, _slots(engine, kind)
     # Jobs that start one by one are never at the same prompt, and so share no passes.
-    if engine.models and engine.models.reads_in_batches and not turns.is_filling("derive", slots):
+    in_groups = kind == "derive" and engine.models and engine.models.reads_in_batches
+    if in_groups and not turns.join_group(kind, slots):
         return False
-    return number < slots + len(turns.with_long_jobs("derive"))
+    return number < slots + len(turns.with_long_jobs(kind))
 
 
-def _slots(engine: Engine) -> int:
-    return engine.models.reading_slots if engine.models else 1
+def _slots(engine: Engine, kind: Kind) -> int:
+    if kind == "derive" and engine.models:
+        return engine.models.reading_slots
+    return HANDLERS[kind].at_once
 
 
 async def _claim(engine: Engine, kind: Kind) -> Job | None:
     turns, lease = engine.turns, engine.settings.job_lease_seconds
     async with turns.claiming:
-        busy = turns.busy(kind) if kind == "derive" else []
-        skipped = turns.with_long_jobs(kind) if len(busy) >= _slots(engine) else ()
-        last = engine.served_last.get(kind, "")
-        return await jobs.claim(engine.graph, kind, lease, last, busy, skipped)
+        busy, last = turns.busy(kind), engine.served_last.get(kind, "")
+        skipped = turns.with_long_jobs(kind) if len(busy) >= _slots(engine, kind) else ()
+        avoided = busy if kind == "derive" else []
+        return await jobs.claim(engine.graph, kind, lease, last, avoided, skipped)
 
 
 async def work_once(engine: Engine, kind: Kind) -> bool:

@@ -19,6 +19,7 @@ from graphmem.domain.ids import new_id
 from tests.support.filling import sentence
 
 CHANCE, NUMBERS = random.Random(0), count(2)
+IDLE_CALLS = 15
 QUIET = {"reasoning": {"enabled": False}}
 
 
@@ -79,7 +80,7 @@ async def measure(http, workspace, load=None):
     times, loading = {name: [] for name in calls}, load and asyncio.ensure_future(load)
 
     async def repeat(name):
-        while len(times[name]) < 3 or (loading and not loading.done()):
+        while len(times[name]) < (3 if load else IDLE_CALLS) or (load and not loading.done()):
             times[name].append(await timed(calls[name]()))
             await asyncio.sleep(0.5)
 

@@ -1,5 +1,7 @@
 import asyncio
 import threading
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -70,3 +72,27 @@ async def test_a_search_gets_in_between_the_layers_of_a_small_model(lane):
     await asyncio.gather(long, search)
     model[0]()  # As a query does, outside the lane.
     assert events == ["layer", "search", "layer", "layer"]
+
+
+async def test_work_in_parts_gets_as_much_time_as_it_waited(lane, monkeypatch):
+    now, events, queued = [0], [], threading.Event()
+    monkeypatch.setattr("graphmem.inference.lane.time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def work(name, seconds):
+        queued.wait()
+        now[0] += seconds
+        events.append(name)
+        if name == "a":
+            lane.start(partial(work, "long", 60), Urgency.BACKGROUND)
+        if name == "c":
+            lane.start(partial(work, "last", 0), Urgency.BACKGROUND)
+        return name
+
+    lane.start(partial(work, "short", 1), Urgency.BACKGROUND)
+    parts = [partial(work, it, 0.5) for it in "abcdefgh"]
+    running = asyncio.create_task(lane.run_each(parts, Urgency.BACKGROUND))
+    await asyncio.sleep(0)
+    queued.set()
+    assert await running == [*"abcdefgh"]
+    assert events[:4] == ["short", "a", "b", "long"]
+    assert events.index("last") <= events.index("f") + 1

@@ -9,6 +9,7 @@ from graphmem.domain.lens import Lens
 from graphmem.domain.messages import NewMessage
 from graphmem.engine import Engine
 from graphmem.errors import ModelError
+from graphmem.inference.interfaces import Urgency
 from graphmem.inference.router import Router, RouteStop
 from graphmem.queue import jobs, status
 from graphmem.recall.search import recall
@@ -288,6 +289,28 @@ async def test_a_new_message_goes_ahead_of_a_large_batch(talk):
         (1, {}),
         *[(1, {"in_bulk": True})] * 2,
     ]
+
+
+async def test_embedding_much_text_holds_up_no_other_workspace(talk, graph, start_worker):
+    async def embed_passages(texts, urgency):
+        if "goats" in texts[0]:
+            urgencies.add(urgency)
+            await asyncio.Event().wait()
+        return await HashingEmbedder().embed_passages(texts, urgency)
+
+    other, _ = await workspaces.ensure(graph, "default", f"{talk.workspace.id}-other")
+    talk.engine.models.embedder.embed_passages, urgencies = embed_passages, set()
+    for key in "ab":
+        await batches.post(graph, other, "room", [NewMessage("ben", "```goats " * 2000)], key)
+    start_worker(talk.engine)
+    while not urgencies:
+        await asyncio.sleep(0.05)
+    await talk.post("ana", "I keep bees.")
+    async with asyncio.timeout(60):
+        while (await status.totals(graph)).get(("embed", "done"), 0) < 1:
+            await asyncio.sleep(0.1)
+    assert urgencies == {Urgency.BACKGROUND}
+    assert (await status.totals(graph))["embed", "pending"] == 1
 
 
 GOATS = " ".join(f"I keep {it} goats on the hill behind the old barn." for it in range(80))
