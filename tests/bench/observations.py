@@ -53,7 +53,7 @@ def learned_plainly(llm, sessions):
     found = []
     for at, turns in sessions:
         said = [("writer", it["content"]) for it in turns if it["role"] == "user"]
-        found += noted_plainly(llm, {"writer": "User", "at": at, "turns": said})[0] if said else []
+        found += noted_plainly(llm, {"writer": "User", "at": at, "turns": said}) if said else []
     return [it["content"] for it in found]
 
 

@@ -5,8 +5,8 @@
 
 Each takes in a question's sessions and is searched for the question. The ten best results go to the
 same answering prompt, so graphmem's own chat is not used. All have graphmem's default embedder.
-The endpoint needs a context of 12,288 tokens for Mem0. The costs leave out the first question,
-which fills the endpoint's cache of prompts. DIR keeps the results, so a run that was stopped goes
+The endpoint needs a context of 12,288 tokens for Mem0. The costs leave out its first reading of
+each fixed prompt, which it then has cached. DIR keeps the results, so a run that was stopped goes
 on from there. Graphiti runs only if `--systems` names it, and needs the package graphiti-core.
 """
 
@@ -34,14 +34,15 @@ def measure(system, meter, answerer, item):
     added, spent = time.monotonic(), dict(meter.spent)
     found = search(owner, item["question"])
     searched, today = time.monotonic() - added, longmemeval.moment(item["question_date"])
-    spent |= {"seconds": added - began, "messages": sum(len(its) for _, its in sessions)}
+    seconds = added - began - spent.pop("prompt_seconds", 0)
+    spent |= {"seconds": seconds, "messages": sum(len(its) for _, its in sessions)}
     reply = answerer.answer(sorted(found, key=itemgetter(0)), item["question"], today)
     return reply | {"found": [text for *_, text in found], "search": searched, "spent": spent}
 
 
 def report(name, results, verdicts):
     spent = Counter()
-    for _, entry in results[1:]:
+    for _, entry in results:
         spent.update(entry["spent"])
     messages = spent.pop("messages")
     longmemeval.report(name, results, verdicts, show=False)
@@ -64,8 +65,6 @@ def main():
     )
     judge.add_options(parser)
     options = parser.parse_args()
-    if options.sample < 2:
-        parser.error("--sample must be at least 2, since the first question's costs are left out")
     items = longmemeval.shuffled(options.file)[options.skip :][: options.sample]
     options.out.mkdir(parents=True, exist_ok=True)
     log = Log(options.out / "replies.jsonl")

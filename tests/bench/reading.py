@@ -9,7 +9,8 @@ them all. Some current belief must fit each list in `holds`, and be an order if 
 With `nothing`, no belief may name the writer.
 
 With `--plain`, the server's model gets the whole talk in one plain prompt, with no checks. Each
-line of its reply counts as a belief of whatever kind the case asks for.
+line of its reply counts as a belief of whatever kind the case asks for. With `--at-once N`, so many
+cases are posted together, which shows what batching does to the results and the time.
 
 Tune on the files `a` to `c`. `reading_d.toml` is for figures, and spent once its misses are read.
 """
@@ -19,6 +20,7 @@ import re
 import time
 import tomllib
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -37,7 +39,7 @@ PLAIN = (
 
 
 def remembered(http, case):
-    """The current beliefs once its turns are derived, and the seconds that took."""
+    """The current beliefs once its turns are derived."""
     peers = {case["writer"]: {}, "assistant": {"observe_me": False}}
     http.post("sessions", json={"id": "talk", "peers": peers}).raise_for_status()
     senders = {"writer": case["writer"], "assistant": "assistant"}
@@ -45,12 +47,10 @@ def remembered(http, case):
         {"peer_id": senders[role], "content": text, "created_at": case.get("at")}
         for role, text in case["turns"]
     ]
-    began = time.monotonic()
     http.post("sessions/talk/messages", json={"messages": messages}).raise_for_status()
     drain(http)
-    seconds = time.monotonic() - began
     listed = http.post("conclusions/list?size=100&reverse=true", json={})
-    return listed.raise_for_status().json()["items"], seconds
+    return listed.raise_for_status().json()["items"]
 
 
 def noted_plainly(llm, case):
@@ -58,11 +58,9 @@ def noted_plainly(llm, case):
     said = "\n".join(f"{name if it == 'writer' else it}: {text}" for it, text in case["turns"])
     text = f"{said}\n\n{f'Today is {day}. ' * bool(day)}What is to be remembered about {name}?"
     messages = [{"role": "system", "content": PLAIN}, {"role": "user", "content": text}]
-    began = time.monotonic()
     reply = llm.create_chat_completion(messages, max_tokens=120, temperature=0)
     lines = reply["choices"][0]["message"]["content"].splitlines()
-    beliefs = [{"content": it.strip("-* "), "kind": ORDERS[0]} for it in lines]
-    return beliefs, time.monotonic() - began
+    return [{"content": it.strip("-* "), "kind": ORDERS[0]} for it in lines]
 
 
 def faults_of(case, beliefs):
@@ -88,17 +86,26 @@ def main():
     parser.add_argument("--url", default="http://127.0.0.1:8000")
     parser.add_argument("--kinds", nargs="+")
     parser.add_argument("--show", action="store_true", help="print each miss")
-    parser.add_argument("--plain", action="store_true")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take each Nth case")
+    ways = parser.add_mutually_exclusive_group()
+    ways.add_argument("--plain", action="store_true")
+    ways.add_argument("--at-once", type=int, default=1, metavar="N")
     options = parser.parse_args()
-    cases = tomllib.loads(options.file.read_text("utf-8"))["case"]
+    cases = tomllib.loads(options.file.read_text("utf-8"))["case"][:: options.every]
     cases = [it for it in cases if not options.kinds or it["kind"] in options.kinds]
-    groups, spent = defaultdict(list), 0
     llm = load_llm(context=2048) if options.plain else None
-    for case in cases:
+
+    def read(case):
         base = f"{options.url}/v3/workspaces/reading-{new_id()}/"
         with httpx.Client(base_url=base, timeout=None) as http:
-            beliefs, seconds = noted_plainly(llm, case) if llm else remembered(http, case)
-        faults, spent = faults_of(case, beliefs), spent + seconds
+            return noted_plainly(llm, case) if llm else remembered(http, case)
+
+    began = time.monotonic()
+    with ThreadPoolExecutor(options.at_once) as pool:
+        results = [*pool.map(read, cases)]
+    groups, spent = defaultdict(list), time.monotonic() - began
+    for case, beliefs in zip(cases, results, strict=True):
+        faults = faults_of(case, beliefs)
         for name in ("all", case["kind"], f"in {case['language']}"):
             groups[name].append(faults)
         if faults and options.show:

@@ -87,7 +87,7 @@ def beliefs_after(url, case, configuration=None):
     made = {"id": name, "configuration": configuration or {}}
     httpx.post(f"{url}/v3/workspaces", json=made).raise_for_status()
     with httpx.Client(base_url=f"{url}/v3/workspaces/{name}/", timeout=None) as http:
-        return remembered(http, case)[0]
+        return remembered(http, case)
 
 
 def test_people_are_read_as_they_write(url):
@@ -189,7 +189,7 @@ def test_a_dream_uses_common_knowledge_but_not_on_health(url):
 
 def test_a_card_is_joined_into_prose_that_keeps_every_source(url):
     with httpx.Client(base_url=f"{url}/v3/workspaces/reading-{new_id()}/", timeout=None) as http:
-        beliefs, _ = remembered(http, case("I live in Derby. I work as a plumber. I keep bees."))
+        beliefs = remembered(http, case("I live in Derby. I work as a plumber. I keep bees."))
         sentences = http.get(f"peers/{beliefs[0]['observed_id']}/card/prose").json()["sentences"]
     assert len(sentences) < len(beliefs)
     assert {key for it in sentences for key in it["sources"]} == {it["id"] for it in beliefs}
