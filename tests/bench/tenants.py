@@ -19,7 +19,7 @@ from graphmem.domain.ids import new_id
 from tests.support.filling import sentence
 
 CHANCE, NUMBERS = random.Random(0), count(2)
-IDLE_CALLS = 15
+IDLE_CALLS, WIPED_AFTER_SECONDS = 15, 80
 QUIET = {"reasoning": {"enabled": False}}
 
 
@@ -35,6 +35,13 @@ async def upload(http, workspace):
     (await http.post(path, files=files, data={"peer_id": "ana"})).raise_for_status()
     await asyncio.sleep(3)
     await http.delete(f"{workspace}/sessions/big")
+
+
+async def wipe(http, workspace):
+    """A minute after a deletion, the home's Neo4j restarts. So no other load follows one sooner."""
+    await post(http, workspace, "Hello", session="gone", configuration=QUIET)
+    await http.delete(f"{workspace}/sessions/gone")
+    await asyncio.sleep(WIPED_AFTER_SECONDS)
 
 
 async def metadata(http, workspace):
@@ -60,12 +67,12 @@ async def article(http, workspace):
     await asyncio.sleep(5)
 
 
-LOADS = {it.__name__: it for it in (upload, metadata, dump, searches, article)}
+LOADS = {it.__name__: it for it in (metadata, dump, searches, upload, wipe, article)}
 
 
 async def timed(work):
     began = time.monotonic()
-    await work
+    (await work).raise_for_status()
     return time.monotonic() - began
 
 
