@@ -150,7 +150,8 @@ class Graph:
     def __init__(self, connection: Neo4jAddress) -> None:
         self._database = connection.database
         # Bookmarks are this process's own. Only the writer is sure to have another's writes.
-        self._reads_at_writer = connection.uri.startswith("neo4j") and not connection.reads_anywhere
+        is_routed = connection.uri.startswith("neo4j")
+        self._reads_at_writer = is_routed and not connection.reads_anywhere
         options: dict[str, Any] = {
             "auth": (connection.user, connection.password),
             "telemetry_disabled": True,
@@ -159,6 +160,9 @@ class Graph:
             "initial_retry_delay": 0.05,
         }
         self.driver = neo4j.AsyncGraphDatabase.driver(connection.uri, **options)
+        # Bookmarks let any member of a cluster see this process's writes. One server needs none,
+        # and with them every read would wait for another workspace's large commit.
+        self._bookmarks = self.driver.execute_query_bookmark_manager if is_routed else None
         blocking = neo4j.GraphDatabase.driver(connection.uri, **options)
         self.science = Science(blocking, connection.database)
         self.gate = Gate()
@@ -237,10 +241,8 @@ class Graph:
         return _Apart(partial(self._session, mode), at_writer)
 
     def _session(self, mode: str = neo4j.WRITE_ACCESS) -> neo4j.AsyncSession:
-        # Shared bookmarks let a read on any member of a cluster see this process's writes.
-        bookmarks = self.driver.execute_query_bookmark_manager
         return self.driver.session(
-            database=self._database, bookmark_manager=bookmarks, default_access_mode=mode
+            database=self._database, bookmark_manager=self._bookmarks, default_access_mode=mode
         )
 
 

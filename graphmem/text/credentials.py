@@ -117,7 +117,13 @@ _OWN_RULES = [
 
 
 def redacted(text: str) -> str:
-    return _redacted(text, _by_keyword())
+    return _redacted(text, _with_a_keyword_in(text))
+
+
+def _with_a_keyword_in(text: str) -> list[tuple[bytes, _Rule]]:
+    """In one pass, during which other threads can run."""
+    found = _keywords().Match(text.encode(errors="surrogatepass").lower())
+    return [_by_keyword()[at] for at in found or ()]
 
 
 def _redacted(text: str, rules: list[tuple[bytes, _Rule]]) -> str:
@@ -136,8 +142,7 @@ def _redacted(text: str, rules: list[tuple[bytes, _Rule]]) -> str:
 def without_credentials(value: T, name: str = "") -> T:
     """Of any JSON. Under a name such as `password`, a text goes whole."""
     # Metadata can hold thousands of short texts, so the keywords are first sought in all at once.
-    whole = "\n".join(_texts(value)).encode(errors="surrogatepass").lower()
-    return cast("T", _cleaned(value, name, [it for it in _by_keyword() if it[0] in whole]))
+    return cast("T", _cleaned(value, name, _with_a_keyword_in("\n".join(_texts(value)))))
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -178,10 +183,23 @@ def _by_keyword() -> list[tuple[bytes, _Rule]]:
 
 
 @cache
+def _keywords() -> Any:
+    keywords = re2.Set.SearchSet(_options())
+    for word, _ in _by_keyword():
+        keywords.Add(re2.escape(word))
+    keywords.Compile()
+    return keywords
+
+
+@cache
 def _compiled(source: str) -> Any:
+    return re2.compile(source.encode(), _options())
+
+
+def _options() -> Any:
     options = re2.Options()
     options.log_errors, options.max_mem = False, 32 * 2**20
-    return re2.compile(source.encode(), options)
+    return options
 
 
 def _excepts(exception: dict[str, Any], secret: bytes, match: bytes) -> bool:

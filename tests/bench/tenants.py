@@ -30,7 +30,7 @@ async def post(http, workspace, *contents, session="s", **fields):
 
 
 async def upload(http, workspace):
-    text = ". ".join(sentence(CHANCE) for _ in range(60_000))[: 5 * 2**20 - 1000]
+    text = ". ".join(sentence(CHANCE) for _ in range(110_000))[: 5 * 2**20 - 1000]
     path, files = f"{workspace}/sessions/big/messages/upload", {"file": ("a.txt", text)}
     (await http.post(path, files=files, data={"peer_id": "ana"})).raise_for_status()
     await asyncio.sleep(3)
