@@ -154,7 +154,7 @@ def test_a_time_out_leaves_out_the_time_given_to_other_work(generator, monkeypat
 
 def test_an_opening_that_is_interrupted_at_every_step_is_read_in_the_end(load, tmp_path):
     model = load(tmp_path)._model
-    steps = [(model.open(PROMPT), model.open(OTHER_PROMPT)) for _ in range(8)]
+    steps = [(model.open(PROMPT), model.open(OTHER_PROMPT)) for _ in range(16)]
     assert (steps[0], steps[-1]) == ((False, False), (True, True))
 
 
