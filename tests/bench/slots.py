@@ -26,7 +26,7 @@ from tests.support.database import neo4j_for_tests
 from tests.support.endpoints import scripted_endpoint
 from tests.support.processes import variables_for
 
-SESSIONS, MESSAGES_A_SLOT = 16, 16
+SESSIONS, MESSAGES_A_SLOT, FEWEST_MESSAGES = 16, 16, 64
 
 
 async def rate(graph, total):
@@ -64,7 +64,7 @@ async def main():
                     variables = variables_for(address) | {"GRAPHMEM_LLM_URL": endpoint.url}
                     own = Path(home, new_id())
                     stack.callback(Process("worker", own, variables, Path(home)).stop)
-                speed = await rate(graph, MESSAGES_A_SLOT * slots * workers)
+                speed = await rate(graph, max(MESSAGES_A_SLOT * slots * workers, FEWEST_MESSAGES))
             print(f"{workers} workers, {slots} slots each: {speed:.2f} a second", flush=True)
         await graph.close()
 
